@@ -14,10 +14,7 @@ HUB_SLACK = 256  # a hub has this many edges more than eight times those of anot
 
 
 class Criterion(Protocol):
-    """A named tuple of arrays and numbers. Its methods are compiled into the chain.
-
-    The cache does not notice a change to them: touch this file.
-    """
+    """A named tuple of arrays and numbers. Its methods are compiled into the chain."""
 
     def appeal(self, cluster: int, other: int, weight: float) -> float:
         """What a cluster ranks its neighbours by, given the sum of the entries between them."""

@@ -1,12 +1,15 @@
 """The one way in which hot loops are compiled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from coterie.core.numerics.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -16,10 +19,11 @@ def kernel_with(**options: Any) -> Callable[[Function], Function]:
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 
     def compiled(function: Function) -> Any:
-        try:
-            return numba.njit(cache=True, **options)(function)
-        except RuntimeError:  # no folder is writable, so each process compiles for itself
-            return numba.njit(**options)(function)
+        dispatcher = numba.njit(**options)(function)
+        # Where no folder is writable, each process compiles for itself.
+        with suppress(RuntimeError):
+            dispatcher._cache = KernelCache(function)
+        return dispatcher
 
     return compiled
 
