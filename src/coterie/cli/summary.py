@@ -14,6 +14,7 @@ from coterie.io.content import Content
 from coterie.io.two_mode import describe_two_mode
 
 FORMAT_VERSION = 1
+EVIDENCE = "test", "statistic", "doubt", "gradual"
 
 
 def graph_summary(graph: Graph) -> dict[str, Any]:
@@ -87,6 +88,7 @@ def result_summary(content: Content, most: int | None = None) -> dict[str, Any]:
             "level_stability": tree.stability,
             "structured": tree.structured,
             "verdict": tree.verdict and tree.verdict.reason,
+            "evidence": tree.verdict and {name: getattr(tree.verdict, name) for name in EVIDENCE},
         }
     if isinstance(result, Cover):
         counts = np.diff(result.membership.indptr)

@@ -5,13 +5,13 @@ import numpy as np
 from coterie.core.arrays import Floats, Ints, first_of_each
 
 
-def support(labels: Ints, draws: Ints, draws_are_finer: bool) -> tuple[Floats, Floats]:
+def support(labels: Ints, draws: Ints) -> tuple[Floats, Floats]:
     """Each node's confidence, and each community's stability.
 
-    Every group of a draw is matched to the community that holds most of it; unless the draws
-    are meant to be finer, a community keeps only its largest match. Confidence is the share of
-    draws that so put a node in its own community; stability is the mean Jaccard index between a
-    community and the nodes matched to it.
+    In each draw, a community is matched to its largest overlap among the groups of which it holds
+    at least half. Confidence is the share of draws in which a node is in its community's match;
+    stability is the mean Jaccard index between a community and its match. Both depend only on the
+    community's members, so merging or splitting other communities changes neither.
     """
     sizes = np.bincount(labels)
     k = len(sizes)
@@ -19,14 +19,12 @@ def support(labels: Ints, draws: Ints, draws_are_finer: bool) -> tuple[Floats, F
     for draw in draws:
         cells, counts = np.unique(draw.astype(np.int64) * k + labels, return_counts=True)
         groups, communities = np.divmod(cells, k)
-        pairs = first_of_each(groups, -counts)
-        if not draws_are_finer:
-            pairs = pairs[first_of_each(communities[pairs], -counts[pairs])]
-        matches = np.full(groups[-1] + 1, k)
-        matches[groups[pairs]] = communities[pairs]
-        matched = matches[draw]
-        agrees = matched == labels
-        shared = np.bincount(labels, agrees)
-        confidence += agrees
-        stability += shared / (sizes + np.bincount(matched, minlength=k)[:k] - shared)
+        group_sizes = np.bincount(draw)[groups]
+        held = np.flatnonzero(2 * counts >= group_sizes)
+        matches = held[first_of_each(communities[held], -counts[held])]
+        matched, shared = communities[matches], counts[matches]
+        match_of = np.full(k, -1)
+        match_of[matched] = groups[matches]
+        confidence += match_of[labels] == draw
+        stability[matched] += shared / (sizes[matched] + group_sizes[matches] - shared)
     return confidence / len(draws), stability / len(draws)

@@ -1,8 +1,8 @@
 """A result that holds nested communities for every k."""
 
-from bisect import bisect_left
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from numbers import Integral
 from os import PathLike
 
@@ -26,7 +26,12 @@ class Verdict:
 
     levels: tuple[int, ...]  # the supported values of k, coarse to fine; none for noise
     best: int  # the recommended one of them, or 1
-    reason: str  # one sentence for people
+    reason: str  # for people, with the numbers
+    stability: tuple[float, ...] = ()  # of each level: its mean adjusted Rand index with the runs
+    test: str | None = None  # the one that decided: "agreement", "description length", "rewiring"
+    statistic: float | None = None  # of that test
+    doubt: float | None = None  # roughly the chance that the test fell the wrong way, up to 0.5
+    gradual: bool = False  # there are levels, but their boundaries could as well lie elsewhere
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,7 +91,13 @@ class Hierarchy(Result):
 
     @property
     def stability(self) -> dict[int, float] | None:
-        """For each level, the stability of a node's community, averaged over the nodes."""
+        """For each level, how well independent runs agree with it, from 0 to 1.
+
+        None if the method makes no such runs.
+        """
+        if self.verdict and len(self.verdict.stability) == len(self.verdict.levels):
+            return dict(zip(self.verdict.levels, self.verdict.stability, strict=True))
+        # A tree from release 0.1 has no figure of its own, but may have draws.
         if self.draws is None:
             return None
         cuts = map(self.cut, self.levels)
@@ -117,9 +128,9 @@ class Hierarchy(Result):
         if self.draws is None:
             return cut
         by_level = np.split(self.draws, max(len(self.levels), 1))
-        nearest = min(bisect_left(self.levels, count), len(by_level) - 1)
-        is_coarser = min_size is not None or count < (self.levels or [1])[nearest]
-        confidence, stability = support(cut.labels, by_level[nearest], is_coarser)
+        # The nearest level on a log scale, with a tie going to the coarser.
+        nearest = sum(coarse * fine < count**2 for coarse, fine in pairwise(self.levels))
+        confidence, stability = support(cut.labels, by_level[nearest])
         return replace(cut, confidence=confidence, stability=stability)
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -17,7 +17,7 @@ Facts = list[tuple[str, str]]
 
 
 class Finding(NamedTuple):
-    kind: str  # "real", "noise" or "untested"
+    kind: str  # "real", "gradual", "noise" or "untested"
     headline: str
     reason: str
 
@@ -27,6 +27,8 @@ def finding(tree: Hierarchy | None) -> Finding:
     if tree is None or tree.verdict is None:
         reason = "Most methods find communities even in a random graph. The default method checks."
         return Finding("untested", "Not tested against noise.", reason)
+    if tree.structured and tree.verdict.gradual:
+        return Finding("gradual", "The boundaries are gradual.", tree.verdict.reason)
     if tree.structured:
         return Finding("real", "The structure is real.", tree.verdict.reason)
     return Finding("noise", "No community structure.", tree.verdict.reason)

@@ -1,53 +1,82 @@
-"""How often nodes sit together, over partitions at many resolutions."""
+"""The tree over the cores, in which clusters merge the sooner, the more the runs agree on it."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from coterie.algorithms.nested.sampler import draws
-from coterie.algorithms.shared.local_moving import optimised
-from coterie.algorithms.shared.network import Network, offsets, pieces
+from coterie.algorithms.nested import constants
+from coterie.algorithms.nested.ensemble import Ensemble
+from coterie.algorithms.nested.linkage import best_first
 from coterie.core.arrays import Floats, Ints
-from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.seeds import State
+from coterie.core.numerics.chains import agglomerate
 
-RUNS = 24
-LOWEST_RESOLUTION = 0.1
-TIE_BREAK = 0.003  # the say of the edges themselves, where the runs cannot tell
-BURN, KEEP = 2, 6  # draws from each chain
+UNIT = 32767  # sums of whole numbers are vectorised, and come out alike on every processor
+# Merges go in rounds of falling score, so that a small, distinct group joins a large one late.
+FLOORS = (0, *-(2.0 ** np.arange(-1, 8)))
 
 
-def agreement(
-    network: Network, sizes: Floats, highest_price: float, state: State, sampled: bool
-) -> Network:
-    """A dense network of the share of partitions that join two nodes, times both their sizes.
-
-    With `sampled`, each run starts a Gibbs chain, which averages over doubtful nodes too.
-    """
-    n, total = network.n, network.volumes.sum()
-    together, count = np.zeros((n, n), np.int32), 0
-    for price in np.geomspace(LOWEST_RESOLUTION / total, max(highest_price, 1 / total), RUNS):
-        labels = optimised(network, price, state)
-        partitions = np.tile(labels, (KEEP if sampled else 1, 1))
-        if sampled and labels.any():
-            partitions = draws(network, labels, state, BURN + KEEP, 2)[BURN:]
-        _count_together(partitions, together)
-        count += len(partitions)
-
-    components = pieces(network)
-    shares = together * (components[:, None] == components) / count
-    rows, columns = np.repeat(np.arange(n), np.diff(network.indptr)), network.indices
-    lift = network.weights * total / (network.volumes[rows] * network.volumes[columns])
-    shares[rows, columns] += TIE_BREAK * np.clip(lift, 1e-9, 1 / TIE_BREAK)
-    np.fill_diagonal(shares, 0)
-    rows, columns = np.nonzero(shares)
-    weights = (shares[rows, columns] * sizes[rows] * sizes[columns]).astype(np.float32)
-    return Network(
-        offsets(np.bincount(rows, minlength=n)), columns.astype(np.int32), weights, sizes
+def consensus_links(ensemble: Ensemble) -> Ints:
+    """The links that make one tree of each component. Only linked clusters merge."""
+    (indptr, indices, weights, volumes), sizes = ensemble.cores[:2]
+    # A run's vote is its merit squared. Those that would count for next to nothing are left out.
+    merits = (ensemble.merits / ensemble.merits.max()).astype(np.float32)
+    runs, merits = ensemble.runs[merits > 0.01], merits[merits > 0.01]
+    direction = (UNIT * merits / np.sqrt((merits**2).sum())).astype(np.int16)
+    criterion = _Agreement(
+        np.ascontiguousarray(runs.T),
+        np.outer(sizes.astype(np.float32), merits),
+        np.tile(direction, (len(sizes), 1)),
+        sizes.copy(),
+        volumes / np.sqrt(volumes.sum()),
+        constants.COSINE,
+        constants.EDGE_VOTE,
     )
+    edges = indptr, indices.copy(), weights.copy()
+    return best_first(*agglomerate(*edges, criterion, floors=FLOORS))
 
 
-@kernel
-def _count_together(partitions: Ints, together: Ints) -> None:
-    for labels in partitions:
-        for node, label in enumerate(labels):
-            for other in range(len(labels)):
-                together[node, other] += labels[other] == label
+class _Agreement(NamedTuple):
+    """Merge by the highest cosine - threshold; below 0, times sqrt(|A| |B| / (|A| + |B|)).
+
+    The cosine is between the clusters' vectors of membership in the communities of all runs. For
+    two nodes it is the share of votes that put them together. To keep it quick, a cluster
+    remembers only one community of each run: that of its largest part.
+    """
+
+    labels: Ints  # for each cluster and run, that community
+    counts: Floats  # the cluster's nodes in it, times the run's merit
+    directions: Ints  # the counts, scaled to the length `UNIT`
+    sizes: Floats
+    volumes: Floats  # scaled, so that the product of two is the weight expected between them
+    threshold: float
+    edge_vote: float
+
+    def appeal(self, cluster: int, other: int, weight: float) -> float:
+        labels, directions, product = self.labels, self.directions, np.int32(0)
+        for run in range(labels.shape[1]):
+            term = np.int32(directions[cluster, run] * directions[other, run])
+            product = np.int32(product + term * (labels[cluster, run] == labels[other, run]))
+        lift = weight / (self.volumes[cluster] * self.volumes[other])
+        cosine = product / UNIT**2 + self.edge_vote * np.log1p(lift)
+        if cosine > self.threshold:
+            return cosine - self.threshold
+        size = 1 / (1 / self.sizes[cluster] + 1 / self.sizes[other])
+        # A node is never a community of its own, however doubtful its place.
+        return 1e-3 * cosine if size < 1 else (cosine - self.threshold) * np.sqrt(size)
+
+    def score(self, cluster: int, appeal: float) -> float:
+        return appeal
+
+    def absorb(self, cluster: int, other: int) -> None:
+        labels, counts, squares = self.labels, self.counts, 0.0
+        for run in range(labels.shape[1]):
+            if labels[cluster, run] == labels[other, run]:
+                counts[cluster, run] += counts[other, run]
+            elif counts[cluster, run] < counts[other, run]:
+                labels[cluster, run], counts[cluster, run] = labels[other, run], counts[other, run]
+            squares += counts[cluster, run] ** 2
+        scale = UNIT / np.sqrt(squares)
+        for run in range(labels.shape[1]):
+            self.directions[cluster, run] = counts[cluster, run] * scale
+        self.sizes[cluster] += self.sizes[other]
+        self.volumes[cluster] += self.volumes[other]

@@ -10,7 +10,6 @@ from coterie.algorithms.shared.contraction import grouped
 from coterie.algorithms.shared.network import Network, fetch_rows_ahead, offsets
 from coterie.core.arrays import Ints, Mask
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.seeds import State
 from coterie.core.numerics.threads import parallel_map
 
 Outcome = TypeVar("Outcome")
@@ -24,10 +23,6 @@ class Interior(NamedTuple):
     network: Network
     nodes: Ints  # where each node is in the whole network
     blocks: Ints  # each node's community, numbered from 0 and rising
-
-    def own(self, state: State) -> State:
-        """A random state for this piece alone, whichever thread takes it."""
-        return state + np.uint64(self.nodes[0])
 
 
 def map_interiors(

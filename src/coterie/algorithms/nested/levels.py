@@ -1,92 +1,85 @@
-"""The coarser levels: cuts of the crown that the links between communities support."""
+"""The levels: the cuts of the tree on which runs agree over a range of resolutions."""
+
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import gammaln, rel_entr
 
-from coterie.algorithms.nested.crown import Crown
-from coterie.algorithms.nested.planted import TINY
-from coterie.algorithms.shared.network import inner_weights, representatives
-from coterie.core.arrays import Floats, Ints
-from coterie.core.trees import cluster_totals
+from coterie.algorithms.nested import constants
+from coterie.algorithms.nested.dendrogram import Dendrogram
+from coterie.algorithms.nested.ensemble import Ensemble
+from coterie.algorithms.nested.small_groups import smallest_groups
+from coterie.algorithms.nested.stability import Level, Stabilities
+from coterie.core.arrays import Floats
 
-LEAST_GAIN = 0.05  # nats per link; a large graph makes even a trifle significant
-LEAST_RATIO = 1.5  # between the numbers of communities of two levels
-MARGIN = 3.0  # nats
-PRICE_OF_DOUBLING = 0.02  # the modularity that twice as many communities must bring
+COARSE = 6  # the most communities in a coarse cut
 
 
-def supported_cuts(crown: Crown, finest: int) -> list[int]:
-    """The finest level and those above it, rising."""
-    coarser = _cuts_between(crown, finest, crown.k - 1)
-    return [finest, *(min(cut, len(crown.links)) for cut in coarser)]
+class Levels(NamedTuple):
+    tree: Dendrogram  # with its merges in their final order
+    levels: list[Level]  # the recommended one first
+    coarse_agreement: float  # the best stability x share of the top modularity of a coarse cut
 
 
-def recommended_cut(crown: Crown, cuts: list[int]) -> int:
-    """The level of highest modularity, with a near tie going to the simpler one."""
-    modularity = crown.modularity(1 / crown.network.volumes.sum())
-    small_components = crown.k - len(crown.links) - 1  # they are the same in every level
-
-    def merit(cut: int) -> float:
-        return modularity[cut] - PRICE_OF_DOUBLING * np.log2(crown.k - cut - small_components)
-
-    return max(cuts, key=merit)
-
-
-def _cuts_between(crown: Crown, low: int, high: int) -> list[int]:
-    cut = _best_cut_between(crown, low, high)
-    if cut is None:
-        return []
-    return [*_cuts_between(crown, low, cut), cut, *_cuts_between(crown, cut, high)]
+def find_levels(tree: Dendrogram, ensemble: Ensemble) -> Levels:
+    stabilities = Stabilities(tree, ensemble)
+    shares = tree.modularity / max(tree.modularity.max(), 1e-6)
+    coarse_agreement = float((stabilities.by_cut * shares)[-COARSE:-1].max(initial=0))
+    levels = [stabilities.level(int(_merits(tree, stabilities.by_cut).argmax()))]
+    for level in sorted(stabilities.peaks(), key=lambda level: -level.stability):
+        if level.stability >= constants.SHARP and _is_new(tree, level, levels):
+            levels.append(level)
+    tree, (best, *others) = _with_smallest_groups(tree, ensemble, levels)
+    for level in others[::-1]:
+        if _is_mixture(tree, level, [best, *others]):
+            others.remove(level)
+    return Levels(tree, [best, *others], coarse_agreement)
 
 
-def _best_cut_between(crown: Crown, low: int, high: int) -> int | None:
-    """The cut that best explains the links between the units of `low` in the blocks of `high`.
+def _merits(tree: Dendrogram, stability: Floats) -> Floats:
+    """s / (1.01 - s) x Q ** 2 / k ** (DOUBT_PENALTY x (1 - s) ** (1 / 4)), for stability s.
 
-    It must explain them better than chance does, by more than it costs to describe.
+    Near unanimity wins at any k. Where runs disagree, few communities of high modularity Q do.
     """
-    joined, merges = crown.joined[low:high], crown.merges[low:high]
-    if high - low < 2 or joined.sum() <= 0:
-        return None
-    units, blocks = crown.cut(low), crown.cut(high)
-    outer = inner_weights(crown.small, blocks) - inner_weights(crown.small, units)
-    degrees = np.bincount(units, np.maximum(outer, 0)).astype(float)
-    leaves, has_links = representatives(units), degrees > 0
-    observed = np.minimum(np.cumsum(joined) / joined.sum(), 1)
-
-    def sides(values: Floats) -> Floats:
-        """For each merge, a value of every unit summed over either side."""
-        at_leaves = np.zeros(crown.k)
-        at_leaves[leaves] = values
-        return cluster_totals(crown.merges, at_leaves)[merges]
-
-    def gains(exposures: Floats) -> Floats:
-        """Each cut's gain per link, if chance links units in proportion to their exposures."""
-        expected = np.cumsum(sides(exposures).prod(axis=1))
-        expected = np.clip(expected / (expected[-1] + TINY), TINY, 1 - 1e-12)
-        gain = rel_entr(observed, expected) + rel_entr(1 - observed, 1 - expected)
-        return np.where(observed > expected, gain, 0)
-
-    counts = sides(has_links * 1.0)
-    groups = has_links.sum() - np.cumsum(counts.min(axis=1) > 0)
-    spaced = (groups * LEAST_RATIO <= has_links.sum()) & (groups >= groups[-1] * LEAST_RATIO)
-    # Sizes find the cut, as the degrees of unequal groups already hold much of the structure.
-    # Degrees judge it, so that units with more links than their size suggests make no level.
-    sizes = np.bincount(units, crown.sizes[: crown.k]).astype(float)
-    best = int((gains(sizes * has_links) * spaced).argmax())
-    gain = gains(_appetites(degrees, blocks[leaves]))[best] * spaced[best]
-
-    later = counts[best + 1 :]
-    cost = (gammaln(later.sum(axis=1) + 1) - gammaln(later + 1).sum(axis=1)).sum()
-    evidence = gain * joined.sum() / crown.weight_per_link if gain >= LEAST_GAIN else 0
-    if evidence < cost + np.log(high - low) + MARGIN:
-        return None
-    return low + best + 1
+    modularity, stability = np.maximum(tree.modularity, 1e-6), np.clip(stability, 1e-6, 1)
+    # Components are beyond doubt, but say little when one of them is nearly everything.
+    stability[-1] = min(3 * modularity[-1], 1)
+    penalty = tree.k ** (constants.DOUBT_PENALTY * (1 - stability) ** 0.25)
+    return stability / (1.01 - stability) * modularity**2 / penalty
 
 
-def _appetites(degrees: Floats, blocks: Ints) -> Floats:
-    """Factors whose products give these degrees within blocks, when no unit links to itself."""
-    appetites = np.sqrt(degrees)
-    for _ in range(30):
-        rest = np.bincount(blocks, appetites)[blocks] - appetites
-        appetites = np.sqrt(appetites * degrees / np.maximum(rest, 1e-100))
-    return appetites
+def _with_smallest_groups(
+    tree: Dendrogram, ensemble: Ensemble, levels: list[Level]
+) -> tuple[Dendrogram, list[Level]]:
+    """The smallest groups either amend the finest level or add one below it."""
+    finest, *coarser = sorted(levels)
+    made = smallest_groups(tree, finest.cut, coarser[0].cut if coarser else len(tree.links))
+    if tree.similarity(made, tree.below(finest.cut)) > constants.SAME_LEVEL:
+        amended = finest._replace(cut=int(made.sum()))
+        return tree.starting_with(made), [amended if each == finest else each for each in levels]
+    made &= tree.below(finest.cut)
+    opened = tree.starting_with(made)
+    level = Stabilities(opened, ensemble).level(int(made.sum()), is_extra=True)
+    if level.stability >= constants.STABLE and _is_new(opened, level, levels):
+        return opened, [*levels, level]
+    return tree, levels
+
+
+def _is_new(tree: Dendrogram, level: Level, levels: list[Level]) -> bool:
+    """Whether a cut differs from all the levels, and says more than noise would."""
+    made = tree.below(level.cut)
+    similarity = max(tree.similarity(made, tree.below(other.cut)) for other in levels)
+    return similarity <= constants.SAME_LEVEL and tree.gain[level.cut] > 0
+
+
+def _is_mixture(tree: Dendrogram, level: Level, levels: list[Level]) -> bool:
+    """Whether most nodes are in communities that the next finer or coarser level has too.
+
+    Such a cut is stable only because groups of unequal size split at different resolutions.
+    """
+    cuts = sorted(each.cut for each in levels)
+    place = cuts.index(level.cut)
+    if place in (0, len(cuts) - 1):
+        return False
+    finer, own, coarser = map(tree.community_sizes, cuts[place - 1 : place + 2])
+    is_repeated = np.maximum(finer / own, own / coarser) >= constants.SHARP
+    return bool(np.average(is_repeated, weights=tree.cores.sizes) > 0.5)

@@ -25,7 +25,7 @@ class Rule(NamedTuple):
 
 def linked(network: Network, rule: Rule) -> Ints:
     """The links that make one tree of each component, best first."""
-    return _in_order(*_agglomerate(network, rule))
+    return best_first(*_agglomerate(network, rule))
 
 
 def linked_within(network: Network, labels: Ints, rule: Rule) -> Ints:
@@ -36,10 +36,10 @@ def linked_within(network: Network, labels: Ints, rule: Rule) -> Ints:
         links, scores = _agglomerate(inner, rule)
         return interior.nodes[links], scores
 
-    return _in_order(*map(np.concatenate, zip(*map_interiors(link, network, labels), strict=True)))
+    return best_first(*map(np.concatenate, zip(*map_interiors(link, network, labels), strict=True)))
 
 
-def _in_order(links: Ints, scores: Floats) -> Ints:
+def best_first(links: Ints, scores: Floats) -> Ints:
     # One integer holds score and position, which sorts far faster than a stable sort by score.
     bits = (-scores).astype(np.float32).view(np.int32).astype(np.int64)
     keys = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits) << 32 | np.arange(len(scores))

@@ -1,18 +1,23 @@
-"""From a graph to the default method's hierarchy."""
+"""From a graph to the default method's hierarchy. `analysis.py` has the steps."""
 
 import numpy as np
 
 from coterie.algorithms.nested import strays
-from coterie.algorithms.nested.doubt import draw_count, plausible_partitions
+from coterie.algorithms.nested.analysis import Analysis, analyse
 from coterie.algorithms.nested.linkage import merges_of
-from coterie.algorithms.nested.scales import find_scales
+from coterie.algorithms.nested.posterior import posterior_samples, sample_count
+from coterie.algorithms.nested.stability import Level
 from coterie.algorithms.shared.network import network_of
+from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy, Verdict
 from coterie.core.method import algorithm
 from coterie.core.numerics.seeds import generator, new_state
 from coterie.core.parameter import Parameter
+
+CLOSE_CALL = 0.05  # a verdict with more doubt than this says so
+NO_LINKS = np.empty((0, 2), np.int32)
 
 
 @algorithm(
@@ -32,44 +37,76 @@ def nested(graph: Graph, seed: int, *, confidence: bool) -> Hierarchy:
     by_name, tiers = graph.nodes.order, strays.tiers(graph.components)[graph.nodes.order]
     groups = [generator(seed).permutation(by_name[tiers == tier]) for tier in range(3)]
     order, n_main, n_linked = np.concatenate(groups), len(groups[0]), n - len(groups[2])
-    # Weights are mostly counts with heavy tails, whose square roots have a steadier variance.
-    whole = network_of(graph.adjacency, order, tempered=True)
-    networks = whole.section(0, n_main), whole.section(n_main, n_linked)
-    main, minor = (find_scales(each, new_state(generator(seed, 1))) for each in networks)
+    whole = network_of(graph.adjacency, order)
+    main, minor = (
+        analyse(network, new_state(generator(seed, 1))) if network.n else None
+        for network in (whole.section(0, n_main), whole.section(n_main, n_linked))
+    )
 
     # The minor components stay at their best level until the main ones pass their coarsest.
-    early, late = np.split(minor.links + n_main, [minor.best])
-    lower, upper = np.split(main.links, [max(main.levels, default=0)])
-    links, times = strays.joined(np.vstack([early, lower, late, upper]), n)
-    k_of = {cut: n - int(np.searchsorted(times, minor.best + cut)) for cut in main.levels}
-    cut_of = {k: cut for cut, k in k_of.items() if k > 1}
-    levels = tuple(sorted(cut_of))
-    best = max(k_of[main.best], levels[0]) if levels else 1
-    verdict = Verdict(levels, best, _reason(graph, levels))
+    levels = main.levels if main else []
+    early, late = np.split(minor.links + n_main, [minor.best_cut]) if minor else [NO_LINKS] * 2
+    coarsest = max((level.cut for level in levels), default=0)
+    lower, upper = np.split(main.links if main else NO_LINKS, [coarsest])
+    finest = len(early) + min((level.cut for level in levels), default=0)
+    links, times = strays.joined(np.vstack([early, lower, late, upper]), n, finest)
+    counts = [n - int(np.searchsorted(times, len(early) + level.cut)) for level in levels]
+    # Where strays make two levels' counts equal, the better level is kept.
+    by_k = {k: level for k, level in reversed([*zip(counts, levels, strict=True)]) if k > 1}
+    by_k = dict(sorted(by_k.items()))
+    verdict = _verdict(main, by_k, max(counts[0], min(by_k)) if by_k else 1)
 
-    draws: Ints | None = None
+    draws = None
     if confidence:
-        cuts = [cut_of[k] for k in levels] or [len(main.links)]
-        state, count = new_state(generator(seed, 2)), draw_count(whole)
-        draws = np.empty((len(cuts), count, n), np.int32)
-        draws[..., groups[0]] = plausible_partitions(networks[0], cuts, count, state)
-        draws[..., groups[1]] = n_main + plausible_partitions(
-            networks[1], [minor.best], count, state
-        )
-        # That a component which no level divides belongs together is beyond doubt.
-        dividing = np.vstack([main.links[cuts[-1] :], late])
-        is_whole = ~np.isin(graph.components, graph.components[order[dividing]])
-        draws[..., is_whole] = n + graph.components[is_whole]
-        draws = draws.reshape(-1, n)
-
+        draws = _draws(graph, groups, main, minor, [*by_k.values()], seed)
     merges = np.r_[order, n : 2 * n - 1][merges_of(links, n)]
     heights = np.log(n / np.arange(n - 1, 0, -1))
     return Hierarchy(graph, merges, heights, verdict=verdict, draws=draws)
 
 
-def _reason(graph: Graph, levels: tuple[int, ...]) -> str:
-    if levels:
-        return "The communities are stronger than those of random graphs with the same degrees."
-    if graph.n_edges == 0:
-        return "The graph has no edges."
-    return "No division is better than those of random graphs with the same degrees."
+def _verdict(main: Analysis | None, levels: dict[int, Level], best: int) -> Verdict:
+    if main is None:
+        return Verdict((), 1, "The graph has no edges.")
+    evidence, chance = main.evidence, main.evidence.chance_of_structure
+    doubt = round(min(chance, 1 - chance), 4)
+    return Verdict(
+        tuple(levels),
+        best,
+        evidence.reason
+        + " It is a close call, which another seed may reverse." * (doubt > CLOSE_CALL),
+        tuple(level.stability for level in levels.values()),
+        evidence.test,
+        round(evidence.statistic, 4),
+        doubt,
+        evidence.is_gradual,
+    )
+
+
+def _draws(
+    graph: Graph,
+    groups: list[Ints],
+    main: Analysis | None,
+    minor: Analysis | None,
+    levels: list[Level],
+    seed: int,
+) -> Ints:
+    """Posterior samples on all nodes, equally many for each level."""
+    n, count, state = graph.n_nodes, sample_count(graph.n_edges), new_state(generator(seed, 2))
+    # A minor component that is left whole is one community in every sample.
+    draws = np.tile((n + graph.components).astype(np.int32), (max(len(levels), 1), count, 1))
+    if main:
+        chosen = progress.track(levels or main.candidates[:1], "Measuring confidence")
+        for rows, level in zip(draws, chosen, strict=True):
+            _fill(rows, groups[0], posterior_samples(main, level, count, state))
+    if minor and minor.levels:
+        components = graph.components[groups[1]]
+        divided = np.isin(components, components[minor.links[minor.best_cut :]])
+        samples = len(groups[0]) + posterior_samples(minor, minor.levels[0], count, state)
+        draws[..., groups[1][divided]] = samples[:, divided]
+    return draws.reshape(-1, n)
+
+
+def _fill(rows: Ints, nodes: Ints, samples: Ints) -> None:
+    """A sample without communities leaves each component whole."""
+    has_communities = samples.any(axis=1)
+    rows[np.ix_(has_communities, nodes)] = samples[has_communities]

@@ -2,90 +2,86 @@
 
 import numpy as np
 
-from coterie.algorithms.shared.network import Network, renumber
+from coterie.algorithms.nested import constants
+from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.nested.planted_partition import (
+    INSIDE,
+    SIZE,
+    SQUARES,
+    VOLUME,
+    add_to_tally,
+    tally_communities,
+)
+from coterie.algorithms.shared.network import renumber
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below, uniform
 
-SHARPNESS = 1.25  # an inverse temperature a little above 1 finds better partitions than 1
-GREEDY = 50.0
-POOLING = 50.0  # a community's density is drawn to the common one by this many edge ends
-SIZE_PRIOR = 0.5  # Jeffreys's; it lets communities that explain nothing die out
-NEGLIGIBLE = -10.0  # log odds against the best choice
-EDGE_ENDS_PER_CALL = 2**23
-
-# A community's tally: its size, its volume, its members' squared volumes, and its inner weight.
-MEMBERS, VOLUME, SQUARES, INNER = range(4)
+JEFFREYS = 0.5  # the prior on sizes, under which a community that explains nothing dies out
+NEGLIGIBLE = -7.0  # log odds against the best choice
 
 
-def draws(
-    network: Network,
-    labels: Ints,
-    state: State,
-    count: int,
-    spacing: int,
-    sharpness: float = SHARPNESS,
-) -> Ints:
-    """`count` partitions, `spacing` sweeps apart, from a chain that starts at `labels`."""
-    labels = labels.astype(np.int32)
-    states = np.empty((count, network.n), np.int32)
-    per_call = max(1, EDGE_ENDS_PER_CALL // (spacing * len(network.indices)))
-    for first in range(0, count, per_call):
-        _sample(network, labels, state, states[first : first + per_call], spacing, sharpness)
-    return states
+def anneal_partition(cores: Cores, start: Ints, state: State) -> tuple[Ints, Floats]:
+    """A few sweeps that cool from the posterior towards its nearest mode."""
+    schedule = np.linspace(1, constants.COOLING, constants.SWEEPS)
+    return sample_partition(cores, start, state, schedule)
 
 
-def annealed(network: Network, labels: Ints, state: State) -> Ints:
-    """Let a partition find its way to a better one nearby, and then freeze it."""
-    wandered = draws(network, labels, state, 4, 5)[-1]
-    frozen = draws(network, wandered, state, 1, 2, GREEDY)[0]
-    renumber(frozen)
-    return frozen
+def sample_partition(
+    cores: Cores, start: Ints, state: State, inverse_temperatures: Floats
+) -> tuple[Ints, Floats]:
+    """The labels after one sweep at each inverse temperature, and the tallies of those in use."""
+    labels = start.astype(np.int32)
+    tallies = tally_communities(cores, labels)
+    if len(tallies) > 1:
+        _sample(cores, labels, tallies, state, inverse_temperatures, constants.POOLING)
+        renumber(labels)
+    return labels, tallies[tallies[:, SIZE] > 0]
 
 
 @kernel
 def _sample(
-    network: Network, labels: Ints, state: State, states: Ints, spacing: int, sharpness: float
+    cores: Cores,
+    labels: Ints,
+    tallies: Floats,
+    state: State,
+    inverse_temperatures: Floats,
+    pooling: float,
 ) -> None:
-    indptr, indices, weights, volumes = network
-    n, k = len(labels), 0
-    for label in labels:
-        k = max(k, label + 1)
-    tally, squared_weights = np.zeros((k, 4)), 0.0
-    for node in range(n):
-        inner = 0.0
-        for edge in range(indptr[node], indptr[node + 1]):
-            inner += weights[edge] * (labels[indices[edge]] == labels[node])
-            squared_weights += float(weights[edge]) ** 2
-        _count(tally, labels[node], 1, volumes[node], inner)
-
-    terms, links = np.zeros((k, 3)), np.zeros(k)
+    (indptr, indices, weights, volumes), sizes, squares, edge_weight = cores
+    k, active = len(tallies), np.ones(len(labels), np.bool_)
+    terms, weight_to = np.zeros((k, 3)), np.zeros(k)
     seen, odds = np.zeros(k + 2, np.int32), np.zeros(k + 2)
-    for sweep in range(len(states) * spacing):
-        _estimate(tally, squared_weights, sharpness, terms)
-        for node in range(n):
-            own, volume, count = labels[node], volumes[node], 0
-            for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+    for inverse_temperature in inverse_temperatures:
+        _estimate(tallies, edge_weight, inverse_temperature, pooling, terms)
+        for node in range(len(labels)):
+            if not active[node]:
+                continue
+            own, volume, count, loop = labels[node], volumes[node], 0, volumes[node]
+            edges = range(np.uint32(indptr[node]), np.uint32(indptr[node + 1]))
+            for edge in edges:
                 label = np.uint32(labels[np.uint32(indices[edge])])
                 seen[count] = label
-                count += links[label] == 0
-                links[label] += weights[edge]
-            _count(tally, own, -1, volume, 2 * links[own])
+                count += weight_to[label] == 0
+                weight_to[label] += weights[edge]
+                loop -= weights[edge]
+            inside = loop + 2 * weight_to[own]
+            add_to_tally(tallies, own, -sizes[node], -volume, -squares[node], -inside)
 
-            # One community with no link to the node stands in for all of them.
+            # One community with no edge to the node stands in for all of them.
             unlinked = k - count
             if unlinked:
                 stand_in = own
-                while links[stand_in] > 0:
+                while weight_to[stand_in] > 0:
                     stand_in = below(state, k)
                 seen[count] = stand_in
                 count += 1
             top = -np.inf
             for slot in range(count):
                 label = np.uint32(seen[slot])
-                pairs = volume * tally[label, VOLUME]
+                pairs = volume * tallies[label, VOLUME]
                 odds[slot] = (
-                    terms[label, 0] * links[label] - terms[label, 1] * pairs + terms[label, 2]
+                    terms[label, 0] * weight_to[label] - terms[label, 1] * pairs + terms[label, 2]
                 )
                 if unlinked and slot == count - 1:
                     odds[slot] += np.log(unlinked)
@@ -93,50 +89,49 @@ def _sample(
             total = 0.0
             for slot in range(count):
                 if odds[slot] - top > NEGLIGIBLE:
-                    total += np.exp(odds[slot] - top)
+                    total += np.exp(odds[slot] - top) if odds[slot] < top else 1.0
                 odds[slot] = total
             slot, target = 0, uniform(state) * total
             while slot < count - 1 and odds[slot] <= target:
                 slot += 1
 
-            labels[node] = states[sweep // spacing, node] = seen[slot]
-            _count(tally, seen[slot], 1, volume, 2 * links[seen[slot]])
+            chosen = labels[node] = seen[slot]
+            inside = loop + 2 * weight_to[chosen]
+            add_to_tally(tallies, chosen, sizes[node], volume, squares[node], inside)
             for slot in range(count):
-                links[seen[slot]] = 0
+                weight_to[np.uint32(seen[slot])] = 0
+            # A node with one plausible community is passed over until a neighbour moves.
+            active[node] = total > 1
+            if chosen != own:
+                for edge in edges:
+                    active[np.uint32(indices[edge])] = True
 
 
 @kernel
-def _count(tally: Floats, label: int, sign: float, volume: float, inner: float) -> None:
-    tally[label, MEMBERS] += sign
-    tally[label, VOLUME] += sign * volume
-    tally[label, SQUARES] += sign * volume * volume
-    tally[label, INNER] += sign * inner
+def _estimate(
+    tallies: Floats, unit: float, inverse_temperature: float, pooling: float, terms: Floats
+) -> None:
+    """For each community: the log odds gained per edge, lost per pair, and given by its size.
 
-
-@kernel
-def _estimate(tally: Floats, squared_weights: float, sharpness: float, terms: Floats) -> None:
-    """For each community: the log odds gained per link, lost per pair, and given by its size.
-
-    Rates become the chances of a link between two average nodes, in units of the typical weight.
-    The odds are then Bernoulli's, which on dense graphs are much sharper than Poisson's.
+    Rates become the chances of an edge of weight `unit` between two average nodes. The odds are
+    then Bernoulli's, which on dense graphs are much sharper than Poisson's.
     """
     n = total = inside = pairs_inside = squared_totals = 0.0
-    for label in range(len(tally)):
-        n += tally[label, MEMBERS]
-        total += tally[label, VOLUME]
-        inside += tally[label, INNER]
-        pairs_inside += tally[label, VOLUME] ** 2 - tally[label, SQUARES]
-        squared_totals += tally[label, VOLUME] ** 2
-    unit = squared_weights / total
+    for label in range(len(tallies)):
+        n += tallies[label, SIZE]
+        total += tallies[label, VOLUME]
+        inside += tallies[label, INSIDE]
+        pairs_inside += tallies[label, VOLUME] ** 2 - tallies[label, SQUARES]
+        squared_totals += tallies[label, VOLUME] ** 2
     to_chance = (total / n) ** 2 / unit
     within = (max(inside, 0) + unit) / (max(pairs_inside, 0) + unit * total)
     between = (max(total - inside, 0) + unit) / (max(total**2 - squared_totals, 0) + unit * total)
     outer = min(between * to_chance, 0.9)
-    for label in range(len(tally)):
-        pairs = max(tally[label, VOLUME] ** 2 - tally[label, SQUARES], 0)
-        rate = (max(tally[label, INNER], 0) + POOLING * unit) / (pairs + POOLING * unit / within)
+    for label in range(len(tallies)):
+        pairs = max(tallies[label, VOLUME] ** 2 - tallies[label, SQUARES], 0)
+        rate = (max(tallies[label, INSIDE], 0) + pooling * unit) / (pairs + pooling * unit / within)
         inner = min(max(rate * to_chance, 1.01 * outer), 0.95)
         absence = np.log((1 - outer) / (1 - inner))
-        terms[label, 0] = sharpness * (np.log(inner / outer) + absence) / unit
-        terms[label, 1] = sharpness * absence / (to_chance * unit)
-        terms[label, 2] = np.log(tally[label, MEMBERS] + SIZE_PRIOR)
+        terms[label, 0] = inverse_temperature * (np.log(inner / outer) + absence) / unit
+        terms[label, 1] = inverse_temperature * absence / (to_chance * unit)
+        terms[label, 2] = np.log(tallies[label, SIZE] + JEFFREYS)

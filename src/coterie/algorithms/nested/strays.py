@@ -17,11 +17,12 @@ def tiers(components: Ints) -> Ints:
     return np.where(sizes == 1, 2, much_larger(sizes) <= sizes.max())[components]
 
 
-def joined(links: Ints, n: int) -> tuple[Ints, Floats]:
+def joined(links: Ints, n: int, finest: int = 0) -> tuple[Ints, Floats]:
     """One tree from a forest, with the time of each link: the forest's step that it follows.
 
     A component becomes a stray once the communities of larger components have grown much larger
-    than it is. It then closes up at once, and joins a community of the largest component.
+    than it is. It then closes up at once, and joins a community of the largest component. In
+    the cut after `finest` links, no component is a stray if a divided one has a piece as small.
     """
     times = np.arange(len(links), dtype=np.float64)
     if len(links) == n - 1:
@@ -29,6 +30,10 @@ def joined(links: Ints, n: int) -> tuple[Ints, Floats]:
     components = labels_after(links, n)
     _, leaves, sizes = np.unique(components, return_index=True, return_counts=True)
     due = _due_times(sizes, sizes[components[links[:, 0]]])
+    if 0 < finest < len(links):
+        groups = labels_after(links[:finest], n)
+        smallest = np.bincount(groups)[groups[links[finest:]]].min()
+        due = np.where(sizes >= smallest, np.maximum(due, finest + 0.5), due)
     times = np.minimum(times, due[components[links[:, 0]]])
 
     *others, largest = np.argsort(sizes, kind="stable")

@@ -31,7 +31,7 @@ class Board(NamedTuple):
 def optimised(network: Network, price: float, state: State, sweeps: int = MAX_SWEEPS) -> Ints:
     """Communities from scratch: move nodes, contract, repeat, and move nodes again."""
     if not network.is_large:
-        return optimise_whole(network, price, state, sweeps)
+        return optimise_whole(network, price, state, sweeps, np.arange(network.n, dtype=np.int32))
     labels = moved(network, price, state, sweeps=sweeps)
     if labels.max() + 1 == network.n:
         return labels
@@ -49,14 +49,16 @@ def moved(
     """Move single nodes, from `labels` or from singletons, until none gains."""
     labels = np.arange(network.n, dtype=np.int32) if labels is None else labels.astype(np.int32)
     if network.is_large:
-        _move_in_batches(network, labels, price, sweeps)
+        _move_in_batches(network, labels, price, state, sweeps)
     else:
         _move_in_turn(network, labels, price, state, sweeps)
     renumber(labels)
     return labels
 
 
-def _move_in_batches(network: Network, labels: Ints, price: float, sweeps: int) -> None:
+def _move_in_batches(
+    network: Network, labels: Ints, price: float, state: State, sweeps: int
+) -> None:
     """The nodes of a batch choose at once, on any number of threads, and then move in turn."""
     n = network.n
     totals = np.bincount(labels, network.volumes, n).astype(np.float64)
@@ -73,7 +75,9 @@ def _move_in_batches(network: Network, labels: Ints, price: float, sweeps: int) 
         waiting = np.flatnonzero(board.unsettled).astype(np.int32)
         shares = len(scratch) if len(waiting) * mean_degree > BATCHES * 2**14 else 1
         n_moved = 0
-        for batch in np.array_split(waiting, BATCHES):
+        batches, turns = np.array_split(waiting, BATCHES), np.arange(BATCHES, dtype=np.int32)
+        shuffle(state, turns)
+        for batch in (batches[turn] for turn in turns):
             parallel_map(partial(choose, batch, shares), range(shares))
             n_moved += _make_moves(network, board, price, batch, choices, margins)
         if n_moved <= n // 2000:
@@ -81,12 +85,12 @@ def _move_in_batches(network: Network, labels: Ints, price: float, sweeps: int) 
 
 
 @kernel
-def optimise_whole(network: Network, price: float, state: State, sweeps: int) -> Ints:
-    """`optimised` in one call, for small networks and for other kernels."""
+def optimise_whole(network: Network, price: float, state: State, sweeps: int, start: Ints) -> Ints:
+    """`optimised` on one thread, with the first moves made from the labels `start`."""
     labels = _identity(len(network.volumes))
     level, rounds = network, 0
     while True:
-        groups = _identity(len(level.volumes))
+        groups = _identity(len(level.volumes)) if rounds else start.copy()
         _move_in_turn(level, groups, price, state, sweeps)
         count = renumber(groups)
         if count == len(groups):

@@ -36,8 +36,7 @@ class Network(NamedTuple):
 
     @property
     def is_weighted(self) -> bool:
-        """Whether any weight differs from 1, which `network_of` gives to the heaviest edge."""
-        return bool(self.weights.min(initial=1) < 1)
+        return bool(self.weights.min(initial=np.inf) < self.weights.max(initial=0))
 
     @property
     def adjacency(self) -> csr_array:
@@ -55,11 +54,10 @@ class Network(NamedTuple):
         return self._replace(volumes=volumes)
 
 
-def network_of(adjacency: csr_array, order: Ints | None = None, tempered: bool = False) -> Network:
+def network_of(adjacency: csr_array, order: Ints | None = None) -> Network:
     """The matrix with node i taken from `order[i]`, and weights relative to the heaviest.
 
     Rows come out sorted, so the network does not depend on how the matrix was ordered.
-    `tempered` takes the square roots of the weights.
     """
     n = adjacency.shape[0]
     order = np.arange(n, dtype=np.int32) if order is None else order.astype(np.int32)
@@ -70,7 +68,7 @@ def network_of(adjacency: csr_array, order: Ints | None = None, tempered: bool =
     degrees = np.diff(arrays[0])[order]
     indptr, heaviest = offsets(degrees), data.max(initial=0.0)
     indices, weights = np.empty(len(data), np.int32), np.empty(len(data), np.float32)
-    copy = partial(_copy_rows, *arrays, data, heaviest, tempered, order, ranks)
+    copy = partial(_copy_rows, *arrays, data, heaviest, order, ranks)
     parallel_map(lambda rows: copy(indptr, indices, weights, *rows), row_ranges(indptr))
     if degrees.max(initial=0) > SHORT_ROW:
         matrix = csr_array((weights, indices, indptr), shape=(n, n))
@@ -93,17 +91,6 @@ def row_ranges(indptr: Ints) -> list[tuple[int, int]]:
         return [(0, n)]
     shares = np.linspace(0, entries, thread_count() + 1)[1:-1].astype(indptr.dtype)
     return list(pairwise([0, *np.searchsorted(indptr, shares).tolist(), n]))
-
-
-def without_lone_nodes(network: Network) -> tuple[Network, Ints]:
-    """The network on the nodes that have edges, and those nodes."""
-    indptr, indices, weights, volumes = network
-    is_linked = np.diff(indptr) > 0
-    kept = np.flatnonzero(is_linked).astype(np.int32)
-    if len(kept) < network.n:
-        indices = offsets(is_linked)[indices]
-        network = Network(np.r_[indptr[kept], indptr[-1:]], indices, weights, volumes[kept])
-    return network, kept
 
 
 def pieces(network: Network, labels: Ints | None = None) -> Ints:
@@ -158,7 +145,6 @@ def _copy_rows(
     indices: Ints,
     weights: Floats,
     heaviest: float,
-    tempered: bool,
     order: Ints,
     ranks: Ints,
     new_indptr: Ints,
@@ -181,9 +167,8 @@ def _copy_rows(
                 place = 0
                 for rival in range(length):
                     place += renamed[rival] < other
-            weight = np.float32(max(weights[source + entry] / heaviest, LIGHTEST))
             new_indices[target + place] = other
-            new_weights[target + place] = np.sqrt(weight) if tempered else weight
+            new_weights[target + place] = max(weights[source + entry] / heaviest, LIGHTEST)
 
 
 @kernel_with(inline="always")

@@ -1,6 +1,6 @@
 """Agglomeration along the entries of a sparse matrix, in near-linear time, by any criterion."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -27,18 +27,24 @@ class Criterion(Protocol):
 
 
 def agglomerate(
-    indptr: Ints, indices: Ints, weights: Floats, criterion: Criterion, is_strict: bool = False
+    indptr: Ints,
+    indices: Ints,
+    weights: Floats,
+    criterion: Criterion,
+    is_strict: bool = False,
+    floors: Sequence[float] = (),
 ) -> tuple[Ints, Floats]:
     """The links that make one tree of each component, and their scores, in no order.
 
     A link is one node from each of the two clusters that merge. The arrays are those of a
     symmetric matrix with positive entries, in 32 bits. All but `indptr` are overwritten.
     If `is_strict`, no cluster counts as a hub, which is exact but can take quadratic time.
+    Otherwise a poor merge with a hub can come early. `floors` are falling scores that limit this:
+    the merges that reach each are made before any that do not.
     """
     parents = np.arange(len(indptr) - 1, dtype=np.int32)
-    return _follow_chains(
-        indptr, indices, weights, parents, criterion, 2**40 if is_strict else HUB_SLACK
-    )
+    slack, stages = 2**40 if is_strict else HUB_SLACK, np.array([*floors, -np.inf])
+    return _follow_chains(indptr, indices, weights, parents, criterion, slack, stages)
 
 
 def _method(name: str) -> Callable[..., Any]:
@@ -63,7 +69,13 @@ _appeal, _score, _absorb = map(_method, ("appeal", "score", "absorb"))
 
 @kernel
 def _follow_chains(
-    indptr: Ints, others: Ints, weights: Floats, parents: Ints, criterion: Criterion, slack: int
+    indptr: Ints,
+    others: Ints,
+    weights: Floats,
+    parents: Ints,
+    criterion: Criterion,
+    slack: int,
+    floors: Floats,
 ) -> tuple[Ints, Floats]:
     """The nearest-neighbour chain.
 
@@ -74,18 +86,20 @@ def _follow_chains(
     n = len(parents)
     row_end, next_row, last_row = np.empty(n, np.int32), np.empty(n, np.int32), parents.copy()
     lengths, place = np.empty(n, np.int32), np.empty(n, np.int32)
-    lowest = np.empty(n)
+    lowest, on_offer = np.empty(n), np.empty(n)  # the best score when last found too low
     for node in range(n):
         row_end[node], lengths[node] = indptr[node + 1], indptr[node + 1] - indptr[node]
         next_row[node] = place[node] = -1
-        lowest[node] = np.inf
+        lowest[node] = on_offer[node] = np.inf
     sums, seen, chain = np.zeros(n), np.empty(n + 1, np.int32), np.empty(n, np.int32)
     links, scores, made = np.empty((n, 2), np.int32), np.empty(n), 0
 
-    start, idle = -1, 0
-    while idle < n:
+    start, idle, stage = -1, 0, 0
+    while idle < n or stage + 1 < len(floors):
+        if idle >= n:
+            idle, stage = 0, stage + 1
         start, idle = (start + 1) % n, idle + 1
-        if parents[start] != start or lengths[start] == 0:
+        if parents[start] != start or lengths[start] == 0 or on_offer[start] < floors[stage]:
             continue
         chain[0], place[start], depth, idle = start, 0, 1, 0
         longest = 8 * lengths[start] + slack
@@ -115,6 +129,8 @@ def _follow_chains(
                     best, top = other, appeal
             row_end[row], next_row[row], last_row[cluster], lengths[cluster] = edge, -1, row, length
 
+            if best >= 0 and _score(criterion, cluster, top) < floors[stage]:
+                best, on_offer[cluster] = -1, _score(criterion, cluster, top)
             if best >= 0 and place[best] < 0 and lengths[best] <= longest:
                 chain[depth], place[best], depth = best, depth, depth + 1
                 continue
@@ -127,7 +143,7 @@ def _follow_chains(
                 lowest[best] = min(_score(criterion, cluster, top), lowest[cluster], lowest[best])
                 links[made, 0], links[made, 1], scores[made] = cluster, best, lowest[best]
                 made += 1
-                parents[cluster] = best
+                parents[cluster], on_offer[best] = best, np.inf
                 _absorb(criterion, best, cluster)
                 lengths[best] += length
                 next_row[last_row[best]], last_row[best] = cluster, last_row[cluster]

@@ -28,6 +28,13 @@ def new_state(rng: np.random.Generator) -> State:
     return rng.integers(2**64, size=1, dtype=np.uint64)
 
 
+def substate(state: State, *stream: int) -> State:
+    """An independent state for each `stream`, whichever thread takes it. `state` is left as is."""
+    for number in stream:
+        state = np.array([next_bits(state + np.uint64(number))], np.uint64)
+    return state
+
+
 @kernel
 def next_bits(state: State) -> np.uint64:
     state[0] += np.uint64(0x9E3779B97F4A7C15)

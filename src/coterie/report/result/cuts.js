@@ -30,9 +30,7 @@ function cutAt(k) {
   communities.forEach(({ members }, number) =>
     labels.fill(number, members[0], members[0] + members.length),
   );
-  const rating = tree.draws
-    ? support(communities, labels, drawsNear(k), k < (tree.levels.find((each) => each >= k) ?? 0))
-    : storedRating(tree.ratings[k]);
+  const rating = tree.draws ? support(communities, drawsNear(k)) : storedRating(tree.ratings[k]);
   return measured({ k, communities, labels, remark: "" }, rating);
 }
 
@@ -67,43 +65,32 @@ function storedRating(rating) {
 
 function drawsNear(k) {
   const levels = Math.max(tree.levels.length, 1);
-  const level = Math.min(tree.levels.filter((each) => each < k).length, levels - 1);
+  const level = tree.levels.filter((coarse, at) => coarse * tree.levels[at + 1] < k * k).length;
   const count = tree.draws.length / levels;
   return tree.draws.slice(level * count, (level + 1) * count);
 }
 
-/** As in core/confidence.py: a group of a draw is matched to the community that holds most of it. */
-function support(communities, labels, draws, drawsAreFiner) {
-  const k = communities.length;
+/** As in core/confidence.py: a community's match is a group of which it holds at least half. */
+function support(communities, draws) {
   const agreements = new Float64Array(n);
-  const overlaps = new Float64Array(k);
-  const [counts, fullest, matches] = [0, 0, 0].map(() => new Int32Array(n));
+  const overlaps = new Float64Array(communities.length);
+  const [counts, sizes] = [new Int32Array(n), new Int32Array(n)];
   for (const draw of draws) {
-    fullest.fill(0);
+    sizes.fill(0);
+    for (const group of draw) sizes[group]++;
     communities.forEach(({ members }, number) => {
+      let [match, shared] = [-1, 0];
+      for (const node of members) counts[draw[node]]++;
       for (const node of members) {
-        const group = draw[node];
-        if (++counts[group] > fullest[group])
-          [fullest[group], matches[group]] = [counts[group], number];
+        const [group, count] = [draw[node], counts[draw[node]]];
+        const isBetter = count > shared || (count === shared && group < match);
+        if (isBetter && 2 * count >= sizes[group]) [match, shared] = [group, count];
       }
-      for (const node of members) counts[draw[node]] = 0;
-    });
-    const largest = new Int32Array(k).fill(-1);
-    fullest.forEach((count, group) => {
-      const rival = largest[matches[group]];
-      if (count > (rival < 0 ? 0 : fullest[rival])) largest[matches[group]] = group;
-    });
-    const [matched, shared] = [new Int32Array(k), new Int32Array(k)];
-    for (let node = 0; node < n; node++) {
-      const match = matches[draw[node]];
-      if (!drawsAreFiner && largest[match] !== draw[node]) continue;
-      matched[match]++;
-      if (match !== labels[node]) continue;
-      shared[match]++;
-      agreements[node]++;
-    }
-    communities.forEach(({ members }, number) => {
-      overlaps[number] += shared[number] / (members.length + matched[number] - shared[number]);
+      for (const node of members) {
+        counts[draw[node]] = 0;
+        if (draw[node] === match) agreements[node]++;
+      }
+      if (shared) overlaps[number] += shared / (members.length + sizes[match] - shared);
     });
   }
   const mean = (sum) => sum / draws.length;

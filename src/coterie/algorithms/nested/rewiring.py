@@ -1,4 +1,4 @@
-"""Tell structure from noise, by comparing a graph's modularity with that of its rewirings."""
+"""Compare a graph's modularity with that of random graphs with the same degrees."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,33 +6,37 @@ from itertools import islice
 import numpy as np
 
 from coterie.algorithms.shared.local_moving import optimised
-from coterie.algorithms.shared.network import Network, inner_weights
-from coterie.core.arrays import Ints
+from coterie.algorithms.shared.network import Network, inner_weights, network_of
+from coterie.core.arrays import Ints, Mask
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below
 
-MOST_REWIRINGS = 24
-THRESHOLD = 1.8  # standard deviations above the rewirings; noise passes about 3 times in 100
-HOPELESS, CERTAIN = 0.5, 6.0
+# Rewiring stops at the fewest if the score is by then outside the undecided range.
+FEWEST, MOST, UNDECIDED = 6, 24, (0.0, 6.0)
 LEAST_SPREAD = 0.004  # relative; in a large graph a negligible excess would be significant
-TIE = 1e-9
 
 
-def differs_from_noise(network: Network, state: State) -> bool:
-    """Whether modularity beats that of graphs with the same degrees and shuffled weights."""
-    least = 3 if network.is_large else 6
-    observed = np.mean([modularity_found(network, state) for _ in range(least // 2)])
+def modularity_z_score(network: Network, state: State) -> float:
+    """By how many standard deviations modularity beats that of rewirings with shuffled weights.
+
+    Only the 2-core is compared. The trees that hang from it are as modular in any graph, and
+    would break off in a rewiring, which makes a sparse connected graph look unlike its null.
+    """
+    kept = np.flatnonzero(_in_two_core(network.indptr, network.indices))
+    if not len(kept):
+        return 0.0
+    if len(kept) < network.n:
+        network = network_of(network.adjacency[kept][:, kept])
+    observed = np.mean([modularity_found(network, state) for _ in range(FEWEST)])
     scores = []
-    for rewired in islice(rewirings(network, state), MOST_REWIRINGS):
+    for rewired in islice(rewirings(network, state), MOST):
         scores.append(modularity_found(rewired, state))
-        if len(scores) >= least:
+        if len(scores) >= FEWEST:
             mean = np.mean(scores)
-            excess = (observed - mean) / max(np.std(scores, ddof=1), LEAST_SPREAD * mean, TIE)
-            if not HOPELESS < excess < CERTAIN:
+            z = (observed - mean) / max(np.std(scores, ddof=1), LEAST_SPREAD * mean, 1e-6)
+            if not UNDECIDED[0] < z < UNDECIDED[1]:
                 break
-    # A tiny graph has so few rewirings that the best of them is the graph itself.
-    is_the_best_possible = excess > HOPELESS and abs(observed - max(scores)) < TIE
-    return bool(excess > THRESHOLD or is_the_best_possible)
+    return float(z)
 
 
 def rewirings(network: Network, state: State) -> Iterator[Network]:
@@ -51,6 +55,23 @@ def modularity_found(network: Network, state: State) -> float:
     labels = optimised(network, 1 / total, state)
     shares = np.bincount(labels, network.volumes) / total
     return float(inner_weights(network, labels).sum() / total - (shares**2).sum())
+
+
+@kernel
+def _in_two_core(indptr: Ints, indices: Ints) -> Mask:
+    """The nodes that remain when leaves are removed until there are none."""
+    n = len(indptr) - 1
+    degrees, remains = np.empty(n, np.int32), np.empty(n, np.bool_)
+    for node in range(n):
+        degrees[node], remains[node] = indptr[node + 1] - indptr[node], True
+    for node in range(n):
+        while remains[node] and degrees[node] < 2:
+            remains[node], leaf = False, node
+            for edge in range(indptr[leaf], indptr[leaf + 1]):
+                if remains[indices[edge]]:
+                    node = indices[edge]
+                    degrees[node] -= 1
+    return remains
 
 
 @kernel
@@ -75,7 +96,7 @@ def _rewire(network: Network, twins: Ints, state: State) -> None:
         if (
             a != d
             and c != b
-            and not (_has_edge(indptr, indices, a, d) or _has_edge(indptr, indices, c, b))
+            and not (has_edge(indptr, indices, a, d) or has_edge(indptr, indices, c, b))
         ):
             indices[first], indices[second_back], indices[second], indices[first_back] = d, a, b, c
             twins[first], twins[second_back] = second_back, first
@@ -89,7 +110,7 @@ def _rewire(network: Network, twins: Ints, state: State) -> None:
 
 
 @kernel
-def _has_edge(indptr: Ints, indices: Ints, node: int, other: int) -> bool:
+def has_edge(indptr: Ints, indices: Ints, node: int, other: int) -> bool:
     if indptr[node + 1] - indptr[node] > indptr[other + 1] - indptr[other]:
         node, other = other, node
     found = False

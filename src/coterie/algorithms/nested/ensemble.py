@@ -1,0 +1,95 @@
+"""Independent runs at every resolution. All else in the default method is read from them."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from coterie.algorithms.nested import constants
+from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.nested.passes import affordable, find_cores
+from coterie.algorithms.nested.planted_partition import (
+    description_length_gain,
+    modularity,
+    tally_communities,
+)
+from coterie.algorithms.nested.random_start import random_start
+from coterie.algorithms.nested.sampler import anneal_partition
+from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.shared.local_moving import MAX_SWEEPS, optimise_whole
+from coterie.algorithms.shared.network import Network, pieces
+from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.seeds import State, substate
+from coterie.core.numerics.threads import parallel_map
+
+# The resolution stops falling here, or once a run has this share of the best run's merit.
+LOWEST_RESOLUTION, LEAST_MERIT = 2**-8, 0.05
+
+
+class Ensemble(NamedTuple):
+    cores: Cores
+    core_of: Ints  # for each node
+    runs: Ints  # a row of labels of the cores for each run, by falling resolution
+    merits: Floats  # of each run
+    per_octave: int  # the number of runs over which the resolution halves
+
+
+class _Run(NamedTuple):
+    labels: Ints
+    gain: float  # in description length, per node
+    modularity: float
+
+    @property
+    def merit(self) -> float:
+        """How much it explains. Where no run explains anything, modularity decides."""
+        return max(self.gain, 0) + constants.MODULARITY_VOTE * max(self.modularity, 1e-6)
+
+
+def run_ensemble(network: Network, state: State) -> Ensemble:
+    """Find the cores, and run on them from the top resolution down to where everything merges."""
+    nodes = Cores.of_nodes(network)
+    core_of, top, is_clear = find_cores(nodes, substate(state, 0))
+    cores = nodes.merged(core_of)
+    n_components = pieces(cores.network).max() + 1
+    least, most = constants.RUNS_PER_OCTAVE
+    per_octave = affordable(network, 1 if is_clear else least, most)
+    runs: dict[Fraction, _Run] = {}
+
+    def run(octave: Fraction) -> None:
+        """Louvain's method at the resolution top / 2 ** octave, and then the sampler."""
+        own = substate(state, octave.denominator, octave.numerator)
+        price = top * 2.0 ** -float(octave) / network.volumes.sum()
+        # The finer run is more than a window away, so the runs of one window stay independent.
+        finer = runs.get(octave - constants.HEAD_START) if per_octave < 2 * least else None
+        if finer and finer.gain > 0:
+            labels = _louvain(contracted(cores.network, finer.labels), price, own)[finer.labels]
+        else:
+            labels = _louvain(cores.network, price, own)
+        if labels.max() < n_components:
+            tallies = tally_communities(cores, labels)
+        else:
+            labels, tallies = anneal_partition(cores, labels, own)
+        gain = description_length_gain(tallies, cores.edge_weight) / network.n
+        runs[octave] = _Run(labels, float(gain), float(modularity(tallies)))
+
+    def is_last(octave: Fraction) -> bool:
+        has_faded = runs[octave].merit < LEAST_MERIT * max(each.merit for each in runs.values())
+        return runs[octave].labels.max() < n_components or (octave > 0 and has_faded)
+
+    # One run an octave finds the range, and the others then fill it in.
+    octaves = int(np.log2(top / LOWEST_RESOLUTION))
+    while len(runs) < octaves:
+        pair = Fraction(len(runs)), Fraction(len(runs) + 1)
+        parallel_map(run, pair)
+        octaves = min([octaves, *(int(octave) + 1 for octave in filter(is_last, pair))])
+    wanted = [Fraction(step, per_octave) for step in range(octaves * per_octave)]
+    stride = constants.HEAD_START * per_octave
+    chains = [wanted[first::stride] for first in range(stride) if first % per_octave]
+    parallel_map(lambda chain: [run(octave) for octave in chain], chains)
+    merits = np.array([runs[octave].merit for octave in wanted])
+    labels = np.array([runs[octave].labels for octave in wanted])
+    return Ensemble(cores, core_of, labels, merits, per_octave)
+
+
+def _louvain(network: Network, price: float, state: State) -> Ints:
+    return optimise_whole(network, price, state, MAX_SWEEPS, random_start(network, price, state))

@@ -1,0 +1,67 @@
+"""A few passes of local moving, which find the cores and how high the resolution must go."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from coterie.algorithms.nested import constants
+from coterie.algorithms.nested.agreement import adjusted_rand_index
+from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.nested.planted_partition import (
+    breaking_resolution,
+    implied_resolution,
+    tally_communities,
+)
+from coterie.algorithms.nested.random_start import random_start
+from coterie.algorithms.nested.sampler import anneal_partition
+from coterie.algorithms.nested.subdivision import subdivide
+from coterie.algorithms.shared.local_moving import moved
+from coterie.algorithms.shared.network import Network, pieces
+from coterie.core.arrays import Ints
+from coterie.core.numerics.seeds import State, substate
+from coterie.core.numerics.threads import parallel_map
+
+
+class Passes(NamedTuple):
+    core_of: Ints  # for each node
+    top_resolution: float
+    is_clear: bool  # the first two passes agree
+
+
+def find_cores(nodes: Cores, state: State) -> Passes:
+    """The connected groups that no pass divides.
+
+    These are the core groups of Ovelgönne and Geyer-Schulz (2013). Where structure is clear they
+    are the communities themselves, and so the runs that follow cost little.
+    """
+    network = nodes.network
+
+    def move_nodes(resolution: float, number: int) -> Ints:
+        own, price = substate(state, number), resolution / network.volumes.sum()
+        return moved(network, price, own, random_start(network, price, own))
+
+    def move_and_anneal(number: int) -> Ints:
+        labels = move_nodes(resolutions[:number][-1], number)
+        return anneal_partition(nodes, labels, substate(state, number, 1))[0]
+
+    first = subdivide(nodes, move_nodes(1.0, 0), substate(state, 0, 1))
+    tallies = tally_communities(nodes, first)
+    implied = max(implied_resolution(tallies, nodes.edge_weight), 1)
+    top = max(
+        constants.TOP_RESOLUTION * implied, constants.TOP_BREAKING * breaking_resolution(tallies)
+    )
+    # Passes near the top keep small groups apart, but leave little to contract, so they come last.
+    resolutions = np.geomspace(implied / 2, top, 5).astype(np.float32).tolist()
+    second = move_nodes(resolutions[0], 1)
+    is_clear = adjusted_rand_index(first, second) >= constants.CLEAR
+    least, most = constants.PASSES
+    count = affordable(network, 2 if is_clear else least, most)
+    fingerprints = np.zeros(network.n, np.int64)
+    for labels in [first, second, *parallel_map(move_and_anneal, range(2, count))]:
+        fingerprints = fingerprints * 6364136223846793005 + labels
+    return Passes(pieces(network, fingerprints), top, is_clear)
+
+
+def affordable(network: Network, least: int, most: int) -> int:
+    """How often to repeat a step. Small graphs need more repeats, and can have them."""
+    return min(max(constants.WORK // (len(network.indices) + 1), least), most)
