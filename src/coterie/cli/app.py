@@ -13,6 +13,7 @@ from coterie.cli.commands.map import map_
 from coterie.cli.options import with_groups
 from coterie.cli.terminal import printable
 from coterie.core.errors import CoterieError
+from coterie.core.spelling import spelled_as_flags
 from coterie.core.version import __version__
 
 MISTAKE = 2
@@ -50,7 +51,8 @@ def run(arguments: Sequence[str] | None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that lack a character
     try:
-        status = typer.main.get_command(app).main(arguments, "coterie", standalone_mode=False)
+        with spelled_as_flags():
+            status = typer.main.get_command(app).main(arguments, "coterie", standalone_mode=False)
         return status or 0
     except typer.TyperException as error:
         command = context.command_path if (context := getattr(error, "ctx", None)) else "coterie"

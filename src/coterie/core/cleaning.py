@@ -38,8 +38,7 @@ def graph_from_edges(
     if (row := _first_bad_weight(weights)) is not None:
         raise InputError(
             f"{locate(row)} ({nodes[sources[row]]!r} to {nodes[targets[row]]!r}) has the weight "
-            f"{weights[row]:g}. Weights must be finite and not negative: mend or remove it, "
-            "or ignore all weights with --weight none."
+            f"{weights[row]:g}. Weights must be finite and not negative. Mend or remove it."
         )
     loops = sources == targets
     kept = ~loops & (weights > 0)

@@ -10,6 +10,7 @@ from scipy.sparse import coo_array, issparse
 from coterie.core.cleaning import graph_from_edges, graph_from_matrix
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
+from coterie.core.spelling import option
 from coterie.io.readers.attributes import with_attributes
 from coterie.io.readers.builder import amended
 from coterie.io.readers.matrices import two_mode_graph
@@ -23,7 +24,9 @@ from coterie.io.readers.weights import parse_weights
 
 def graph_from_object(graph: Any, options: Options) -> Graph:
     if options.format not in (None, *LAYOUTS):
-        raise InputError(f"For an object in memory, --format is one of {listed(LAYOUTS)}.")
+        raise InputError(
+            f"For an object in memory, {option('format')} is one of {listed(LAYOUTS)}."
+        )
     if isinstance(graph, Graph):
         options.only((), "a Graph")
         return graph if options.weighted else replace(graph, adjacency=graph.adjacency.sign())
@@ -82,10 +85,10 @@ def _from_anndata(data: Any, options: Options) -> Graph:
     if options.layer is None and key not in data.obsp:
         raise InputError(
             "The AnnData has no neighbour graph. Run scanpy.pp.neighbors first, or name a matrix "
-            "of obsp with --layer."
+            f"of obsp with {option('layer')}."
         )
     keys = list(data.obsp)
-    key = keys[choose(key, keys, "matrix in obsp called", "--layer")]
+    key = keys[choose(key, keys, "matrix in obsp called", "layer")]
     names, notes = distinct_names(data.obs_names.tolist(), range(data.n_obs))
     matrix = data.obsp[key] if options.weighted else data.obsp[key] != 0
     reading = Reading(format="AnnData", columns={"weight": key}, notes=tuple(notes))

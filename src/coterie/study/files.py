@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from coterie.core.errors import InputError
+from coterie.core.spelling import spelled_as_flags
 from coterie.io import read, read_groups
 from coterie.io.atomic import expanded
 from coterie.study.grids import as_list
@@ -93,8 +94,9 @@ def _file_source(folder: Path, path: Path, truth: Path | None, options: dict[str
     def make() -> Labelled:
         encoding = options.get("encoding", "utf-8")
         try:
-            graph = read(path, **options)
-            return graph, read_groups(truth, graph, encoding=encoding) if truth else None
+            with spelled_as_flags(False):  # a specification holds keywords, wherever it is run
+                graph = read(path, **options)
+                return graph, read_groups(truth, graph, encoding=encoding) if truth else None
         finally:
             if not (path.exists() and (truth or path).exists()) or fingerprint() != digest:
                 raise ChangedError

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from coterie.core.errors import InputError, nearest
 from coterie.core.graph import Graph
 from coterie.core.progress import step
+from coterie.core.spelling import option
 from coterie.io.readers.builder import amended
 from coterie.io.readers.gexf import read_gexf
 from coterie.io.readers.gml import read_gml
@@ -75,7 +76,7 @@ _COMMENTS = re.compile(r"(\s*+([#%]|/\*|```)[^\r\n]*+)*+\s*+")
 def read_file(path: str | os.PathLike[str], options: Options, encoding: str) -> Graph:
     if options.format is not None and options.format not in FORMATS:
         choices = nearest(options.format, FORMATS)
-        raise InputError(f"There is no --format {shown(options.format)}. {choices}")
+        raise InputError(f"There is no format {shown(options.format)}. {choices}")
     with opened(path, encoding) as source, step("Reading"):
         if options.format is None:
             format = _recognise(source)
@@ -105,6 +106,6 @@ def _recognise(source: Source) -> Format:
         if re.match(opening, text, re.IGNORECASE):
             raise InputError(
                 f"This looks like {title}, which is not read. Export an edge list or GraphML "
-                "instead or, if it is an edge list, pass --format edges."
+                f"instead or, if it is an edge list, pass {option(format='edges')}."
             )
     return _TABLE

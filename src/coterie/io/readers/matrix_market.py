@@ -7,6 +7,7 @@ from scipy.sparse import coo_array
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.spelling import option
 from coterie.io.readers.limits import check_declared
 from coterie.io.readers.matrices import one_mode_graph, two_mode_graph
 from coterie.io.readers.options import Options
@@ -22,7 +23,7 @@ def read_matrix_market(source: Source, options: Options) -> Graph:
     if not (banner := _BANNER.match(first_line.lower())):
         raise InputError(
             "The first line is no Matrix Market banner, such as '%%MatrixMarket matrix coordinate "
-            "real general'. Add one or, for an edge list, pass --format edges."
+            f"real general'. Add one or, for an edge list, pass {option(format='edges')}."
         )
     layout, field, symmetry = banner.groups()
     if field == "complex" or symmetry not in ("general", "symmetric"):

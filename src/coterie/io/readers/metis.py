@@ -2,6 +2,7 @@
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.spelling import option
 from coterie.io.readers.builder import GraphBuilder
 from coterie.io.readers.limits import check_declared
 from coterie.io.readers.options import Options
@@ -13,7 +14,8 @@ def read_metis(source: Source, options: Options) -> Graph:
     try:
         return _parse(source, options)
     except InputError as error:  # edge lists are called .graph too
-        raise InputError(f"{error} If this is an edge list, pass --format edges.") from None
+        cure = f"If this is an edge list, pass {option(format='edges')}."
+        raise InputError(f"{error} {cure}") from None
 
 
 def _parse(source: Source, options: Options) -> Graph:

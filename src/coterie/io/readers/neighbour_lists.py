@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.spelling import option
 from coterie.io.readers.builder import GraphBuilder, amended
 from coterie.io.readers.options import Options
 from coterie.io.readers.source import Source
@@ -31,7 +32,7 @@ def read_sif(source: Source, options: Options) -> Graph:
         if len(rest) == 1:
             raise InputError(
                 f"Line {line} has two words, but SIF has a node, an interaction and a partner. "
-                "Mend it or, for an edge list, pass --format edges."
+                f"Mend it or, for an edge list, pass {option(format='edges')}."
             )
         _add_star(builder, node, rest[1:], line)
     return builder.build()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from coterie.core.errors import InputError
+from coterie.core.spelling import option
 from coterie.io.readers.text import listed, shown
 
 
@@ -25,36 +26,36 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
-            raise InputError(f"--decimal takes '.' or ',', not {shown(self.decimal)}.")
+            raise InputError(f"{option('decimal')} takes '.' or ',', not {shown(self.decimal)}.")
         if self.header not in (None, True, False):
             raise InputError(f"header takes True or False, not {self.header!r}.")
 
     def only(self, applicable: Collection[str], subject: str) -> None:
         """Refuse an option that would have no effect."""
-        for option in (field.name for field in fields(self)):
-            if option not in (*applicable, "weighted") and getattr(self, option) is not None:
-                raise InputError(f"--{option} does not apply to {subject}. Leave it out.")
+        for name in (field.name for field in fields(self)):
+            if name not in (*applicable, "weighted") and getattr(self, name) is not None:
+                raise InputError(f"{option(name)} does not apply to {subject}. Leave it out.")
 
     def weight_attribute(self, attributes: Iterable[Any]) -> Any:
         """Which of these edge attributes holds the weights, if any."""
         names = list(attributes)
         if self.weight is not None:
-            return names[choose(self.weight, names, "edge attribute", "--weight")]
+            return names[choose(self.weight, names, "edge attribute", "weight")]
         usual = (name for word in ("weight", "value") for name in names if _fold(name) == word)
         return next(usual, None) if self.weighted else None
 
     def chosen_layer(self, layers: Sequence[str]) -> int:
         if self.layer is not None:
-            return choose(self.layer, layers, "layer", "--layer")
+            return choose(self.layer, layers, "layer", "layer")
         if len(layers) > 1:
             raise InputError(
                 f"There are {len(layers):,} layers: {listed(layers)}. "
-                "Choose one by name or number, as in --layer 1."
+                f"Choose one by name or number, as in {option(layer=1)}."
             )
         return 0
 
 
-def choose(wanted: Any, names: Sequence[Any], kind: str, option: str) -> int:
+def choose(wanted: Any, names: Sequence[Any], kind: str, keyword: str) -> int:
     """The position of a name given exactly, in another letter case, or as a number from 1."""
     if wanted in names:
         return names.index(wanted)
@@ -64,9 +65,9 @@ def choose(wanted: Any, names: Sequence[Any], kind: str, option: str) -> int:
     numbers = [str(position + 1) for position in range(len(names))]
     if str(wanted) in numbers:
         return numbers.index(str(wanted))
-    cure = f"Give {option} a number from 1, or one of {listed(names)}"
+    cure = f"Give {option(keyword)} a number from 1, or one of {listed(names)}"
     raise InputError(
-        f"There is no {kind} {shown(wanted)}. {cure if names else f'Leave out {option}'}."
+        f"There is no {kind} {shown(wanted)}. {cure if names else f'Leave out {option(keyword)}'}."
     )
 
 

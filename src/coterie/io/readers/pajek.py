@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.spelling import option
 from coterie.io.readers.builder import GraphBuilder
 from coterie.io.readers.limits import check_declared
 from coterie.io.readers.options import Options
@@ -71,7 +72,7 @@ def _network(source: Source) -> list[_Section]:
             expected = "*Edges, *Arcs or *Matrix" if sections else "*Vertices"
             raise InputError(f"Line {line} has {shown(keyword)} where {expected} belongs. Mend it.")
     if not sections:
-        raise InputError("There is no *Vertices line, so this is not Pajek. Pass another --format.")
+        raise InputError(f"There is no *Vertices line. Name the format with {option('format')}.")
     return sections
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from coterie.core.errors import CoterieError, InputError
+from coterie.core.spelling import option
 from coterie.io.atomic import expanded
 from coterie.io.readers.text import shown
 from coterie.io.readers.unpacking import is_packed, unpack
@@ -68,7 +69,7 @@ class Source:
     def _not_text(self, place: str) -> InputError:
         return InputError(
             f"{place} is not {self.encoding.upper()} text. If this is a text file, name its "
-            "encoding, as in --encoding cp1252 or --encoding utf-16."
+            f"encoding, as in {option(encoding='cp1252')} or {option(encoding='utf-16')}."
         )
 
 
@@ -96,7 +97,7 @@ def _codec(encoding: str) -> str:
         "".encode(encoding)
     except (LookupError, TypeError, ValueError):
         raise InputError(
-            f"There is no encoding {shown(encoding)}. Give --encoding one such as cp1252."
+            f"There is no encoding {shown(encoding)}. Give {option('encoding')} one such as cp1252."
         ) from None
     return codecs.lookup(encoding).name.removesuffix("-sig")
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from coterie.core.arrays import Floats
 from coterie.core.errors import InputError
+from coterie.core.spelling import option
 from coterie.io.readers.text import shown
 
 
@@ -20,7 +21,11 @@ def _notation(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
-_DOUBT = ", whose mark may be for decimals or thousands. Pass --decimal ',' or --decimal '.'"
+
+
+def _doubt() -> str:
+    choices = f"{option(decimal=',')} or {option(decimal='.')}"
+    return f", whose mark may be for decimals or thousands. Pass {choices} to say which."
 
 
 def is_number(text: str) -> bool:
@@ -41,7 +46,9 @@ def refuse_doubtful_points(
     pointed = [row for row, cell in enumerate(cells) if "." in cell]
     comma_fits = all(_NOTATIONS[","].fullmatch(cell) and "," not in cell for cell in cells)
     if decimal is None and comma_fits and 0 < len(pointed) < len(cells):
-        raise InputError(f"{locate(pointed[0])} has the {noun} {shown(cells[pointed[0]])}{_DOUBT}")
+        raise InputError(
+            f"{locate(pointed[0])} has the {noun} {shown(cells[pointed[0]])}{_doubt()}"
+        )
 
 
 def parse_weights(cells: Any, locate: Callable[[int], str], decimal: str | None = None) -> Floats:
@@ -69,9 +76,9 @@ def parse_weights(cells: Any, locate: Callable[[int], str], decimal: str | None 
         if is_number(text):
             raise fault(text, f", but the decimal mark elsewhere is '{mark}'. Use one throughout.")
         cause = ", which is not a number" if text else ""
-        raise fault(text, f"{cause}. Mend it, or ignore all weights with --weight none.")
+        raise fault(text, f"{cause}. Mend it, or ignore all weights with {option(weight=False)}.")
     if len(misfits) == 2 and not any(misfits.values()):
         for text in (text for text in distinct if "," in text):
-            raise fault(text, _DOUBT)
+            raise fault(text, _doubt())
     numbers = {text: float(plain_number(text, mark)) for text in distinct}
     return np.fromiter(map(numbers.__getitem__, texts), np.float64, len(texts))

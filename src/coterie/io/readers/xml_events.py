@@ -6,6 +6,7 @@ from functools import partial
 from xml.parsers import expat
 
 from coterie.core.errors import InputError
+from coterie.core.spelling import option
 from coterie.io.readers.source import Source
 
 
@@ -55,7 +56,7 @@ def xml_events(source: Source) -> Iterator[tuple[str, Element, Element]]:
         except (expat.ExpatError, LookupError, ValueError) as error:
             raise InputError(
                 f"The XML is damaged or cut short ({error}). Mend it or, if that line holds an "
-                "accent, name the encoding with --encoding."
+                f"accent, name the encoding with {option('encoding')}."
             ) from None
         yield from events
         events.clear()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from coterie.core.errors import InputError
+from coterie.core.spelling import option
 from coterie.io.readers.limits import check_unpacked
 from coterie.io.readers.options import choose
 from coterie.io.readers.source import Source
@@ -30,14 +31,14 @@ class Worksheet(Grid):
             sheets = book.worksheets
             titles = [each.title for each in sheets]
             if sheet is not None:
-                sheets = [sheets[choose(sheet, titles, "sheet", "--sheet")]]
+                sheets = [sheets[choose(sheet, titles, "sheet", "sheet")]]
             elif (position := first_titled(titles, usual)) is not None:
                 sheets = [sheets[position]]
             else:
                 sheets = [each for each in sheets if each.sheet_state == "visible"]
             filled = {each.title: rows for each in sheets if (rows := _rows(each, source.size))}
         if not filled:
-            raise InputError("The sheet is empty. Name another with --sheet.")
+            raise InputError(f"The sheet is empty. Name another with {option('sheet')}.")
         title = max(filled, key=lambda title: _merit(filled[title], "edges" in usual))
         self._rows = filled[title]
         if sheet is None and len(titles) > 1:
