@@ -1,6 +1,7 @@
 """What an output holds, in the shapes that writers and conversions share."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -108,7 +109,7 @@ class Content:
             return _membership_table(self.result)
         return Table({"node": np.arange(len(self.nodes))}, self._partition_columns(self.result))
 
-    def node_attributes(self) -> dict[str, list[Any]]:
+    def node_attributes(self, reserved: Collection[str] = ()) -> dict[str, list[Any]]:
         """The result's columns and then the graph's own, as lists with None for no value."""
         columns: dict[str, list[Any]] = {}
         if isinstance(self.result, Partition):
@@ -122,7 +123,7 @@ class Content:
         if self.graph is not None and self.graph.attributes is not None:
             for title, values in self.graph.attributes.items():
                 name = str(title)
-                while name in columns:
+                while name in columns or name in reserved:
                     name = f"input_{name}"
                 columns[name] = values.astype(object).where(values.notna(), None).tolist()
         return columns

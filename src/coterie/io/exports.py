@@ -51,9 +51,7 @@ def to_igraph(subject: Any) -> "ig.Graph | ig.Clustering | ig.Dendrogram":
     sources, targets, weights = content.edges
     graph = ig.Graph(len(content.nodes), np.column_stack([sources, targets]).tolist())
     graph.es["weight"] = weights.tolist()
-    columns = content.node_attributes()
-    if "name" in columns:
-        columns["input_name"] = columns["name"]
+    columns = content.node_attributes(reserved=["name"])
     for title, values in (columns | {"name": list(content.nodes)}).items():
         graph.vs[title] = values
     result, tree, scoring = content.result, content.tree, {"weights": "weight"}

@@ -103,6 +103,26 @@ def test_json_holds_partitions_and_covers(tmp_path):
     assert (document["kind"], document["communities"]) == ("cover", overlapping().communities)
 
 
+def read_by_networkx(path):
+    if path.suffix == ".gexf":
+        return nx.read_gexf(path)
+    graph = nx.read_graphml(path)
+    return nx.relabel_nodes(graph, dict(graph.nodes(data="name")))
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [(["José", "7", "a.b"], ["José", "7", "a.b"]), (["a b", "n0", "C#"], ["n0", "n1", "n2"])],
+)
+def test_graphml_ids_are_the_names_if_the_schema_allows(tmp_path, names, ids):
+    original = nx.path_graph(names)
+    nx.set_node_attributes(original, "given", "name")
+    ct.write(ct.read(original), path := tmp_path / "out.graphml")
+    graph = ig.Graph.Read_GraphML(str(path))
+    assert (graph.vs["id"], graph.vs["name"], graph.vs["input_name"]) == (ids, names, ["given"] * 3)
+    assert list(ct.read(path).nodes) == names
+
+
 @both_name_lists
 @pytest.mark.parametrize("extension", ["graphml", "gexf"])
 def test_a_graph_file_has_communities_beside_the_input_attributes(tmp_path, extension, names):
@@ -110,7 +130,7 @@ def test_a_graph_file_has_communities_beside_the_input_attributes(tmp_path, exte
     given = {"community": ["a\n<b>", None, *"cdefghi"], "size": np.r_[np.inf, 1:9], "old": True}
     tree = replace(tree, graph=replace(tree.graph, attributes=pd.DataFrame(given)))
     tree.write(path := tmp_path / f"out.{extension}")
-    graph = getattr(nx, f"read_{extension}")(path)
+    graph = read_by_networkx(path)
     assert list(graph) == names and not graph.is_directed()
     assert {frozenset(e): w for *e, w in graph.edges(data="weight")} == weighted_edges(tree.graph)
     assert [label for _, label in graph.nodes(data="community")] == tree.cut().labels.tolist()
@@ -123,14 +143,14 @@ def test_a_graph_file_has_communities_beside_the_input_attributes(tmp_path, exte
 def test_igraph_reads_graphml(tmp_path):
     triangles().write(tmp_path / "out.graphml")
     graph = ig.Graph.Read_GraphML(str(tmp_path / "out.graphml"))
-    assert (graph.vs["id"], graph.vs["level_2"], graph.ecount()) == (AWKWARD, LEVEL_2, 11)
+    assert (graph.vs["name"], graph.vs["level_2"], graph.ecount()) == (AWKWARD, LEVEL_2, 11)
     assert json.loads(graph["coterie"])["seed"] == 7
 
 
 @pytest.mark.parametrize("extension", ["graphml", "gexf"])
 def test_a_graph_file_holds_a_cover(tmp_path, extension):
     overlapping().write(path := tmp_path / f"out.{extension}")
-    nodes = getattr(nx, f"read_{extension}")(path).nodes
+    nodes = read_by_networkx(path).nodes
     assert (nodes["007"]["community"], nodes["007"]["communities"]) == (0, "0 1")
     assert nodes["C#"]["memberships"] == 0 and "community" not in nodes["C#"]
 

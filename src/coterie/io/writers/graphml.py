@@ -1,6 +1,7 @@
 """GraphML, with communities and levels as node attributes."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from coterie.io.content import Content, name_texts
@@ -13,6 +14,9 @@ from coterie.io.writers._text import (
     xml_values,
 )
 
+# The schema wants an NMTOKEN. These are its characters up to Latin-1.
+_ID = re.compile(r"[A-Za-z0-9._:\xc0-\xd6\xd8-\xf6\xf8-\xff-]+")
+
 
 def write_graphml(content: Content, stream: BinaryIO) -> None:
     write_pieces(stream, _document(content))
@@ -21,25 +25,28 @@ def write_graphml(content: Content, stream: BinaryIO) -> None:
 def _document(content: Content) -> Iterator[str]:
     weighted = content.needed_graph().weighted
     names = [xml_text(text) for text in name_texts(content.nodes)]
-    columns = {}
+    ids = names if all(map(_ID.fullmatch, names)) else [f"n{at}" for at in range(len(names))]
+    attributes = content.node_attributes(reserved=["name"])
+    columns: dict[str, Sequence[str | None]] = {"name": names}
     yield XML_DECLARATION + '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     yield _key("coterie", "graph", "coterie", "string")
-    for number, (title, values) in enumerate(content.node_attributes().items()):
+    yield _key("name", "node", "name", "string")
+    for number, (title, values) in enumerate(attributes.items()):
         kind, columns[f"d{number}"] = xml_values(values)
         yield _key(f"d{number}", "node", title, kind)
     if weighted:
         yield _key("weight", "edge", "weight", "double")
     yield '<graph edgedefault="undirected">\n'
     yield f'<data key="coterie">{xml_text(json_text(content.about))}</data>\n'
-    for node, name in enumerate(names):
-        yield f'<node id="{name}">'
+    for node, node_id in enumerate(ids):
+        yield f'<node id="{node_id}">'
         for key, texts in columns.items():
             if (text := texts[node]) is not None:
                 yield f'<data key="{key}">{text}</data>'
         yield "</node>\n"
     for source, target, weight in zip(*map(plain_values, content.edges), strict=True):
         end = f'><data key="weight">{weight}</data></edge>' if weighted else "/>"
-        yield f'<edge source="{names[source]}" target="{names[target]}"{end}\n'
+        yield f'<edge source="{ids[source]}" target="{ids[target]}"{end}\n'
     yield "</graph>\n</graphml>\n"
 
 

@@ -24,6 +24,8 @@ def _names(nodes: Nodes) -> pa.Array:
     whole = all(kind is int or issubclass(kind, np.integer) for kind in kinds)
     if nodes and whole and min(nodes) >= -(2**63) and max(nodes) < 2**63:
         return pa.array(np.array(nodes, np.int64))
+    if nodes and whole and min(nodes) >= 0 and max(nodes) < 2**64:  # hashes
+        return pa.array(np.array(nodes, np.uint64))
     if nodes and kinds <= {float, np.float64}:
         return pa.array(nodes, pa.float64())
     return pa.array(name_texts(nodes), pa.string())
