@@ -1,7 +1,10 @@
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 
+import coterie as ct
 from coterie import api
 
 
@@ -50,6 +53,7 @@ def test_a_mistake_gets_one_line_and_spoils_nothing(coterie, command, cause):
         ("--save tree -m louvain", "needs a tree"),
         ("--confidence -m louvain", "no confidence"),
         ("--truth absent.csv", "absent.csv"),
+        ("--sheet 1", "--sheet does not apply"),
     ],
 )
 def test_these_are_refused_before_the_work(coterie, monkeypatch, options, cause):
@@ -68,6 +72,20 @@ def test_no_file_is_replaced_unless_all_can_be(coterie, monkeypatch, failure, st
     assert coterie("detect ring.csv -o old.csv --save tree").status == status
     assert Path("old.csv").read_text() == "old"
     assert sorted(path.name for path in Path().iterdir()) == ["old.csv", "ring.csv"]
+
+
+def test_a_part_of_the_input_is_not_overwritten(coterie):
+    for given in (".", "r*.csv"):
+        assert "also an input" in coterie(f"detect {given} -o ring.csv").err
+
+
+def test_a_command_advises_flags_that_work_and_python_keywords(coterie):
+    Path("ties.csv").write_text("ego,alter,is friend,is kin\na,b,1,0\nb,c,0,0\na,c,1,1\n")
+    flags = re.search("Pass (.*?) or", coterie("info ties.csv").err)[1]
+    assert flags == "--weight 'is friend'"
+    assert "2 edges" in coterie(["info", "ties.csv", *shlex.split(flags)]).out
+    with pytest.raises(ct.CoterieError, match="Pass weight='is friend' or"):
+        ct.read("ties.csv")
 
 
 def test_a_saved_tree_is_not_asked_for_what_it_lacks(coterie):

@@ -86,6 +86,20 @@ def test_two_mode_tables():
     assert ct.read(np.ones((2, 3)), format="two-mode-matrix").n_edges == 6
 
 
+@pytest.mark.parametrize(
+    "build", [lambda g: g, igraph.Graph.from_networkx, lambda g: list(g.edges(data=True))]
+)
+def test_the_only_numeric_edge_attribute_is_the_weight_and_others_are_named(build):
+    graph = nx.Graph([("a", "b", {"calls": 1, "year": 2001, "by": "x"}), ("b", "c", {"calls": 2})])
+    found = ct.read(build(graph))
+    assert edges_of(found) == PATH and found.reading.columns == {"weight": "calls"}
+    assert "weight=False" in found.reading.notes[0] and "'year', 'by'" in found.reading.notes[1]
+    nx.set_edge_attributes(graph, 7, "texts")
+    found = ct.read(build(graph))
+    assert not found.weighted and "'calls'" in found.reading.notes[0]
+    assert edges_of(ct.read(build(graph), weight="calls")) == PATH
+
+
 def test_node_attributes_come_along():
     club = nx.karate_club_graph()
     for graph in (club, igraph.Graph.from_networkx(club)):
@@ -147,6 +161,6 @@ def test_small_inputs_load_no_heavy_library(tmp_path):
     (tmp_path / "edges.csv").write_text("a,b")
     script = (
         "import sys, coterie as ct; ct.read('karate'); ct.read('edges.csv');"
-        "print(*{'pandas', 'pyarrow', 'igraph', 'openpyxl'} & set(sys.modules))"
+        "print(*{'pandas', 'igraph', 'openpyxl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == []

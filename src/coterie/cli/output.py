@@ -65,13 +65,14 @@ class OutputOptions:
 
 def check_paths(outputs: Iterable[str | None], inputs: Iterable[str] = ()) -> None:
     from coterie.io.atomic import check_outputs
+    from coterie.io.readers.paths import files_of
 
     paths = [path for path in outputs if path is not None]
     if sum(path in STANDARD_OUTPUT for path in paths) > 1:
         raise InputError("Only one output can go to standard output. Name a file for the other.")
     check_outputs(
         (path for path in paths if path not in STANDARD_OUTPUT),
-        ("/dev/stdin" if path == "-" else path for path in inputs),
+        ("/dev/stdin" if path == "-" else path for path in files_of(list(inputs))),
     )
 
 

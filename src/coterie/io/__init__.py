@@ -1,14 +1,14 @@
 """Readers, writers, and converters for other libraries."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from coterie.core.graph import Graph
 from coterie.io.objects import graph_from_object
 from coterie.io.readers.builder import amended
-from coterie.io.readers.formats import FORMATS, read_file
+from coterie.io.readers.formats import FORMATS, read_files
 from coterie.io.readers.options import Options
+from coterie.io.readers.paths import are_paths
 from coterie.io.readers.tables.added_nodes import with_node_table
 from coterie.io.readers.tables.groups import read_groups
 
@@ -34,8 +34,9 @@ def read(
     """A Graph from a file or from another library. Its `reading` says what was read and cleaned.
 
     Args:
-        graph: A path, "-" for standard input, the example "karate", a networkx or igraph graph,
-            an adjacency matrix, a data frame or list of edges, an AnnData, or a Graph.
+        graph: A path, "-" for standard input, or the example "karate"; a folder, pattern or list
+            of the parts of a table; a networkx or igraph graph, an adjacency matrix, an AnnData or
+            a Graph; or edges, as a list, a data frame or anything with an Arrow stream.
         format: One of `FORMATS`, where the content and the extension do not tell.
         source: The column of each edge's first end, by name or by number from 1.
         target: The column of its other end.
@@ -62,8 +63,10 @@ def read(
     )
     if isinstance(graph, str) and graph == "karate" and not Path(graph).is_file():
         result = _karate(options)
-    elif isinstance(graph, str | os.PathLike):
-        result = read_file(graph, options, encoding)
+    elif are_paths(graph):
+        result = read_files(
+            graph if isinstance(graph, list | tuple) else [graph], options, encoding
+        )
     else:
         result = graph_from_object(graph, options)
     return result if nodes is None else with_node_table(result, nodes, encoding, decimal)

@@ -16,10 +16,11 @@ from coterie.io.readers.builder import amended
 from coterie.io.readers.matrices import two_mode_graph
 from coterie.io.readers.names import distinct_names
 from coterie.io.readers.options import Options, choose
+from coterie.io.readers.tables.frames import as_frame, is_table
 from coterie.io.readers.tables.graphs import LAYOUTS, graph_from_frame
-from coterie.io.readers.tables.storage import TABLE_OPTIONS, as_frame
+from coterie.io.readers.tables.storage import TABLE_OPTIONS
 from coterie.io.readers.text import listed, shown
-from coterie.io.readers.weights import parse_weights
+from coterie.io.readers.weight_choice import attribute_weights
 
 
 def graph_from_object(graph: Any, options: Options) -> Graph:
@@ -38,7 +39,7 @@ def graph_from_object(graph: Any, options: Options) -> Graph:
         return _from_networkx(graph, options)
     if hasattr(type(graph), "get_edgelist"):
         return _from_igraph(graph, options)
-    if hasattr(type(graph), "columns") or _is_list_of_rows(graph):
+    if is_table(graph) or _is_list_of_rows(graph):
         return _from_table(graph, options)
     raise InputError(
         f"This {type(graph).__name__} is not a graph. Pass a path, a networkx or igraph graph, "
@@ -58,7 +59,9 @@ def _from_table(table: Any, options: Options) -> Graph:
     if _is_list_of_rows(table):
         frame = frame.infer_objects() if _is_square_of_numbers(table) else frame
         if frame.shape[1] == 3 and any(isinstance(row[-1], Mapping) for row in table):
-            frame[2] = [data.get("weight", 1) if data else 1 for data in frame[2]]
+            rows = frame.to_numpy().tolist()
+            nodes = list(dict.fromkeys(end for row in rows for end in row[:2]))
+            return _from_edges_with_data(nodes, rows, "edge list", options)
     return amended(graph_from_frame(frame, options), source="data frame")
 
 
@@ -97,18 +100,29 @@ def _from_anndata(data: Any, options: Options) -> Graph:
 
 def _from_networkx(graph: Any, options: Options) -> Graph:
     options.only(("weight",), "a networkx graph")
-    positions = {name: position for position, name in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    result = _assemble(
-        list(positions),
-        [(positions[source], positions[target]) for source, target, _ in edges],
-        options.weight_attribute({key: None for *_, data in edges for key in data}),
-        lambda attribute: [data.get(attribute) for *_, data in edges],
-        Reading(format="networkx"),
-    )
+    result = _from_edges_with_data(list(graph), list(graph.edges(data=True)), "networkx", options)
     nodes = [data for _, data in graph.nodes(data=True)]
     keys = {key: None for data in nodes for key in data}
     return with_attributes(result, {key: [data.get(key) for data in nodes] for key in keys})
+
+
+def _from_edges_with_data(
+    nodes: list[Any], edges: list[Any], format: str, options: Options
+) -> Graph:
+    """Edges as networkx lists them: two nodes and a dictionary of attributes."""
+    positions = {name: position for position, name in enumerate(nodes)}
+    records = [
+        data if isinstance(data, Mapping) else {} if data is None else {"weight": data}
+        for *_, data in edges
+    ]
+    return _assemble(
+        nodes,
+        [(positions[source], positions[target]) for source, target, _ in edges],
+        list({key: None for data in records for key in data}),
+        lambda attribute: [data.get(attribute) for data in records],
+        Reading(format=format),
+        options,
+    )
 
 
 def _from_igraph(graph: Any, options: Options) -> Graph:
@@ -121,9 +135,10 @@ def _from_igraph(graph: Any, options: Options) -> Graph:
     result = _assemble(
         names,
         graph.get_edgelist(),
-        options.weight_attribute(graph.es.attributes()),
+        graph.es.attributes(),
         lambda attribute: graph.es[attribute],
         Reading(format="igraph", notes=tuple(notes)),
+        options,
     )
     return with_attributes(result, attributes)
 
@@ -131,19 +146,19 @@ def _from_igraph(graph: Any, options: Options) -> Graph:
 def _assemble(
     names: list[Any],
     pairs: list[tuple[int, int]],
-    weight: Any,
+    attributes: list[Any],
     values_of: Callable[[Any], list[Any]],
     reading: Reading,
+    options: Options,
 ) -> Graph:
     sources, targets = np.array(pairs, np.int32).reshape(-1, 2).T
-    if weight is None:
-        return graph_from_edges(names, sources, targets, reading=reading)
 
     def locate(edge: int) -> str:
         return f"The edge from {shown(names[sources[edge]])} to {shown(names[targets[edge]])}"
 
-    weights = parse_weights([1 if value is None else value for value in values_of(weight)], locate)
-    reading = replace(reading, columns={"weight": str(weight)})
+    weight, weights, notes = attribute_weights(attributes, values_of, locate, options)
+    columns = {} if weight is None else {"weight": weight}
+    reading = replace(reading, columns=columns, notes=(*reading.notes, *notes))
     return graph_from_edges(
         names, sources, targets, weights, reading=reading, locate=lambda edge: "An edge"
     )

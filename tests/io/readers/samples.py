@@ -29,6 +29,36 @@ SAMPLES = {
     "upper.dl": "dl n=4 format=uh labels: a b c d data: 0 1 0 0 0 2 0 0 0 0",
     "edges.dl": "dl n=4 format=edgelist1\nlabels embedded:\ndata:\na b\nB c 2\nd\n",
     "nodes.dl": "dl n=4 format=nodelist1\nlabels:\na b c d\ndata:\n2 1 3 3\n",
+    "infomap.net": '*Vertices\n0 "a"\n10 "b" 0.5\n20 "c"\n30 "d"\n*Links\n0 10\n10 20 2\n',
+    "lists.lgl": "# b\na\nc 2\n# d\n",
+    "d3.json": """{"nodes": [{"name": "a"}, {"name": "b"}, {"name": "c"}, {"name": "d"}],
+        "links": [{"source": 0, "target": 1}, {"source": 1, "target": 2, "value": 2}]}""",
+    "simulated.json": """{"nodes": [{"id": "a"}, {"id": "b"}, {"id": "c"}, {"id": "d"}], "links": [
+        {"source": {"id": "a", "x": 1}, "target": {"id": "b"}, "index": 0, "value": 1},
+        {"source": {"id": "b"}, "target": {"id": "c"}, "index": 1, "value": 2}]}""",
+    "desktop.cyjs": """{"data": {"name": "n"}, "elements": {"nodes": [
+        {"data": {"id": "61", "name": "a", "SUID": 61}, "position": {"x": 1, "y": 2}},
+        {"data": {"id": "62", "name": "b"}}, {"data": {"id": "63", "name": "c"}},
+        {"data": {"id": "64", "name": "d"}}], "edges": [
+        {"data": {"id": "70", "source": "61", "target": "62", "SUID": 70, "calls": 1}},
+        {"data": {"id": "71", "source": "62", "target": "63", "SUID": 71, "calls": 2}}]}}""",
+    "elements.json": """[{"data": {"id": "a"}}, {"data": {"id": "b"}}, {"data": {"id": "c"}},
+        {"group": "nodes", "data": {"id": "d"}}, {"data": {"source": "a", "target": "b"}},
+        {"group": "edges", "data": {"source": "b", "target": "c", "weight": 2}}]""",
+    "vosviewer.json": """{"network": {"items": [{"id": 1, "label": "a", "weights": {"Links": 1}},
+        {"id": 2, "label": "b"}, {"id": 3, "label": "c"}, {"id": 4, "label": "d"}], "links": [
+        {"source_id": 1, "target_id": 2, "strength": 1},
+        {"source_id": 2, "target_id": 3, "strength": 2}]}, "config": {}}""",
+    "apoc.jsonl": "".join(
+        f'{{"type":"node","id":"{at}","labels":["P"],"properties":{{"name":"{name}"}}}}\n'
+        for at, name in enumerate("abcd")
+    )
+    + """{"type":"relationship","id":"0","label":"KNOWS","start":{"id":"0"},"end":{"id":"1"}}
+    {"type":"relationship","id":"1","properties":{"weight":2},"start":{"id":"1"},"end":{"id":"2"}}
+    """,
+    "apoc.csv": '"_id","_labels","name","_start","_end","_type","calls"\n'
+    + "".join(f'"{at}",":P","{name}",,,,\n' for at, name in enumerate("abcd"))
+    + ',,,"0","1","KNOWS","1"\n,,,"1","2","KNOWS","2"\n',
     "spaces.sif": "b pp a c\nb pd c\nd\n",
     "tabs.sif": "b\tbinds to\ta\tc\nb\tpd\tc\nd\n",
     "lists.adjlist": "#written by networkx\nb a c c\nd\n",

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import lzma
+import shutil
 import tarfile
 import zipfile
 
@@ -10,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+import coterie as ct
 from coterie.io.readers import limits
 from tests.io.edges import edges, edges_of
 
@@ -62,6 +64,40 @@ def test_the_extension_inside_counts(read):
 
 def test_an_archive_of_several_files_is_refused(refusal):
     assert "'one.csv', 'two.csv'" in refusal(zipped(TEXT, ["one.csv", "two.csv"]))
+
+
+EXPORTS = {
+    "Netzschleuder": {
+        "gprops.csv": "# prop_name, value\nname,sample",
+        "edges.csv": "# source, target, weight, time\n0,1,1,5\n1,2,2,6",
+        "nodes.csv": '# index, name, _pos\n0,a,"array([1, 2])"\n1,b,x\n2,c,y\n3,d,z',
+    },
+    "Neo4j Bloom": {
+        "node-export.csv": "~id,~labels,name\n"
+        + "".join(f"4:ab-1:{at},P,{name}\n" for at, name in enumerate("abcd")),
+        "relationship-export.csv": "~id,~start_node_id,~end_node_id,~relationship_type,calls\n"
+        "5:ab-1:0,4:ab-1:0,4:ab-1:1,R,1\n5:ab-1:1,4:ab-1:1,4:ab-1:2,R,2",
+    },
+    "Neo4j's importer": {
+        "nodes.csv": ":ID,:LABEL\na,P\nb,P\nc,P\nd,P",
+        "relationships.csv": ":START_ID(P),count:int,:END_ID(P),:TYPE\na,1,b,R\nb,2,c,R",
+    },
+}
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_a_table_of_edges_with_one_of_nodes(tmp_path, export):
+    (folder := tmp_path / "export").mkdir()
+    for name, text in EXPORTS[export].items():
+        (folder / name).write_text(text)
+    for path in (folder, shutil.make_archive(folder, "zip", folder)):
+        graph = ct.read(path)
+        assert (edges_of(graph), graph.nodes) == (PATH, tuple("abcd"))
+
+
+def test_neo4js_id_spaces_are_two_modes(read):
+    graph = read(":START_ID(Actor),:END_ID(Film)\n1,1\n1,2")
+    assert graph.nodes == ("Actor 1", "Film 1", "Film 2")
 
 
 @pytest.mark.parametrize("pack", PACKERS)

@@ -3,14 +3,15 @@ import io
 import random
 import sys
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie as ct
-from coterie.io.readers.tables import delimited, large_text
-from coterie.io.readers.tables.grid import GridTable
+from coterie.io.readers import source
+from coterie.io.readers.tables.delimited import Delimited
 from coterie.io.spreadsheet_text import guard, unguard
 from tests.io.edges import edges, edges_of
 
@@ -50,6 +51,10 @@ DIALECTS = {
     "title of three words": "Our old friends\n\n" + BODY.replace(",", " "),
     "markdown": "| from | to | weight |\n|---|---|---|\n"
     + "".join(f"| {row.replace(',', ' | ')} |\n" for row in BODY.split()),
+    "header divided unlike the rows": "weight, from, to\n1.5 José Bob\n2 Bob Cy\n1200.25 Cy José",
+    "title with commas": "Friends, family, foes, and others\nGiver,Taker,Visits\n" + BODY,
+    "cells of several lines": 'from,to,weight,note\nJosé,Bob,1.5,"a\n# b, c\n"\nBob,Cy,2,\n'
+    'Cy,José,1200.25,"\n"',
     "count": "3\n" + BODY,
     "decimal comma": SEMICOLONS.replace(".", ","),
     "decimal comma, spaces": BODY.replace(",", " ").replace(".", ","),
@@ -72,36 +77,25 @@ DIALECTS = {
 }
 
 
-@pytest.fixture(params=["row by row", "arrow"])
-def engine(request, monkeypatch):
-    if request.param == "arrow":
-        monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+@pytest.fixture(params=[1, 2**20], ids=["a block for each row", "one block"])
+def blocks(request, monkeypatch):
+    monkeypatch.setattr(source, "BLOCK_CHARACTERS", request.param)
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_every_dialect_gives_the_same_graph(read, engine, dialect):
+def test_every_dialect_gives_the_same_graph(read, blocks, dialect):
     graph = read(DIALECTS[dialect])
     assert edges_of(graph) == TRIANGLE
     assert graph.nodes == ("José", "Bob", "Cy")
 
 
-@pytest.mark.parametrize("dialect", ["clean", "no header", "tabs", "spaces", "cr", "title"])
-def test_regular_files_take_the_fast_path(read, monkeypatch, dialect):
-    monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
-    monkeypatch.delattr(GridTable, "_load_row_by_row")
-    assert edges_of(read(DIALECTS[dialect])) == TRIANGLE
-
-
-def test_the_fast_path_numbers_names_across_many_blocks(read, monkeypatch):
+def test_names_are_numbered_across_many_blocks(read, monkeypatch):
     rng = random.Random(0)
     names = ["é" * rng.randrange(9) + str(number) for number in range(3000)]
-    text = "".join(f"{rng.choice(names)},{rng.choice(names)},{rng.random()}\n" for _ in range(9000))
-    slow = read(text)
-    monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
-    monkeypatch.setattr(large_text, "BLOCK_BYTES", 4096)
-    monkeypatch.delattr(GridTable, "_load_row_by_row")
-    fast = read(text)
-    assert fast.nodes == slow.nodes and (fast.adjacency != slow.adjacency).nnz == 0
+    rows = [(rng.choice(names), rng.choice(names), rng.random()) for _ in range(9000)]
+    monkeypatch.setattr(source, "BLOCK_CHARACTERS", 4096)
+    graph, expected = read("".join(f"{u},{v},{w}\n" for u, v, w in rows)), ct.read(rows)
+    assert graph.nodes == expected.nodes and (graph.adjacency != expected.adjacency).nnz == 0
 
 
 @pytest.mark.parametrize(
@@ -133,7 +127,7 @@ def test_the_fast_path_numbers_names_across_many_blocks(read, monkeypatch):
         '"Weird Al" Yankovic\tBob\nBob\tCy',
     ],
 )
-def test_the_first_edge_is_not_lost(read, engine, text):
+def test_the_first_edge_is_not_lost(read, blocks, text):
     assert read(text).n_edges == len(text.splitlines())
 
 
@@ -160,16 +154,24 @@ def test_the_first_edge_is_not_lost(read, engine, text):
         "#ID(s) interactor A\tID(s) interactor B\nuniprotkb:P1\tuniprotkb:P2",
     ],
 )
-def test_a_header_is_no_edge(read, engine, text):
+def test_a_header_is_no_edge(read, blocks, text):
     assert read(text).reading.rows == len(text.splitlines()) - 1
 
 
 def test_a_doubtful_first_row_is_kept_and_reported(read):
-    text = "wer,wen\nAnn,Bob\nBob,Cy"
+    text = "Wer,Wen\nAnn,Bob\nBob,Cy"
     assert read(text).n_edges == 3
-    assert "--header" in read(text).reading.notes[0]
+    assert "header=" in read(text).reading.notes[0]
     assert read(text, header=True).n_edges == 2
     assert read("source,target\na,b", header=False).n_edges == 2
+
+
+def test_above_many_rows_a_doubtful_first_row_is_asked_about(read, refusal):
+    text = "Wer,Wen\n" + "".join(
+        f"{a},{b}\n" for a, b in pairwise(["Al", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"])
+    )
+    assert "header=True or header=False" in refusal(text)
+    assert (read(text, header=True).n_edges, read(text, header=False).n_edges) == (6, 7)
 
 
 def test_a_first_row_whose_names_come_back_much_later_is_an_edge(read):
@@ -215,7 +217,7 @@ def test_weights_can_be_ignored(read, weight):
 
 def test_an_ambiguous_comma_is_asked_about(read, refusal):
     text = "a;b;1,234\nb;c;2"
-    assert "Line 1" in refusal(text) and "--decimal" in refusal(text)
+    assert "Line 1" in refusal(text) and "decimal=" in refusal(text)
     assert edges_of(read(text, decimal=",")) == edges("a-b:1.234 b-c:2")
     assert edges_of(read(text, decimal=".")) == edges("a-b:1234 b-c:2")
 
@@ -238,7 +240,6 @@ def test_a_name_typed_and_pasted_is_one_node(read):
         ("a,b\nb,NA\nc,NA", "empty cells: 'NA'"),
         ("TP53,1-Mar\nTP53,ATM", "into dates: '1-Mar'"),
         ("source,target\na,b;c\nb,c", "parts are nodes too: 'b;c'"),
-        ("site,plot,bee,count\nN,a,Apis,3", "Not taken for ends: 'bee'"),
     ],
 )
 def test_cells_that_may_not_be_nodes_are_reported(read, text, phrase):
@@ -249,11 +250,10 @@ def test_cells_that_may_not_be_nodes_are_reported(read, text, phrase):
     "text",
     [
         "tf,confidence,target\na,A,b\nb,A,c",
-        "Site,Plot,Plant,Pollinator\nN,p,a,b\nS,q,c,b",
         "id,node1,node2\na,a,b\nb,b,c",
     ],
 )
-def test_titles_of_partners_find_the_ends(read, text):
+def test_other_columns_do_not_hide_the_ends(read, text):
     assert edges_of(read(text)) == edges("a-b b-c")
 
 
@@ -265,7 +265,7 @@ def test_titles_of_partners_find_the_ends(read, text):
     ],
 )
 def test_a_survey_is_read_as_lists_of_neighbours(read, refusal, text):
-    assert "--format adjlist" in refusal(text)
+    assert "format='adjlist'" in refusal(text)
     graph = read(text, format="adjlist")
     assert (edges_of(graph), graph.n_nodes) == (edges("a-b a-c b-d"), 5)
 
@@ -294,6 +294,13 @@ def test_a_line_of_counts_is_no_edge(read):
     assert read("\n".join(["6 14", *rows])).n_nodes == 8
 
 
+@pytest.mark.parametrize("weight", ["", " 1"])
+def test_a_line_with_the_size_of_a_matrix_is_no_edge(read, weight):
+    rows = [f"{u} {v}{weight}" for u in range(6) for v in range(u)]
+    graph = read("\n".join(["% club", "6 6 15", *rows]))
+    assert (graph.n_nodes, graph.n_edges) == (6, 15)
+
+
 def test_contacts_may_start_with_their_time(read):
     graph = read("\n".join(f"{100 + 20 * u} {u} {(u + 1) % 12}" for u in range(12)))
     assert (graph.n_nodes, graph.n_edges, graph.weighted) == (12, 12, False)
@@ -314,9 +321,11 @@ def test_konect_numbers_each_mode_from_one(read):
     assert (graph.n_nodes, graph.n_edges, graph.reading.modes) == (4, 3, (2, 2))
 
 
-def test_two_kinds_of_id_can_be_kept_apart(read):
+def test_two_kinds_of_id_can_be_kept_apart(read, refusal):
     text = "user_id,movie_id\n1,1\n1,2\n2,1"
-    assert any("two-mode-edges" in note for note in read(text).reading.notes)
+    assert "format='two-mode-edges'" in refusal(text)
+    assert read(text, format="edges").n_nodes == 2
+    assert "two-mode-edges" in read(text, source=1, target=2).reading.notes[0]
     graph = read(text, format="two-mode-edges")
     assert graph.nodes == ("user_id 1", "user_id 2", "movie_id 1", "movie_id 2")
 
@@ -336,9 +345,9 @@ def test_two_kinds_of_id_can_be_kept_apart(read):
         ("a,b,\nb,c,1\nc,a,2", ["Line 1", "no weight"]),
         ("x y\nb c 1\nc a 2", ["Line"]),
         ("a,b,n/a\nb,c,1\n", ["Line 1", "n/a"]),
-        ("source,target,weight\na,b,high\n", ["Line 2", "--weight none"]),
+        ("source,target,weight\na,b,high\n", ["Line 2", "weight=False"]),
         ("a;b;1,5\nb;c;2.5\nc;a;3,5", ["Line 2", "decimal"]),
-        ("a;b;2\nb;c;1.500", ["Line 2", "--decimal"]),
+        ("a;b;2\nb;c;1.500", ["Line 2", "decimal="]),
         (",2,3\n2,3,1\n3,1,2\n4,1,1", ["Line 1", "no source"]),
         ("a,b\nb,c\nc", ["Line 3", "no target"]),
         ("a\na,b\nb,c", ["Line 1", "no target"]),
@@ -347,17 +356,19 @@ def test_two_kinds_of_id_can_be_kept_apart(read):
         ("source,target,weight\na,b,1,5\n", ["Line 2", "quotes"]),
         ("a b\nb c\nNew York c\n", ["Line 3", "quotes"]),
         ('a,b\n"b,c\nc,d\n', ["Line 2", "quotation"]),
-        ("a,b\nJosé,c".encode("cp1252"), ["Line 2", "--encoding"]),
-        ("a,b\nb,c".encode("utf-16"), ["--encoding"]),
+        ('a,"b\nc,"d\ne,f\n', ["Line 1", "quotation"]),
+        ('from,to,note\na,b,"x\ny"\nc,,z', ["Line 4", "no target"]),
+        ("a,b\nJosé,c".encode("cp1252"), ["Line 2", "encoding="]),
+        ("a,b\nb,c".encode("utf-16"), ["encoding="]),
         (bytes(range(256)), ["not UTF-8 text"]),
-        ('{"nodes": [1, 2], "links": []}', ["JSON"]),
+        ('{"rows": [1, 2]}', ["JSON", "'rows'"]),
         ("SUID,interaction,name,shared name\n1,pp,a (pp) b,a (pp) b", ["Cytoscape", "SIF"]),
         ("from to\nx7 a b\nx2 b c", ["Line 2", "row names"]),
         (b"<stata_dta><header>\0", ["Stata"]),
         ("graph G {\na -- b\n}", ["DOT"]),
     ],
 )
-def test_faults_are_refused_with_their_line(refusal, engine, text, phrases):
+def test_faults_are_refused_with_their_line(refusal, blocks, text, phrases):
     message = refusal(text)
     assert all(phrase in message for phrase in ["graph.txt", *phrases]), message
 
@@ -371,8 +382,8 @@ def test_faults_are_refused_with_their_line(refusal, engine, text, phrases):
         ({"format": "graphlm"}, "graphml"),
         ({"separator": "::"}, "one character"),
         ({"encoding": "klingon"}, "no encoding"),
-        ({"sheet": "Edges"}, "--sheet does not apply"),
-        ({"decimal": "x"}, "--decimal"),
+        ({"sheet": "Edges"}, "sheet= does not apply"),
+        ({"decimal": "x"}, "decimal="),
     ],
 )
 def test_wrong_options_are_refused(refusal, options, phrase):
@@ -382,7 +393,7 @@ def test_wrong_options_are_refused(refusal, options, phrase):
 def test_missing_files_and_folders_are_refused(tmp_path):
     with pytest.raises(ct.CoterieError, match="There is no file"):
         ct.read(tmp_path / "absent.csv")
-    with pytest.raises(ct.CoterieError, match="folder"):
+    with pytest.raises(ct.CoterieError, match="holds no data"):
         ct.read(tmp_path)
 
 
@@ -405,7 +416,7 @@ def ring_as_csv(names, header=(), **dialect):
 
 
 @pytest.mark.parametrize("delimiter", ",\t;")
-def test_names_stay_as_they_are(read, engine, delimiter):
+def test_names_stay_as_they_are(read, blocks, delimiter):
     names = ["NA", "null", "007", "7", "1e5", "C#", "Smith, J.", "=1+1", "<b>x</b>", "'tis", "-1"]
     assert list(read(ring_as_csv(names, delimiter=delimiter)).nodes) == names
 
@@ -414,12 +425,28 @@ NAMES = st.text("ab7 ,;\t\n\"'=#%@-é.", min_size=1, max_size=5).filter(lambda n
 
 
 @given(st.lists(NAMES, min_size=3, max_size=6, unique=True), st.sampled_from(",\t;"), st.booleans())
-def test_any_quoted_names_come_back(read, names, delimiter, fast):
+def test_any_quoted_names_come_back(read, names, delimiter, small):
     text = ring_as_csv(names, [("source", "target")], delimiter=delimiter, quoting=csv.QUOTE_ALL)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "LARGE_BYTES", 0 if fast else 10**6)
+        patch.setattr(source, "BLOCK_CHARACTERS", 1 if small else 2**20)
         graph = read(text)
     assert (list(graph.nodes), graph.n_edges) == (names, len(names))
+
+
+CELLS = st.text('ab ,;"\n#é', max_size=4)
+
+
+@given(st.lists(st.lists(CELLS, max_size=4), max_size=6), st.sampled_from(",;\t"))
+def test_ragged_rows_are_those_of_the_standard_library(rows, delimiter):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerows(rows)
+    reader, expected, line = csv.reader(io.StringIO(text.getvalue()), delimiter=delimiter), [], 1
+    for cells in reader:
+        expected += [(line, cells)] * any(map(str.strip, cells))
+        line = reader.line_num + 1
+    content = source.Source("", text.getvalue().encode(), "utf-8")
+    assert list(Delimited(content, delimiter).rows()) == expected
 
 
 @given(st.text("'=+-@1a \t", max_size=5))

@@ -21,6 +21,8 @@ from tests.io.edges import edges, edges_of
         ",a,b,c,\na,0,1,0,\nb,1,0,2,\nc,0,2,0,",
         ",a,b,c,Total\na,0,1,0,1\nb,1,0,2,3\nc,0,2,0,2\nTotal,1,3,2,6",
         ",a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0\nSum,1,3,2",
+        ",a,b,c\n,0,1,0\n,1,0,2\n,0,2,0",
+        "People,Ties,,\n,a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0",
         "a,0,1,0\nb,1,0,2\nc,0,2,0",
     ],
 )
@@ -67,13 +69,13 @@ def test_two_mode_matrices(read, refusal):
     assert edges_of(graph) == edges("a-x a-z:2 b-y:3")
     assert edges_of(read(text + "\nTotal,1,3,2")) == edges_of(graph)
     assert "2 nodes of one kind to one of 3" in describe_two_mode(graph)
-    assert "--format two-mode-matrix" in refusal("bird" + text)
+    assert "format='two-mode-matrix'" in refusal("bird" + text)
     assert edges_of(read("bird" + text, format="two-mode-matrix")) == edges_of(graph)
 
 
 def test_a_bare_rectangle_is_asked_about(read, refusal):
     text = "0 1 0 1 1\n1 0 0 0 1\n0 0 1 0 0"
-    assert "--format two-mode-matrix" in refusal(text)
+    assert "format='two-mode-matrix'" in refusal(text)
     assert read(text, format="two-mode-matrix").reading.modes == (3, 5)
     assert "3 rows and 5 columns" in refusal(text, format="matrix")
 

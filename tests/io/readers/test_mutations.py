@@ -8,7 +8,7 @@ import pytest
 
 import coterie as ct
 from coterie.io import read_groups
-from coterie.io.readers.tables import delimited
+from coterie.io.readers import source
 from tests.io.readers.samples import NUMBERED, SAMPLES
 
 TABLES = {
@@ -78,11 +78,11 @@ def test_damaged_tables_of_nodes(read, write, text):
 
 
 @pytest.mark.parametrize("text", ["from,to,weight\na,b,1\nb,c,2\nc,d,3\n", "a b\nb c\nc d\nd a\n"])
-def test_both_parsers_of_tables_agree(read, monkeypatch, text):
-    def summary(content, large_bytes):
-        monkeypatch.setattr(delimited, "LARGE_BYTES", large_bytes)
+def test_the_size_of_a_block_makes_no_difference(read, monkeypatch, text):
+    def summary(content, size):
+        monkeypatch.setattr(source, "BLOCK_CHARACTERS", size)
         graph = outcome(read, content)
         return graph and (graph.nodes, graph.adjacency.toarray().tolist())
 
     for content in mutants(text.encode()):
-        assert summary(content, 0) == summary(content, 10**6), content
+        assert summary(content, 1) == summary(content, 10**6), content

@@ -65,7 +65,7 @@ def test_nodes_from_a_frame_or_for_integer_nodes(read, write):
         ("id,age\na,1\na,2", "Line 3 repeats"),
         ("id,age\nx,1", "None of"),
         ("id,x\na,1\n,2", "Line 3"),
-        ("id;x\na;7\nb;1.200", "--decimal"),
+        ("id;x\na;7\nb;1.200", "decimal="),
     ],
 )
 def test_faulty_node_tables_are_refused(refusal, write, text, phrase):

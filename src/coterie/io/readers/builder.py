@@ -1,55 +1,78 @@
 """Collect the nodes and edges of a graph file, and name the nodes."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from coterie.core.arrays import Floats, Ints
 from coterie.core.cleaning import graph_from_edges
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
-from coterie.io.readers.attributes import typed, with_attributes
-from coterie.io.readers.names import distinct_names, doubtful_names, tidy
+from coterie.io.readers.attributes import as_declared, typed, with_attributes
+from coterie.io.readers.names import (
+    NAME_TITLES,
+    are_names,
+    are_serial,
+    distinct_names,
+    doubtful_names,
+    tidy,
+)
 from coterie.io.readers.options import Options
 from coterie.io.readers.text import shown
+from coterie.io.readers.weight_choice import attribute_weights
 from coterie.io.readers.weights import parse_weights
 
 
 class GraphBuilder:
-    """Nodes are known by their ids while a file is parsed, and by their labels afterwards."""
+    """Nodes are known by their ids while a file is parsed, and by their labels afterwards.
 
-    def __init__(self, options: Options, ids: Iterable[str] = ()) -> None:
-        self.options = options
-        self.positions = {name: position for position, name in enumerate(ids)}
-        self.labels: dict[int, str] = {}
+    Values are text whose type is inferred, unless the format is `typed` or declares their types.
+    """
+
+    def __init__(
+        self, options: Options, ids: Iterable[str] = (), noun: str = "Line", typed: bool = False
+    ) -> None:
+        self.options, self.noun, self.typed = options, noun, typed
+        self.positions: dict[Any, int] = {name: position for position, name in enumerate(ids)}
+        self.labels: dict[int, Any] = {}
+        self.node_types: dict[str, str] = {}
+        self.edge_types: dict[str, str] = {}
+        self.notes: list[str] = []
+        self.undirected = False  # whether the edges that are added now have no direction
         self.node_values: dict[str, dict[int, Any]] = {}
         self.edge_values: dict[str, dict[int, Any]] = {}
         self.edge_defaults: dict[str, Any] = {}
         self.modes: tuple[int, int] | None = None
         self._declared: set[int] = set()
         self._sources, self._targets, self._lines = array("i"), array("i"), array("q")
+        self._undirected = array("b")
 
     @property
     def last_edge(self) -> int:
         return len(self._lines) - 1
 
-    def position(self, node_id: str) -> int:
-        return self.positions.setdefault(tidy(node_id), len(self.positions))
+    def position(self, node_id: Any) -> int:
+        return self.positions.setdefault(_tidy(node_id), len(self.positions))
 
-    def declare(self, node_id: str | None, line: int) -> int:
+    def declare(self, node_id: Any, line: int) -> int:
         if node_id is None:
-            raise InputError(f"Line {line} has a node with no id. Give it one.")
+            raise InputError(f"{self.noun} {line} has a node with no id. Give it one.")
         if (position := self.position(node_id)) in self._declared:
-            raise InputError(f"Line {line} repeats the node id {shown(node_id)}. Change one.")
+            raise InputError(
+                f"{self.noun} {line} repeats the node id {shown(node_id)}. Change one."
+            )
         self._declared.add(position)
         return position
 
-    def link(self, source: str | None, target: str | None, line: int, weight: Any = None) -> None:
+    def link(self, source: Any, target: Any, line: int, weight: Any = None) -> None:
         """Add an edge between two ids."""
         if source is None or target is None:
-            raise InputError(f"Line {line} has an edge with no source or no target. Mend it.")
+            raise InputError(
+                f"{self.noun} {line} has an edge with no source or no target. Mend it."
+            )
         self.add_edge(self.position(source), self.position(target), line, weight)
 
     def add_edge(self, source: int, target: int, line: int, weight: Any = None) -> None:
@@ -57,6 +80,7 @@ class GraphBuilder:
         self._sources.append(source)
         self._targets.append(target)
         self._lines.append(line)
+        self._undirected.append(self.undirected)
         if weight is not None:
             self.set_edge_value("weight", weight)
 
@@ -71,44 +95,82 @@ class GraphBuilder:
     def set_node_value(self, attribute: str, value: Any, node: int) -> None:
         self.node_values.setdefault(attribute, {})[node] = value
 
+    def name_numbered_nodes(self) -> None:
+        """In a format with no labels of its own, an attribute names nodes whose ids do not."""
+        if self.labels or not are_serial(self.positions):
+            return
+        for title in NAME_TITLES:
+            if are_names(self.node_values.get(title, {}).values(), len(self.positions)):
+                self.labels = self.node_values.pop(title)
+                return
+
     def build(self) -> Graph:
         if not self.positions:
             raise InputError("The file holds no nodes. Check the step that wrote it.")
-        weight = self.options.weight_attribute([*self.edge_values, *self.edge_defaults])
-        weights = None
-        if weight is not None:
-            values, default = self.edge_values.get(weight, {}), self.edge_defaults.get(weight, 1)
-            cells = [values.get(edge, default) for edge in range(len(self._lines))]
-            weights = parse_weights(cells, self._locate, self.options.decimal)
-        names, notes = self._names()
+        weight, weights, notes = self._weights()
+        ids = list(self.positions)
+        labels = [_tidy(self.labels.get(node)) for node in range(len(ids))]
+        names, name_notes = distinct_names(
+            [
+                name if label in (None, "") else label
+                for name, label in zip(ids, labels, strict=True)
+            ],
+            ids,
+        )
+        notes = [*self.notes, *notes, *name_notes]
         if self._declared and (undeclared := len(names) - len(self._declared)):
             notes.append(f"Nodes that edges name but the file does not declare: {undeclared:,}.")
         if not self._declared and not self.labels:
             notes += doubtful_names(names)
+        sources, targets = np.asarray(self._sources), np.asarray(self._targets)
+        if len(both_ways := self._undirected_among_arcs(sources, targets)):
+            notes.append(f"Undirected edges among arcs, each read as two arcs: {len(both_ways):,}.")
+        edges = np.r_[np.arange(len(sources)), both_ways]
         columns = {} if weight is None else {"weight": weight}
         graph = graph_from_edges(
             names,
-            np.asarray(self._sources),
-            np.asarray(self._targets),
-            weights,
+            np.r_[sources, targets[both_ways]],
+            np.r_[targets, sources[both_ways]],
+            None if weights is None else weights[edges],
             reading=Reading(columns=columns, modes=self.modes, notes=tuple(notes)),
-            locate=self._locate,
+            locate=lambda row: self._locate(edges[row]),
         )
-        attributes = {
-            attribute: typed([values.get(node) for node in range(len(names))])
-            for attribute, values in self.node_values.items()
-        }
-        if self._declared and names != list(self.positions):
-            attributes.setdefault("id", list(self.positions))
+        attributes = {title: self._node_column(title) for title in self.node_values}
+        if self._declared and names != ids:
+            attributes.setdefault("id", ids)
         return with_attributes(graph, attributes)
 
-    def _locate(self, edge: int) -> str:
-        return f"Line {self._lines[edge]}"
+    def _undirected_among_arcs(self, sources: Ints, targets: Ints) -> Ints:
+        """The undirected edges, if there are pairs of arcs, which would otherwise outweigh them."""
+        undirected, n = np.asarray(self._undirected, bool), np.int64(len(self.positions))
+        arcs = ~undirected & (sources != targets)
+        paired = (
+            undirected.any()
+            and np.isin(sources[arcs] * n + targets[arcs], targets[arcs] * n + sources[arcs]).any()
+        )
+        return np.flatnonzero(undirected & (sources != targets) & paired)
 
-    def _names(self) -> tuple[list[str], list[str]]:
-        ids = list(self.positions)
-        labels = [tidy(self.labels.get(node, "")) or name for node, name in enumerate(ids)]
-        return distinct_names(labels, ids)
+    def _weights(self) -> tuple[str | None, Floats | None, list[str]]:
+        def values_of(title: str) -> list[Any]:
+            values, default = self.edge_values.get(title, {}), self.edge_defaults.get(title)
+            return [values.get(edge, default) for edge in range(len(self._lines))]
+
+        texts = [title for title, kind in self.edge_types.items() if kind == "string"]
+        titles = list({**self.edge_values, **self.edge_defaults})
+        return attribute_weights(titles, values_of, self._locate, self.options, texts)
+
+    def _node_column(self, title: str) -> Sequence[Any]:
+        values = [self.node_values[title].get(node) for node in range(len(self.positions))]
+        if title in self.node_types:
+            return as_declared(values, self.node_types[title], title)
+        return values if self.typed else typed(values)
+
+    def _locate(self, edge: int) -> str:
+        return f"{self.noun} {self._lines[edge]}"
+
+
+def _tidy(name: Any) -> Any:
+    return tidy(name) if isinstance(name, str) else name
 
 
 def amended(graph: Graph, *notes: str, **facts: Any) -> Graph:

@@ -13,16 +13,19 @@ def read_gexf(source: Source, options: Options) -> Graph:
     titles: dict[tuple[str, str | None], str] = {}
     node_defaults: dict[str, str] = {}
     owner, title, node, dynamic = "node", "", -1, False
+    direction = "undirected"
     spells: list[str] = []  # the weights that the current edge has at different times
     for event, element, _ in xml_events(source):
         value = element.attributes.get
         match event, element.tag:
             case "start", "graph":
-                dynamic = value("mode") == "dynamic"
+                dynamic, direction = value("mode") == "dynamic", value("defaultedgetype", direction)
             case "start", "attributes":
                 owner = value("class", "node")
             case "start", "attribute":
                 title = titles[owner, value("id")] = value("title") or value("id", "")
+                if kind := value("type"):
+                    (builder.node_types if owner == "node" else builder.edge_types)[title] = kind
             case "end", "default" if element.text:
                 defaults = node_defaults if owner == "node" else builder.edge_defaults
                 defaults[_edge_title(title) if owner == "edge" else title] = element.text
@@ -33,6 +36,7 @@ def read_gexf(source: Source, options: Options) -> Graph:
                     builder.set_node_value(attribute, default, node)
             case "start", "edge":
                 owner, spells = "edge", []
+                builder.undirected = value("type", direction) != "directed"
                 builder.link(value("source"), value("target"), element.line, value("weight"))
             case "start", "attvalue":
                 key = value("for") or value("id", "")

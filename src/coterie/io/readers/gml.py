@@ -2,22 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.io.readers.builder import GraphBuilder
 from coterie.io.readers.options import Options
 from coterie.io.readers.source import Source
-from coterie.io.readers.text import shown
+from coterie.io.readers.text import shown, unescaped
 
 _TOKEN = re.compile(r'"[^"]*"|#[^\r\n]*|\r\n?|\n|[\[\]"]|[^\s\[\]"]+')
-_ENTITY = re.compile(r"&#?\w{1,10};")
+_NUMBER = re.compile(r"(?ai)[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|nan)")
 
 
 def read_gml(source: Source, options: Options) -> Graph:
     builder = GraphBuilder(options)
-    for kind, line, values in _records(source):
+    for kind, line, written in _records(source):
+        values = {key: unescaped(value.strip('"')) for key, value in written.items()}
+        types = builder.node_types if kind == "node" else builder.edge_types
+        for key, value in written.items():
+            if types.get(key) != "string":
+                types[key] = "number" if _NUMBER.fullmatch(value) else "string"
         if kind == "node":
             node = builder.declare(values.pop("id", None), line)
             builder.labels[node] = values.pop("label", "") or values.pop("name", "")
@@ -31,7 +35,7 @@ def read_gml(source: Source, options: Options) -> Graph:
 
 
 def _records(source: Source) -> Iterator[tuple[str, int, dict[str, str]]]:
-    """The kind, first line and plain values of each list directly inside the graph."""
+    """The kind, first line and values, as written, of each list directly inside the graph."""
     open_lists: list[tuple[str, int, dict[str, str]]] = []
     graphs = 0
     stream = _tokens(source)
@@ -53,7 +57,7 @@ def _records(source: Source) -> Iterator[tuple[str, int, dict[str, str]]]:
                 raise InputError(f"Line {line} starts a second graph. Keep one in each file.")
             open_lists.append((key.lower(), line, {}))
         elif open_lists:
-            open_lists[-1][2][key] = _ENTITY.sub(lambda match: unescape(match[0]), value.strip('"'))
+            open_lists[-1][2][key] = value
     if open_lists:
         raise InputError(
             f"The list opened on line {open_lists[-1][1]} never closes. Is the file cut short?"

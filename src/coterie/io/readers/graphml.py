@@ -1,60 +1,100 @@
 """GraphML, as networkx, igraph, Gephi, Cytoscape and yEd write it."""
 
-import re
-
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.io.readers.builder import GraphBuilder
 from coterie.io.readers.options import Options
 from coterie.io.readers.source import Source
-from coterie.io.readers.xml_events import xml_events
+from coterie.io.readers.text import listed
+from coterie.io.readers.xml_events import Element, xml_events
 
 
 def read_graphml(source: Source, options: Options) -> Graph:
     builder = GraphBuilder(options)
     titles: dict[str | None, str] = {}
     node_defaults: dict[str, str] = {}
-    node, graphs = -1, 0
+    groups: dict[str | None, str] = {}  # the label of each of yEd's groups, by its id
+    members: dict[int, str | None] = {}
+    open_nodes: list[Element] = []
+    undirected: list[bool] = []  # the default of each open graph
+    graphs = 0
     for event, element, parent in xml_events(source):
         value = element.attributes.get
         match event, element.tag, parent.tag:
-            case "start", "graph", "graphml":
-                if (graphs := graphs + 1) > 1:
+            case "start", "graph", _:
+                undirected.append(value("edgedefault") == "undirected")
+                if (graphs := graphs + (parent.tag == "graphml")) > 1:
                     raise InputError(
                         f"Line {element.line} starts a second graph. Keep one in each file."
                     )
+            case "end", "graph", _:
+                undirected.pop()
             case "start", "hyperedge", _:
                 raise InputError(f"Line {element.line} has a hyperedge. Write it as pairs.")
-            case "start", "key", _:
-                titles[value("id")] = value("attr.name") or value("id", "")
+            case "end", "key", _:
+                titles[value("id")] = title = value("attr.name") or value("id", "")
+                for scope, types in ("node", builder.node_types), ("edge", builder.edge_types):
+                    if value("for", "all") in (scope, "all") and (kind := value("attr.type")):
+                        # networkx declares a key for each type that an attribute has.
+                        types[title] = _common_type(types.get(title, kind), kind)
             case "end", "default", "key" if element.text:
-                title, scope = titles[parent.attributes.get("id")], parent.attributes.get("for")
-                if scope in ("edge", "all", None):
-                    builder.edge_defaults[title] = element.text
-                if scope == "node":
-                    node_defaults[title] = element.text
+                key = parent.attributes.get
+                for scope, defaults in ("node", node_defaults), ("edge", builder.edge_defaults):
+                    if key("for", "all") in (scope, "all"):
+                        defaults[key("attr.name") or key("id", "")] = element.text
             case "start", "node", "graph":
-                node = element.position = builder.declare(value("id"), element.line)
-                for title, default in node_defaults.items():
-                    builder.set_node_value(title, default, node)
+                if value("yfiles.foldertype"):
+                    groups[value("id")] = ""
+                else:
+                    element.position = builder.declare(value("id"), element.line)
+                    for title, default in node_defaults.items():
+                        builder.set_node_value(title, default, element.position)
+                    if open_nodes:
+                        members[element.position] = open_nodes[-1].attributes.get("id")
+                open_nodes.append(element)
+            case "end", "node", "graph":
+                open_nodes.pop()
             case "start", "edge", "graph":
+                directed = value("directed")
+                builder.undirected = directed in ("false", "0") if directed else undirected[-1]
                 builder.link(value("source"), value("target"), element.line, value("weight"))
             case "end", "data", "node" if element.text and parent.position >= 0:
                 title = titles.get(value("key"), value("key", ""))
                 builder.set_node_value(title, element.text, parent.position)
             case "end", "data", "edge":
-                builder.set_edge_value(titles.get(value("key"), value("key", "")), element.text)
-            case "end", "NodeLabel", _ if element.text and node >= 0:
-                builder.set_node_value("label", element.text, node)
-    _name_numbered_nodes(builder)
+                title = titles.get(value("key"), value("key", ""))
+                if element.text or title.lower() == "weight":
+                    builder.set_edge_value(title, element.text)
+            case "end", "NodeLabel", _ if element.text and open_nodes:
+                if (node := open_nodes[-1]).position >= 0:
+                    builder.set_node_value("label", element.text, node.position)
+                else:  # a group's second label is that of its closed form
+                    group = node.attributes.get("id")
+                    groups[group] = groups[group] or element.text
+    _add_groups(builder, groups, members)
+    if builder.node_values.get("name") == dict(enumerate(builder.positions)):
+        builder.labels = builder.node_values.pop("name")  # it only repeats the ids
+    builder.name_numbered_nodes()
     return builder.build()
 
 
-def _name_numbered_nodes(builder: GraphBuilder) -> None:
-    """GraphML has no labels of its own, so where ids are mere numbers, an attribute names nodes."""
-    if all(re.fullmatch(r"n?\d+(::n\d+)*", node_id) for node_id in builder.positions):
-        for title in ("name", "Name", "label", "Label"):
-            # A label with few values is a class, as in data for machine learning.
-            if 2 * len(set(builder.node_values.get(title, {}).values())) > len(builder.positions):
-                builder.labels = builder.node_values.pop(title)
-                return
+def _common_type(one: str, other: str) -> str:
+    if {one, other} <= {"int", "long", "float", "double"} and one != other:
+        return "double"
+    return one if one == other else "string"
+
+
+def _add_groups(
+    builder: GraphBuilder, groups: dict[str | None, str], members: dict[int, str | None]
+) -> None:
+    """A group is an attribute of its members. It is a node only if an edge ends at it."""
+    title = "yEd group" if "group" in builder.node_values else "group"
+    for node, group in members.items():
+        if group in groups:
+            builder.set_node_value(title, groups[group] or group, node)
+    linked = [group for group in groups if group in builder.positions]
+    for group in linked:
+        builder.set_node_value("label", groups[group], builder.declare(group, 0))
+    if linked:
+        names = listed((groups[group] or group for group in linked), 3)
+        builder.notes.append(f"Groups read as nodes, as edges end at them: {names}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any
 from unicodedata import normalize
@@ -13,6 +13,8 @@ NAMES_COMPARED = 20_000  # larger tables are not typed by hand
 _TYPOGRAPHY = str.maketrans(
     "\xa0\u202f\u2018\u2019\u201c\u201d\u2010\u2011\u2013\u2014", "  ''\"\"----", "\u200b"
 )
+NAME_TITLES = ("name", "Name", "label", "Label")
+_SERIAL = re.compile(r"n?\d+(::n\d+)*|\d:[\da-f-]+:\d+")
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _SPREADSHEET_DATE = re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d|\d{{4}}-\d\d-\d\d 00:00:00")
 
@@ -27,6 +29,16 @@ def tidy(name: str) -> str:
 def plainly_typed(name: str) -> str:
     """The name with a keyboard's spaces, quotation marks and dashes for those of pasted text."""
     return name if name.isascii() else name.translate(_TYPOGRAPHY)
+
+
+def are_serial(ids: Iterable[Any]) -> bool:
+    """Whether ids only number the nodes: `7`, `n7`, yEd's `n2::n7` or Neo4j's `4:a1f0:7`."""
+    return all(_SERIAL.fullmatch(str(each)) for each in ids)
+
+
+def are_names(values: Collection[Any], n: int) -> bool:
+    """Whether an attribute names n nodes. With few values it is a class, as in machine learning."""
+    return all(isinstance(value, str) for value in values) and 2 * len(set(values)) > n
 
 
 def distinct_names(labels: Sequence[Any], ids: Sequence[Any]) -> tuple[list[Any], list[str]]:

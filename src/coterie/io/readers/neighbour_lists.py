@@ -1,4 +1,4 @@
-"""Lines of names: Cytoscape's SIF, lists of neighbours, and networkx's list of edges."""
+"""Lines of names: Cytoscape's SIF, LGL, lists of neighbours, and networkx's list of edges."""
 
 import re
 from dataclasses import replace
@@ -12,10 +12,11 @@ from coterie.io.readers.options import Options
 from coterie.io.readers.source import Source
 from coterie.io.readers.tables.delimited import separator_of
 from coterie.io.readers.tables.grid import Grid, is_marked
-from coterie.io.readers.tables.heading import MAX_TITLE_ROWS, says_what_nodes_are
+from coterie.io.readers.tables.heading import MAX_TITLE_ROWS
 from coterie.io.readers.tables.storage import open_table
-from coterie.io.readers.tables.vocabulary import series
-from coterie.io.readers.text import NO_VALUE, tokens
+from coterie.io.readers.text import NO_VALUE, listed, tokens
+from coterie.io.readers.titles import series, words
+from coterie.io.readers.weight_choice import unused_note
 
 _ATTRIBUTE = re.compile(r"""['"]([^'"]+)['"]: (?:np\.\w+\()?['"]?([^,'"()}]*)""")
 
@@ -23,6 +24,7 @@ _ATTRIBUTE = re.compile(r"""['"]([^'"]+)['"]: (?:np\.\w+\()?['"]?([^,'"()}]*)"""
 def read_sif(source: Source, options: Options) -> Graph:
     """A node, a kind of interaction, and any number of partners."""
     builder = GraphBuilder(options)
+    kinds: dict[str, None] = {}
     # One tab anywhere means that names may hold spaces.
     tabbed = any("\t" in text for _, text in source.statements("# "))
     for line, text in source.statements("# "):
@@ -35,7 +37,34 @@ def read_sif(source: Source, options: Options) -> Graph:
                 f"Mend it or, for an edge list, pass {option(format='edges')}."
             )
         _add_star(builder, node, rest[1:], line)
+        kinds |= dict.fromkeys(rest[:1])
+    builder.notes += [f"Kinds of interaction, all read alike: {listed(kinds)}."] * (len(kinds) > 1)
     return builder.build()
+
+
+def read_lgl(source: Source, options: Options) -> Graph:
+    """`# node`, and then a neighbour and perhaps a weight on each line, as igraph writes."""
+    builder, node = GraphBuilder(options), None
+    for line, text in source.statements(()):
+        if text.startswith("#"):
+            node = builder.position(text[1:])
+        elif node is None or len(cells := text.split()) > 2:
+            raise InputError(f"Line {line} is neither `# node` nor a neighbour of one. Mend it.")
+        else:
+            builder.add_edge(
+                node, builder.position(cells[0]), line, cells[1] if cells[1:] else None
+            )
+    return builder.build()
+
+
+def is_lgl(head: str) -> bool:
+    """Whether comments of one word stand above neighbours, and name some but never their own."""
+    sections = re.findall(r"(?m)^# (\S+)\r?\n((?:[^\s#]+(?: [\d.e+-]+)?\r?\n)*)(?=#|.*\Z)", head)
+    if len(sections) < 2 or len(sections) < head.count("\n#"):
+        return False
+    lists = {node: re.findall(r"(?m)^\S+", lines) for node, lines in sections}
+    loops = sum(node in neighbours for node, neighbours in lists.items())
+    return 2 * loops < len(lists) and not lists.keys().isdisjoint(chain(*lists.values()))
 
 
 def read_adjacency_list(source: Source, options: Options) -> Graph:
@@ -49,6 +78,9 @@ def read_adjacency_list(source: Source, options: Options) -> Graph:
     top = list(islice(rows, MAX_TITLE_ROWS))
     start, columns = _survey_columns([cells for _, cells in top], options.header)
     builder = GraphBuilder(options)
+    titles = top[start - 1][1] if columns else []
+    unused = [title for at, title in enumerate(titles) if title and at not in columns]
+    builder.notes += unused_note("Columns", unused, False)
     for line, cells in chain(top[start:], rows):
         names = [grid.name(cell) for cell in cells]
         node, *others = [names[at] if at < len(names) else "" for at in columns] or names
@@ -64,7 +96,8 @@ def _survey_columns(rows: list[list[str]], header: bool | None) -> tuple[int, li
     for at, cells in enumerate(rows if header is not False else ()):
         columns = series(cells)
         others = [name for other in rows if other is not cells for name in other] if columns else []
-        if others and says_what_nodes_are([cells[columns[0]]], others):
+        # In `user0 user1 user2` above `user3 user4`, the numbered words are names.
+        if others and not {*words(cells[columns[0]])} - {"1"} <= {*words(" ".join(others))}:
             asker = next(column for column, title in enumerate(cells) if title.strip())
             return at + 1, list(dict.fromkeys([asker, *columns]))
     return int(bool(header)), []

@@ -1,12 +1,12 @@
 """What a user may say about an input, beyond where it is."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
-from coterie.io.readers.text import listed, shown
+from coterie.io.readers.text import listed, numbered, shown
 
 
 @dataclass(frozen=True)
@@ -36,36 +36,31 @@ class Options:
             if name not in (*applicable, "weighted") and getattr(self, name) is not None:
                 raise InputError(f"{option(name)} does not apply to {subject}. Leave it out.")
 
-    def weight_attribute(self, attributes: Iterable[Any]) -> Any:
-        """Which of these edge attributes holds the weights, if any."""
-        names = list(attributes)
-        if self.weight is not None:
-            return names[choose(self.weight, names, "edge attribute", "weight")]
-        usual = (name for word in ("weight", "value") for name in names if _fold(name) == word)
-        return next(usual, None) if self.weighted else None
-
-    def chosen_layer(self, layers: Sequence[str]) -> int:
+    def chosen_layer(self, layers: Sequence[str], numbers: Sequence[str] = ()) -> int:
+        """The position of the layer to read. `numbers` are the file's own, if not from 1 up."""
         if self.layer is not None:
-            return choose(self.layer, layers, "layer", "layer")
+            return choose(self.layer, layers, "layer", "layer", numbers)
         if len(layers) > 1:
             raise InputError(
                 f"There are {len(layers):,} layers: {listed(layers)}. "
-                f"Choose one by name or number, as in {option(layer=1)}."
+                f"Choose one by name or number, as in {option(layer=layers[0])}."
             )
         return 0
 
 
-def choose(wanted: Any, names: Sequence[Any], kind: str, keyword: str) -> int:
+def choose(
+    wanted: Any, names: Sequence[Any], kind: str, keyword: str, numbers: Sequence[str] = ()
+) -> int:
     """The position of a name given exactly, in another letter case, or as a number from 1."""
     if wanted in names:
         return names.index(wanted)
     folded = [_fold(name) for name in names]
     if _fold(wanted) in folded:
         return folded.index(_fold(wanted))
-    numbers = [str(position + 1) for position in range(len(names))]
-    if str(wanted) in numbers:
-        return numbers.index(str(wanted))
-    cure = f"Give {option(keyword)} a number from 1, or one of {listed(names)}"
+    if str(wanted) in (known := numbers or numbered(len(names))):
+        return known.index(str(wanted))
+    by_number = ", ".join(numbers[:12]) if numbers else "a number from 1"
+    cure = f"Give {option(keyword)} {by_number}, or one of {listed(names)}"
     raise InputError(
         f"There is no {kind} {shown(wanted)}. {cure if names else f'Leave out {option(keyword)}'}."
     )

@@ -4,20 +4,31 @@ import codecs
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from coterie.core.errors import CoterieError, InputError
 from coterie.core.spelling import option
-from coterie.io.atomic import expanded
+from coterie.io.atomic import PathLike, expanded
+from coterie.io.readers.limits import MAX_LINE, check_row
 from coterie.io.readers.text import shown
 from coterie.io.readers.unpacking import is_packed, unpack
 
 HEAD_BYTES = 2**16
+BLOCK_CHARACTERS = 2**20
+
+
+class NoRowsError(InputError):
+    """An empty file is a mistake, but an empty part of a table is none."""
+
+    def __init__(self, message: str = "The file holds no rows. Check the step that wrote it."):
+        super().__init__(message)
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,9 @@ class Source:
     name: str  # of the unpacked file, whose extension may tell the format
     content: Path | bytes
     encoding: str
+    path: str = ""  # as messages name it
+    partition: Mapping[str, str] = field(default_factory=dict)  # from folders such as year=2024
+    nodes: "Source | None" = None  # a table of nodes that came with this one of edges
 
     @property
     def suffix(self) -> str:
@@ -47,10 +61,9 @@ class Source:
         return self.content.open("rb")
 
     def lines(self, errors: str = "strict") -> Iterator[tuple[int, str]]:
-        """Each line with its number, counted from 1, and its line end."""
-        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        """Each line with its number, counted from 1. Every line end is a line feed."""
         try:
-            with io.TextIOWrapper(self.open(), encoding, errors, newline="") as file:
+            with self._text(errors) as file:
                 for number, line in enumerate(file, 1):
                     if "\0" in line:
                         raise self._not_text(f"Line {number}")
@@ -59,6 +72,24 @@ class Source:
             rereading = self.lines("replace") if errors == "strict" else ()
             places = (f"Line {number}" for number, line in rereading if "\ufffd" in line)
             raise self._not_text(next(places, "The file")) from None
+
+    def blocks(self, first_line: int = 1) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines with the number of the first. None ends inside quotation marks."""
+        number, size = first_line, min(HEAD_BYTES, BLOCK_CHARACTERS)
+        with suppress(UnicodeError), self._text("strict") as file:
+            deque(islice(file, first_line - 1), 0)
+            while "\0" not in (block := _whole_rows(file, size)):
+                if not block:
+                    return
+                if unended := block[block.rfind("\n") + 1 :]:
+                    check_row(number + block.count("\n"), len(unended), MAX_LINE, "characters")
+                yield number, block + "\n" if unended else block
+                number, size = number + block.count("\n"), BLOCK_CHARACTERS
+        deque(self.lines(), 0)  # which refuses the line that is not text
+
+    def _text(self, errors: str) -> io.TextIOWrapper:
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        return io.TextIOWrapper(self.open(), encoding, errors)
 
     def statements(self, comment: str | tuple[str, ...]) -> Iterator[tuple[int, str]]:
         """The lines that are neither blank nor comments, stripped."""
@@ -73,17 +104,25 @@ class Source:
         )
 
 
-def display_name(path: str | os.PathLike[str]) -> str:
+def _whole_rows(file: io.TextIOWrapper, size: int) -> str:
+    lines = [file.read(size) + file.readline(MAX_LINE + 1)]
+    length, quotes = 0, lines[0].count('"') if '"' in lines[0] else 0
+    while quotes % 2 and length < MAX_LINE and (line := file.readline(MAX_LINE + 1)):
+        lines.append(line)
+        length, quotes = length + len(line), quotes + line.count('"')
+    return "".join(lines)
+
+
+def display_name(path: PathLike) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str], encoding: str) -> Iterator[Source]:
-    """The unpacked content of a path. Errors raised meanwhile come out with the path in front."""
-    name = display_name(path)
+def named_errors(name: str) -> Iterator[None]:
+    """Errors that are raised meanwhile come out with the file's name in front."""
     name = name if name and name.isprintable() else repr(name)
     try:
-        yield _load(path, _codec(encoding))
+        yield
     except CoterieError as error:
         raise type(error)(f"{name}: {error}") from None
     except FileNotFoundError:
@@ -102,8 +141,9 @@ def _codec(encoding: str) -> str:
     return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
-def _load(path: str | os.PathLike[str], encoding: str) -> Source:
-    file = expanded(path)
+def load(path: PathLike, encoding: str) -> Source:
+    """The unpacked content of a path."""
+    file, encoding = expanded(path), _codec(encoding)
     if path == "-":
         source = Source("", sys.stdin.buffer.read(), encoding)
     elif not os.fspath(path) or "\0" in os.fspath(path):
@@ -118,8 +158,9 @@ def _load(path: str | os.PathLike[str], encoding: str) -> Source:
     for _ in range(2):  # an archive may itself be compressed
         if is_packed(source.head):
             with source.open() as packed:
-                if unpacked := unpack(source.name, packed, packed_size):
-                    source = Source(*unpacked, encoding)
+                members = unpack(source.name, packed, packed_size)
+            if inside := [Source(*member, encoding, member[0]) for member in members]:
+                source = replace(inside[0], nodes=inside[1] if inside[1:] else source.nodes)
     if source.size <= HEAD_BYTES and not source.head.removeprefix(codecs.BOM_UTF8).strip():
-        raise InputError("The file is empty. Check the step that wrote it.")
-    return source
+        raise NoRowsError("The file is empty. Check the step that wrote it.")
+    return replace(source, path=display_name(path))

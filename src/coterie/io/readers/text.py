@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from html import unescape
 from typing import Any
 
 from coterie.core.errors import InputError
@@ -16,6 +17,11 @@ def tokens(line: str) -> list[str]:
     if '"' not in line:
         return line.split()
     return [bare or quoted.replace('""', '"') for quoted, bare in _TOKEN.findall(line)]
+
+
+def unescaped(text: str) -> str:
+    """The text with entities such as `&#34;` decoded. A bare `&copy` stays."""
+    return re.sub(r"&#?\w{1,10};", lambda match: unescape(match[0]), text) if "&" in text else text
 
 
 def whole_number(text: str, line: int) -> int:

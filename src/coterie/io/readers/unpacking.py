@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from coterie.core.errors import CoterieError, InputError
 from coterie.io.readers.limits import check_unpacked
+from coterie.io.readers.paths import edges_and_nodes
 from coterie.io.readers.text import listed
 
 ZIP = b"PK\x03\x04"
@@ -29,27 +30,29 @@ def is_packed(head: bytes) -> bool:
     return head.startswith(ZIP) or any(re.match(magic, head) for magic in (*_CODECS, _TAR))
 
 
-def unpack(name: str, file: IO[bytes], packed_size: int) -> tuple[str, bytes] | None:
-    """The name and content of the file inside, or None for a workbook, which stays packed."""
+def unpack(name: str, file: IO[bytes], packed_size: int) -> list[tuple[str, bytes]]:
+    """The name and content of the file inside, and of any table of nodes. A workbook has none."""
     head = file.read(512)
     file.seek(0)
     with library_errors("The compressed file"):
         for magic, codec in _CODECS.items():
             if re.match(magic, head):
-                return PurePosixPath(name).stem, _drain(_decompressing(file, codec), packed_size)
+                return [
+                    (PurePosixPath(name).stem, _drain(_decompressing(file, codec), packed_size))
+                ]
         if re.match(_TAR, head):
             with tarfile.open(fileobj=file, mode="r:") as tar:
-                member = _only([entry.name for entry in tar if entry.isfile()])
-                return member, _drain(tar.extractfile(member), packed_size)
+                members = _data([entry.name for entry in tar if entry.isfile()])
+                return [(each, _drain(tar.extractfile(each), packed_size)) for each in members]
         with zipfile.ZipFile(file) as archive:
             if "xl/workbook.xml" in archive.namelist():
                 total = sum(entry.file_size for entry in archive.infolist())
                 check_unpacked(total, packed_size, "Save the sheet as CSV.")
-                return None
+                return []
             if "mimetype" in archive.namelist():
                 raise InputError("OpenDocument files are not read. Save it as xlsx or CSV.")
-            member = _only(archive.namelist())
-            return member, _drain(archive.open(member), packed_size)
+            members = _data(archive.namelist())
+            return [(each, _drain(archive.open(each), packed_size)) for each in members]
 
 
 @contextmanager
@@ -72,13 +75,14 @@ def _decompressing(file: IO[bytes], codec: str) -> Any:
     return import_module(codec).open(file)  # on first use, as some builds of Python lack one
 
 
-def _only(members: list[str]) -> str:
+def _data(members: list[str]) -> list[str]:
     members = [member for member in members if not _CLUTTER.search(member)]
-    if len(members) != 1:
+    if len(members) != 1 and not edges_and_nodes(members):
         raise InputError(
-            f"The archive holds {listed(members) or 'no data'}. Unpack it, and name one file."
+            f"The archive holds {listed(members) or 'no data'}. Unpack it, and name one file or a "
+            "folder of parts."
         )
-    return members[0]
+    return edges_and_nodes(members) or members
 
 
 def _drain(stream: Any, packed_size: int) -> bytes:

@@ -29,7 +29,7 @@ def _doubt() -> str:
 
 
 def is_number(text: str) -> bool:
-    return any(notation.fullmatch(text) for notation in _NOTATIONS.values())
+    return text.isdecimal() or any(notation.fullmatch(text) for notation in _NOTATIONS.values())
 
 
 def plain_number(text: str, decimal: str) -> str:

@@ -13,13 +13,13 @@ from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.io.readers.attributes import typed
 from coterie.io.readers.builder import amended
-from coterie.io.readers.names import distinct_names, look_alikes
-from coterie.io.readers.tables import vocabulary
-from coterie.io.readers.tables.grid import GridTable
+from coterie.io.readers.names import NAME_TITLES, are_names, are_serial, distinct_names, look_alikes
+from coterie.io.readers.options import Options
+from coterie.io.readers.source import Source
 from coterie.io.readers.tables.node_table import NodeIndex, node_column, none_in_graph, opened_nodes
 from coterie.io.readers.tables.table import Cells, Table
-from coterie.io.readers.tables.vocabulary import key
 from coterie.io.readers.text import listed, numbered, shown
+from coterie.io.readers.titles import TOTALS, key
 from coterie.io.readers.weights import refuse_doubtful_points
 
 
@@ -29,11 +29,13 @@ def with_node_table(graph: Graph, given: Any, encoding: str, decimal: str | None
 
     index = NodeIndex(graph)
     with opened_nodes(given, index, encoding, names_suffice=True) as table:
-        column = node_column(table, index)
+        # Netzschleuder's names may be numbers too, but its edges use the index.
+        indexed = isinstance(given, Source) and table.titles[:1] == ["index"]
+        column = 0 if indexed else node_column(table, index)
         cells = table.load(range(table.width))
         names = cells.column(column)
         found = index.find(names)
-        if found[-1:] == [None] and key(str(names[-1])) in vocabulary.TOTALS and table.width > 1:
+        if found[-1:] == [None] and key(str(names[-1])) in TOTALS and table.width > 1:
             table.notes.append(f"The last row, {shown(names.pop())}, was left out as a total.")
             found.pop()
         rows = _row_of_each_node(table, names, found, graph.n_nodes)
@@ -62,6 +64,23 @@ def with_node_table(graph: Graph, given: Any, encoding: str, decimal: str | None
     return amended(graph, *table.notes, counts, *alike)
 
 
+def with_own_node_table(graph: Graph, nodes: Source, options: Options) -> Graph:
+    """A table that came with the edges also names the nodes, as a graph file's labels do."""
+    graph = with_node_table(graph, nodes, nodes.encoding, options.decimal)
+    graph = amended(graph, f"The nodes are those of {shown(nodes.path)}.")
+    attributes, ids = graph.attributes, list(graph.nodes)
+    if attributes is None or not isinstance(ids[0], str) or not are_serial(ids):
+        return graph
+    for title in (title for title in NAME_TITLES if title in attributes):
+        if are_names(attributes[title].dropna(), len(ids)):
+            labels = attributes[title].fillna(dict(enumerate(ids))).tolist()
+            names, notes = distinct_names(labels, ids)
+            attributes = attributes.drop(columns=title)
+            attributes = attributes if "id" in attributes else attributes.assign(id=ids)
+            return amended(replace(graph, nodes=Nodes(names), attributes=attributes), *notes)
+    return graph
+
+
 def _attributes(
     table: Table, cells: Cells, names: int, decimal: str | None
 ) -> dict[str, Sequence[Any]]:
@@ -72,9 +91,9 @@ def _attributes(
         for at in range(table.width)
         if at != names and (table.titles[at] if any(table.titles) else table.sampled(at))
     }
-    if not isinstance(table, GridTable):
+    if table.typed:
         return columns
-    if table.grid.continental and decimal is None:
+    if table.continental and decimal is None:
         if any(value and re.fullmatch(r"-?[\d.]+,\d+", value) for value in cells.values):
             decimal = ","
         for values in columns.values():

@@ -1,27 +1,25 @@
 """Text divided by commas, tabs, semicolons, bars or spaces."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, takewhile
+from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from coterie.core.errors import InputError
-from coterie.io.readers.limits import MAX_COLUMNS, MAX_LINE, check_row
+from coterie.core.spelling import option
+from coterie.io.readers.limits import MAX_COLUMNS, check_row
 from coterie.io.readers.names import tidy
 from coterie.io.readers.source import Source
-from coterie.io.readers.tables.grid import Grid
-from coterie.io.readers.tables.table import Cells
-from coterie.io.readers.tables.vocabulary import role_pairs
+from coterie.io.readers.tables.arrow_text import NULL, any_blank, any_match, parse_csv, text_array
+from coterie.io.readers.tables.grid import Block, Grid, Row
 from coterie.io.readers.text import shown, tokens
+from coterie.io.readers.titles import role_pairs
 from coterie.io.readers.weights import is_number
 from coterie.io.spreadsheet_text import unguard
 
-# Below this size, importing Arrow takes longer than it saves.
-LARGE_BYTES = 2_000_000
 SPACES = " "
 # `#word` may be a hashtag, so it is judged later, beside the other names.
-PLAIN_COMMENT = re.compile(r"\s*(?:(?:[#%]|//)(?:\s|$)|##|%%|```|\|[ :]*---)")
+_COMMENT = r"[ \t]*(?:(?:[#%]|//)(?:[ \t]|$)|##|%%|```|\|[ :]*---)"
 _ENCLOSED = re.compile(r'"[^"]*"|\([^\s()]*\)')  # a mark in here is part of a name
 _SEPARATORS = {"tab": "\t", r"\t": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
 _SEPARATORS |= {"space": SPACES, "spaces": SPACES}
@@ -30,80 +28,108 @@ _SEPARATORS |= {"space": SPACES, "spaces": SPACES}
 class Delimited(Grid):
     def __init__(self, source: Source, separator: str | None) -> None:
         self.source = source
-        lines = [line[:10_000] for _, line in islice(source.lines(), 300) if line.strip()]
-        data = [line for line in lines if not PLAIN_COMMENT.match(line)]
+        lines = [line[:10_000].rstrip("\n") for _, line in islice(source.lines(), 300)]
+        lines = list(filter(str.strip, lines))
+        data = [line for line in lines if not re.match(_COMMENT, line)]
         self.separator = separator_of(separator) if separator is not None else _likeliest(data)
         self.spaced, self.continental = self.separator == SPACES, self.separator == ";"
         self.comments = [
-            re.split(r"[\s,;]+", line.strip().lstrip("#% \t"))
-            for line in takewhile(PLAIN_COMMENT.match, lines)
+            list(map(tidy, line.split(self.separator)))
+            if self.separator in line and not self.spaced
+            else re.split(r"[\s,;]+", line)
+            for comment in takewhile(re.compile(_COMMENT).match, lines)
+            for line in [comment.strip().lstrip("#% \t")]
         ]
 
     def name(self, cell: str) -> str:
         name = tidy(cell)
         return unguard(name) if name[:1] == "'" else name
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        separator, lines = self.separator, self.source.lines()
-        for number, line in lines:
-            if len(line) > MAX_COLUMNS:
-                check_row(number, len(line), MAX_LINE, "characters")
-                check_row(number, line.count(separator), MAX_COLUMNS, "columns")
-            if line[0] in "#%/`| \t" and PLAIN_COMMENT.match(line):
-                continue
-            if self.spaced:
-                cells = tokens(line if '"' in line else line.partition(" # ")[0])
-            elif '"' in line:
-                cells = _quoted_cells(number, line, lines, separator)
-            else:
-                cells = line.rstrip("\r\n").split(separator)
-            if cells and (cells[0].strip() or any(map(str.strip, cells))):
-                yield number, cells
+    def blocks(self, first_line: int = 1, width: int = 0) -> Iterator[Block]:
+        for line, text in self.source.blocks(first_line):
+            text = text if self._is_standard(text) else self._standard(text, line)
+            columns = parse_csv(text, self.separator, width) if width and "\r" not in text else None
+            regular = columns is not None and not any_blank(columns[0])
+            yield Block(columns if regular else None, self._rows(text, line))
 
-    def load_quickly(
-        self, first_line: int, width: int, columns: Sequence[int], weight: int | None
-    ) -> Cells | None:
-        if self.source.size < LARGE_BYTES or self.source.encoding != "utf-8":
-            return None
-        from coterie.io.readers.tables.large_text import load_regular
+    def _rows(self, text: str, line: int) -> Iterator[Row]:
+        """Arrow wants rows of one length, so it gets a line for each cell and a null per row."""
+        lines = text.replace("\n", f"\n{NULL}\n").replace(self.separator, "\n")
+        cells, start = (parse_csv(lines, self.separator, 1) or [])[0].to_pylist(), 0
+        quoted = '"' in text
+        while start < len(cells):
+            row = cells[start : (stop := cells.index(None, start))]
+            check_row(line, len(row), MAX_COLUMNS, "columns")
+            breaks = sum(cell.count("\r") for cell in row) if quoted else 0
+            if quoted:
+                row = [cell.replace("\n", self.separator).replace("\r", "\n") for cell in row]
+            if any(map(str.strip, row)):
+                yield Row(line, row)
+            line, start = line + 1 + breaks, stop + 1
 
-        return load_regular(self.source, self.separator, first_line, width, columns, weight)
+    def _is_standard(self, text: str) -> bool:
+        """Whether there is no comment, and each cell is bare or wholly quoted, on one line."""
+        mark, quoted = rf"\x{ord(self.separator):02x}", r'"(?:[^"\n]|"")*"'
+        if any(sign in text for sign in "#%/`|") and any_match(
+            text_array([text]), f"(?m)^{_COMMENT}"
+        ):
+            return False
+        if self.spaced:
+            cell = rf'(?:{quoted}|[^\s"#]\S*|#\S+)'
+        elif '"' in text:
+            cell = rf'(?:{quoted}| *(?:[^ "\n{mark}][^\n{mark}]*)?)'
+        else:
+            return True
+        return any_match(text_array([text]), rf"^(?:{cell}[{mark}\n])*$")
+
+    def _standard(self, text: str, line: int) -> str:
+        """The lines as RFC 4180 has them. Comments become blank, and a break in a cell a CR."""
+        if self.spaced:
+            lines = ("" if re.match(_COMMENT, each) else each for each in text.split("\n"))
+            return "\n".join(map(_single_spaced, lines))
+
+        def mend(match: re.Match[str]) -> str:
+            if match["stray"] and match["stray"].count('"') == 1:
+                number = line + text.count("\n", 0, match.start())
+                raise InputError(
+                    f"Line {number} opens a quotation mark that does not close. Close or remove it."
+                )
+            # Text after the closing mark makes both a part of the name: "Weird Al" Yankovic.
+            cell = _quoted(match["stray"]) if match["stray"] else match["quoted"] or ""
+            return cell.replace("\n", "\r")
+
+        inner = rf"[^\n{re.escape(self.separator)}]"
+        cell = rf'(?P<quoted>"(?:[^"]|"")*+") *(?!{inner})|(?P<stray>"{inner}*)'
+        return re.sub(rf"(?m)^{_COMMENT}.*|(?<!{inner}) *+(?:{cell})", mend, text)
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def _single_spaced(line: str) -> str:
+    if '"' in line:
+        return " ".join(map(_quoted, tokens(line)))
+    return " ".join(filter(None, line.partition(" # ")[0].replace("\t", " ").split(" ")))
 
 
 def separator_of(given: str) -> str:
     separator = _SEPARATORS.get(str(given).lower(), given)
-    if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
-        raise InputError(f"--separator takes one character, 'tab' or 'space', not {shown(given)}.")
+    if not isinstance(separator, str) or not re.fullmatch(r'(?!["\r\n])[\x01-\x7f]', separator):
+        raise InputError(
+            f"{option('separator')} takes one character of ASCII, 'tab' or 'space', "
+            f"not {shown(given)}."
+        )
     return separator
-
-
-def _quoted_cells(
-    number: int, line: str, following: Iterator[tuple[int, str]], separator: str
-) -> list[str]:
-    """The cells of a row with quotation marks, which may run on over the following lines."""
-    texts = chain([line], (text for _, text in following))
-    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        return next(reader)
-    except csv.Error as error:
-        if reader.line_num > 1 or "expected after" not in str(error):
-            raise InputError(
-                f"Line {number} opens a quotation mark that does not close. Close or remove it."
-            ) from None
-    # Spaces may follow a closing mark. Other text makes it part of a name: "Weird Al" Yankovic.
-    mark = re.escape(separator)
-    pattern = rf'{mark}(?: *"((?:[^"]|"")*+)" *(?={mark}|$)|([^{mark}]*))'
-    cells = re.findall(pattern, separator + line.rstrip("\r\n"))
-    return [bare or quoted.replace('""', '"') for quoted, bare in cells]
 
 
 def _likeliest(lines: list[str]) -> str:
     """The mark that divides the header, or else most lines alike. Spaces are the last resort."""
     bare = [_ENCLOSED.sub(lambda match: re.sub(r"\W", "_", match[0]), line) for line in lines]
     marks = [mark for mark in "\t;,|" if any(mark in line for line in bare)]
-    for line in bare[:30]:
-        for mark in marks:
-            if mark in line and role_pairs(line.split(mark)):
+    for at, line in enumerate(bare[:30]):
+        for mark in (mark for mark in marks if mark in line and role_pairs(line.split(mark))):
+            if any(mark in below for below in bare[at + 1 :] or [line]):
                 return mark
 
     def agreement(mark: str) -> int:

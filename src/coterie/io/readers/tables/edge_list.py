@@ -1,76 +1,176 @@
 """A table with an edge on each row."""
 
+import re
 from collections.abc import Callable
-from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
-from coterie.core.arrays import Ints, Mask
+from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.cleaning import graph_from_edges
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
+from coterie.core.spelling import option
 from coterie.io.readers.matrices import two_mode_names
 from coterie.io.readers.names import doubtful_names
-from coterie.io.readers.options import Options
-from coterie.io.readers.tables import vocabulary
-from coterie.io.readers.tables.columns import Columns, edge_columns
-from coterie.io.readers.tables.grid import MARKS, GridTable, is_marked
+from coterie.io.readers.options import Options, choose
+from coterie.io.readers.samples import are_numbers, are_row_numbers, is_zero
+from coterie.io.readers.tables.columns import Columns, Pair
+from coterie.io.readers.tables.ends_by_data import ends_by_data
+from coterie.io.readers.tables.ends_by_title import ends_by_title, titled_pairs
+from coterie.io.readers.tables.grid import MARKS, is_marked
+from coterie.io.readers.tables.measurements import refuse_measurements
 from coterie.io.readers.tables.table import Cells, Table
+from coterie.io.readers.text import listed, numbered, shown
+from coterie.io.readers.titles import (
+    IDENTIFIERS,
+    MAX_TITLES,
+    key,
+    names_id,
+    names_weight,
+    role_pairs,
+)
+from coterie.io.readers.weight_choice import Candidate, Choice, choose_weight, unused_note
 from coterie.io.readers.weights import parse_weights, refuse_doubtful_points
+
+Locate = Callable[[int], str]
 
 
 def graph_from_edge_table(table: Table, options: Options) -> Graph:
-    if not table.sample and isinstance(table, GridTable):
-        raise InputError("There is a header but no edges. If that line is one, pass --no-header.")
-    columns = edge_columns(table, options)
-    if isinstance(table, GridTable) and table.grid.continental and columns.weight is not None:
-        sampled = [row[columns.weight] for row in table.sample]
-        refuse_doubtful_points(sampled, table.locate, options.decimal)
-    cells = table.load((columns.source, columns.target), columns.weight)
-    notes = [*table.notes, *columns.notes]
-    locate: Callable[[int], str] = table.locate
-    if isinstance(table, GridTable) and (skipped := _not_edges(table, columns, cells)).any():
-        notes.append(f"Lines skipped as comments or repeated headers: {skipped.sum():,}.")
-        cells, locate = _without(cells, skipped, locate)
+    if not table.sample and not table.typed:
+        cure = f"If that line is one, pass {option(header=False)}."
+        raise InputError(f"There is a header but no edges. {cure}")
+    source, target, weight = (
+        _column(table, options, role) for role in ("source", "target", "weight")
+    )
+    chosen = [at for at in (source, target, weight) if at is not None]
+    if len(set(chosen)) < len(chosen):
+        raise InputError("The source, the target and the weight need three different columns.")
+    columns = Columns(table, weight, stated=options.format is not None)
+    given = source is not None or target is not None
+    titled = None if given else ends_by_title(columns)
+    pair = _given_pair(columns, source, target) if given else titled or ends_by_data(columns)
+    choice = _weight(columns, pair) if weight is None and options.weighted else Choice(weight, [])
+    cells = table.load(pair, None if options.decimal == "," else choice.weight)
+    if not (given or titled):
+        refuse_measurements(columns, pair, cells)
+    notes = [*table.notes, *choice.notes]
+    kept = _edge_rows(table, pair, cells)
+    locate: Locate = table.locate if kept is None else lambda row: table.locate(int(kept[row]))
+    weights = _weights(table, choice.weight, cells, kept, locate, options)
+    if kept is not None:
+        skipped = cells.codes.shape[1] - len(kept)
+        notes.append(f"Lines skipped as comments or repeated headers: {skipped:,}.")
+        cells = Cells(cells.values, cells.codes[:, kept])
     _refuse_empty_ends(cells, locate)
-    modes = None
-    if options.format == "two-mode-edges":
-        names, ends, modes = _two_modes(cells, table, columns)
+    modes, kinds = None, _neo4j_id_spaces(table, pair)
+    if options.format == "two-mode-edges" or (kinds and options.format is None):
+        names, ends, modes = _two_modes(cells, kinds or [table.titles[at] for at in pair])
     else:
+        if options.format is None and columns.headed and pair not in titled_pairs(columns):
+            notes += _check_one_mode(table, pair, cells, may_ask=not given)
         names, ends = _in_order_of_appearance(cells.values, cells.codes)
-        notes += _shared_ids_note(table, columns) + doubtful_names(names)
-    weights = None
-    if cells.weights is not None:
-        weights = parse_weights(cells.weights, locate, options.decimal)
+        notes += doubtful_names(names)
     del cells
-    reading = Reading("", "edge list", columns.titles(table), modes=modes, notes=tuple(notes))
-    return graph_from_edges(names, ends[0], ends[1], weights, reading=reading, locate=locate)
+    roles = {"source": pair[0], "target": pair[1], "weight": choice.weight}
+    unused = [at for at in range(table.width) if at not in roles.values()]
+    unused = [at for at in unused if table.titles[at] or table.sampled(at)]
+    notes += unused_note("Columns", list(map(table.title, unused)), bool(choice.rivals))
+    used = {role: table.title(at) for role, at in roles.items() if at is not None}
+    reading = Reading("", "edge list", used, modes=modes, notes=tuple(notes))
+    graph = graph_from_edges(names, ends[0], ends[1], weights, reading=reading, locate=locate)
+    _check_rows_are_edges(table, choice, graph)
+    return graph
 
 
-def _not_edges(table: GridTable, columns: Columns, cells: Cells) -> Mask:
-    """The rows that repeat the header, as in joined files, or that a # comments out."""
-    skipped = np.zeros(cells.codes.shape[1], bool)
-    titles = [table.titles[columns.source], table.titles[columns.target]]
-    if vocabulary.role_pairs(titles) and all(title in cells.values for title in titles):
-        source, target = map(cells.values.index, titles)
-        skipped |= (cells.codes[0] == source) & (cells.codes[1] == target)
-    if 0 in (columns.source, columns.target):
-        first, other = cells.codes if columns.source == 0 else cells.codes[::-1]
-        skipped |= _commented_out(cells.values, first, other, table.grid.spaced)
-    return skipped
+def _column(table: Table, options: Options, role: str) -> int | None:
+    wanted, names = getattr(options, role), table.header or numbered(table.width)
+    return None if wanted is None else choose(wanted, names, "column", role)
+
+
+def _given_pair(columns: Columns, source: int | None, target: int | None) -> Pair:
+    """Where only one end is given, the other is the one that would be found beside it."""
+    if source is not None and target is not None:
+        return source, target
+    given = target if source is None else source
+    pairs = [pair for pair in titled_pairs(columns) if given in pair]
+    others = [at for at in (pairs[0] if pairs else columns.candidates) if at != given]
+    if len(others) > 1 and given in (pair := ends_by_data(columns)):
+        others = [at for at in pair if at != given]
+    if given is None or len(others) != 1:
+        raise InputError(f"The other end is not clear. Pass both {option('source', 'target')}.")
+    return (given, others[0]) if target is None else (others[0], given)
+
+
+def _weight(columns: Columns, pair: Pair) -> Choice:
+    table, candidates = columns.table, {}
+    for at, title in enumerate(columns.titles[:MAX_TITLES]):
+        cells = [row[at] for row in table.sample]
+        counts_up = len(cells) > 3 and are_row_numbers(cells) and not names_weight(title)
+        row_numbers = at < max(pair) and (counts_up or key(title) in ("", "unnamed0"))
+        partition = at in table.partition_keys and not names_weight(title)
+        if not (at in pair or row_numbers or partition):
+            candidates[at] = Candidate(title, table.title(at), cells)
+    return choose_weight(candidates)
+
+
+def _weights(
+    table: Table,
+    column: int | None,
+    cells: Cells,
+    kept: Ints | None,
+    locate: Locate,
+    options: Options,
+) -> Floats | None:
+    if column is None:
+        return None
+    if table.continental:
+        refuse_doubtful_points([row[column] for row in table.sample], table.locate, options.decimal)
+    rows = slice(None) if kept is None else kept
+    if cells.weights is not None:
+        return parse_weights(cells.weights[rows], locate)
+    texts = table.load([column])
+    distinct, codes = _in_order_of_appearance(texts.values, texts.codes[:, rows])
+    numbers = parse_weights(
+        distinct, lambda at: locate(int((codes[0] == at).argmax())), options.decimal
+    )
+    return numbers[codes[0]]
+
+
+def _check_rows_are_edges(table: Table, choice: Choice, graph: Graph) -> None:
+    """Where a table has a row for pairs with no tie, only a weight tells the edges."""
+    if not choice.rivals:
+        return
+    n, modes = graph.n_nodes, graph.reading.modes
+    complete = n > 4 and graph.n_edges == (modes[0] * modes[1] if modes else n * (n - 1) // 2)
+    if complete or any(all(is_zero(row[at]) for at in choice.rivals) for row in table.sample):
+        choices = " or ".join(option(weight=table.argument(at)) for at in choice.rivals[:6])
+        raise InputError(
+            f"Not every row seems to be an edge, and {listed(map(table.title, choice.rivals))} "
+            f"could each be the weight. Pass {choices}, or else ignore weights."
+        )
+
+
+def _edge_rows(table: Table, pair: Pair, cells: Cells) -> Ints | None:
+    """The rows that neither repeat the header nor are commented out, or None if all are such."""
+    if table.typed:
+        return None
+    skipped, titles = np.zeros(cells.codes.shape[1], bool), [table.titles[at] for at in pair]
+    if role_pairs(titles) and all(title in cells.values for title in titles):
+        skipped |= np.equal(cells.codes.T, list(map(cells.values.index, titles))).all(axis=1)
+    if 0 in pair and not {*map(itemgetter(0), filter(None, cells.values))}.isdisjoint(MARKS):
+        first, other = cells.codes if pair[0] == 0 else cells.codes[::-1]
+        skipped |= _commented_out(cells.values, first, other, table.spaced)
+    return np.flatnonzero(~skipped) if skipped.any() else None
 
 
 def _commented_out(values: list[Any], first: Ints, other: Ints, spaced: bool) -> Mask:
     """Tell `#3,4` and `#old data`, which are comments, from `#python,alice`, which is an edge."""
-    codes = [at for at, value in enumerate(values) if value and value[0] in MARKS]
-    if not codes:
+    marked = np.array([is_marked(value or "") for value in values])
+    if not marked.any() or marked[other].any():
         return np.zeros(len(first), bool)
-    marked = np.zeros(len(values), bool)
-    marked[codes] = [is_marked(values[code]) for code in codes]
     rows = marked[first]
-    if not rows.any() or marked[other].any():
-        return np.zeros_like(rows)
     plain = {values[code] for code in np.union1d(first[~rows], other[~rows]).tolist()}
     numeric = bool(plain) and all(name and name.isdecimal() for name in plain)
     mostly_marked = 2 * rows.sum() > len(rows)
@@ -81,20 +181,12 @@ def _commented_out(values: list[Any], first: Ints, other: Ints, spaced: bool) ->
     return rows
 
 
-def _without(
-    cells: Cells, skipped: Mask, locate: Callable[[int], str]
-) -> tuple[Cells, Callable[[int], str]]:
-    kept = np.flatnonzero(~skipped)
-    weights = None if cells.weights is None else list(compress(cells.weights, ~skipped))
-    return Cells(cells.values, cells.codes[:, kept], weights), lambda row: locate(int(kept[row]))
-
-
-def _refuse_empty_ends(cells: Cells, locate: Callable[[int], str]) -> None:
+def _refuse_empty_ends(cells: Cells, locate: Locate) -> None:
     if None in cells.values and (empty := cells.codes == cells.values.index(None)).any():
         row = int(empty.any(axis=0).argmax())
         raise InputError(
             f"{locate(row)} has no {'source' if empty[0, row] else 'target'}. Mend or remove it. "
-            "Nodes with no edges go in a file for --nodes."
+            f"Nodes with no edges go in a table for {option('nodes')}."
         )
 
 
@@ -109,28 +201,34 @@ def _in_order_of_appearance(values: list[Any], codes: Ints) -> tuple[list[Any], 
     return [values[code] for code in order.tolist()], positions[codes]
 
 
-def _two_modes(
-    cells: Cells, table: Table, columns: Columns
-) -> tuple[list[Any], Ints, tuple[int, int]]:
+def _neo4j_id_spaces(table: Table, pair: Pair) -> list[str]:
+    """The two kinds of node in `:START_ID(Actor),:END_ID(Movie)`, each with its own ids."""
+    spaces = re.findall(r":(?:START|END)_ID\((.+?)\)", " ".join(table.titles[at] for at in pair))
+    return spaces if len({*spaces}) == 2 else []
+
+
+def _two_modes(cells: Cells, kinds: list[str]) -> tuple[list[Any], Ints, tuple[int, int]]:
     left, sources = _in_order_of_appearance(cells.values, cells.codes[:1])
     right, targets = _in_order_of_appearance(cells.values, cells.codes[1:])
-    kinds = [table.titles[columns.source], table.titles[columns.target]]
     if not all(kinds) or kinds[0].startswith(kinds[1]) or kinds[1].startswith(kinds[0]):
         kinds = ["left", "right"]
     ends = np.concatenate([sources, targets + len(left)])
     return two_mode_names(left, right, kinds), ends, (len(left), len(right))
 
 
-def _shared_ids_note(table: Table, columns: Columns) -> list[str]:
-    """In `user_id,movie_id`, user 1 and movie 1 may well be two nodes."""
-    titles = [table.titles[columns.source], table.titles[columns.target]]
-    sources, targets = table.sampled(columns.source), table.sampled(columns.target)
-    one_kind = vocabulary.role_pairs(titles) or vocabulary.twin_pairs(titles)
-    if one_kind or not all(map(vocabulary.thing_words, titles)):
+def _check_one_mode(table: Table, pair: Pair, cells: Cells, may_ask: bool) -> list[str]:
+    """In `user_id,movie_id`, user 1 and movie 1 may well be two nodes.
+
+    Numbers that meet by accident make loops at the rate of chance. One kind of node makes fewer.
+    """
+    if not all(are_numbers(table.sampled(at)) for at in pair):
         return []
-    if not any(map(str.isdecimal, set(sources) & set(targets))):
+    (first, second), titles = cells.counts(), [table.titles[at] for at in pair]
+    by_chance, loops = first @ second / cells.codes.shape[1], np.equal(*cells.codes).sum()
+    if not by_chance or 4 * loops + 3 <= by_chance or any(key(t) in IDENTIFIERS for t in titles):
         return []
-    return [
-        f"A number under both {titles[0]} and {titles[1]} was read as one node. If they are two "
-        "kinds of node, pass --format two-mode-edges."
-    ]
+    both = f"Some numbers stand under both {shown(titles[0])} and {shown(titles[1])}"
+    cure = f"If these are two kinds of node, pass {option(format='two-mode-edges')}"
+    if may_ask and (loops or all(map(names_id, titles))):
+        raise InputError(f"{both}. {cure}; if they are one, {option(format='edges')}.")
+    return [f"{both}, and were read as one node each. {cure}."]

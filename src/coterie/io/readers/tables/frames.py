@@ -1,34 +1,31 @@
-"""Data frames and Parquet files, whose cells keep their types."""
+"""Data frames, Parquet files and Arrow streams, whose cells keep their types."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from coterie.core.errors import InputError
 from coterie.io.readers.limits import check_unpacked
+from coterie.io.readers.samples import SAMPLE_CELLS, SAMPLE_ROWS
 from coterie.io.readers.source import Source
-from coterie.io.readers.tables.table import SAMPLE_ROWS, Cells, Table
+from coterie.io.readers.tables.table import Cells, Table
 from coterie.io.readers.text import shown
 from coterie.io.readers.unpacking import library_errors
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 
 class FrameTable(Table):
-    def __init__(self, frame: "pd.DataFrame", rows_from: int | None = None) -> None:
-        self.frame, self.width, self.notes = frame, frame.shape[1], []
-        self.header = list(frame.columns)
-        self._rows_from = rows_from  # None: rows are known by the frame's index
-        head = frame.head(SAMPLE_ROWS).astype(object)
-        self.sample = [list(map(str, row)) for row in head.where(head.notna(), "").to_numpy()]
+    typed = True
 
-    @cached_property
-    def titles(self) -> list[str]:
-        unnamed = self.header == list(range(self.width))
-        return [""] * self.width if unnamed else [str(title) for title in self.frame.columns]
+    def __init__(self, frame: "pd.DataFrame", index: "pd.Index | None" = None) -> None:
+        """Rows are known by `index`, or else by their numbers from 1."""
+        self.frame, self.width, self.notes, self._index = frame, frame.shape[1], [], index
+        self.header, self.sample = list(frame.columns), sample_of(frame)
 
     def load(self, columns: Sequence[int], weight: int | None = None) -> Cells:
         positions: dict[Any, int] = {}
@@ -44,25 +41,94 @@ class FrameTable(Table):
             values += [None] * bool((local < 0).any())  # a missing value has the code -1
             shared = [positions.setdefault(value, len(positions)) for value in values]
             codes[index] = np.array(shared, np.int32)[local]
-        return Cells(list(positions), codes, None if weight is None else self._weights(weight))
+        weights = None if weight is None else self.frame.iloc[:, weight]
+        if weights is None or weights.dtype.kind not in "biuf" or weights.hasnans:
+            return Cells(list(positions), codes)
+        return Cells(list(positions), codes, weights.to_numpy(np.float64))
 
     def locate(self, row: int) -> str:
-        if self._rows_from is None:
-            return f"The row with index {shown(self.frame.index[row : row + 1].tolist()[0])}"
-        return f"Row {row + self._rows_from}"
+        if self._index is None:
+            return f"Row {row + 1}"
+        return f"The row with index {shown(self._index[row : row + 1].tolist()[0])}"
 
-    def _weights(self, column: int) -> Any:
-        cells = self.frame.iloc[:, column]
-        if cells.dtype.kind in "biuf" and not cells.hasnans:
-            return cells.to_numpy(np.float64)
-        return cells.astype(object).where(cells.notna(), None).tolist()
+
+def sample_of(frame: "pd.DataFrame") -> list[list[str]]:
+    """The first rows as text. Lists and records are left blank, as they can be no end or weight."""
+    head = frame.head(min(SAMPLE_ROWS, 4 + SAMPLE_CELLS // max(frame.shape[1], 1))).astype(object)
+    return [
+        ["" if isinstance(cell, list | dict | set | np.ndarray) else str(cell) for cell in row]
+        for row in head.where(head.notna(), "").to_numpy()
+    ]
+
+
+def is_table(given: Any) -> bool:
+    return any(
+        hasattr(type(given), name)
+        for name in ("columns", "__arrow_c_stream__", "to_table", "to_frame")
+    )
+
+
+def as_frame(table: Any) -> "pd.DataFrame":
+    """A pandas frame from a list of rows, or from anything that gives an Arrow stream."""
+    import pandas as pd
+    import pyarrow as pa
+
+    if isinstance(table, pd.DataFrame):
+        return table
+    if isinstance(table, pd.Series):
+        return table.to_frame("weight" if table.name is None else table.name)
+    # Datasets and lazy frames have no stream until they are run.
+    for method in ("to_table", "collect"):
+        if not hasattr(table, "__arrow_c_stream__") and hasattr(type(table), method):
+            table = getattr(table, method)()
+    try:
+        if hasattr(table, "__arrow_c_stream__"):
+            return arrow_frame(pa.table(table))
+        return (
+            table.to_pandas() if hasattr(table, "to_pandas") else pd.DataFrame(table, dtype=object)
+        )
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"This {type(table).__name__} is no table ({shown(str(error))}). Pass a path or a "
+            "data frame."
+        ) from None
+
+
+def arrow_frame(table: "pa.Table") -> "pd.DataFrame":
+    """The table as a frame. Its integers stay integers, also beside missing values."""
+    import pandas as pd
+    import pyarrow as pa
+
+    def plain(column: "pa.ChunkedArray") -> "pa.ChunkedArray":
+        kind = column.type
+        if pa.types.is_dictionary(kind):
+            return column.cast(
+                pa.dictionary(
+                    pa.int32(),
+                    pa.large_string()
+                    if pa.types.is_string_view(kind.value_type)
+                    else kind.value_type,
+                )
+            )
+        if pa.types.is_decimal(kind) and kind.scale:
+            return column.cast(pa.float64())
+        if pa.types.is_decimal(kind):  # how warehouses export integers
+            with suppress(pa.ArrowInvalid):
+                return column.cast(pa.int64())
+        return column.cast(pa.large_string()) if pa.types.is_string_view(kind) else column
+
+    columns = list(map(plain, table.columns))
+    table = pa.Table.from_arrays(columns, table.column_names, metadata=table.schema.metadata)
+    return table.to_pandas(
+        types_mapper=lambda kind: None if pa.types.is_dictionary(kind) else pd.ArrowDtype(kind)
+    )
 
 
 def is_parquet(source: Source) -> bool:
     return source.head.startswith(b"PAR1\x15")  # PAR1 alone is also a gene
 
 
-def read_parquet(source: Source) -> "pd.DataFrame":
+def read_parquet(source: Source) -> "pa.Table":
     import pyarrow.parquet as pq
 
     with source.open() as file, library_errors("The Parquet file"):
@@ -76,5 +142,5 @@ def read_parquet(source: Source) -> "pd.DataFrame":
         )
         check_unpacked(max(stored, 4 * cells), source.size, "Save it as CSV.")
         # As dictionaries, repeated strings are held once.
-        table = pq.ParquetFile(file, read_dictionary=facts.schema.names).read()
-        return table.to_pandas(integer_object_nulls=True)
+        leaves = [facts.schema.column(at).path for at in range(facts.num_columns)]
+        return pq.ParquetFile(file, read_dictionary=leaves).read()

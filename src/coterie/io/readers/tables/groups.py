@@ -11,11 +11,12 @@ from coterie.core.partition import Partition
 from coterie.core.result import Provenance
 from coterie.io.readers.names import look_alikes
 from coterie.io.readers.tables.delimited import Delimited
-from coterie.io.readers.tables.grid import GridTable, is_marked
+from coterie.io.readers.tables.grid import is_marked
 from coterie.io.readers.tables.node_table import NodeIndex, node_column, none_in_graph, opened_nodes
 from coterie.io.readers.tables.table import Table
-from coterie.io.readers.tables.vocabulary import GROUPS, IDENTIFIERS, LABELS, first_titled
+from coterie.io.readers.tables.text_table import TextTable
 from coterie.io.readers.text import NO_VALUE, listed, numbered, shown
+from coterie.io.readers.titles import GROUPS, IDENTIFIERS, LABELS, first_titled
 
 Memberships = list[tuple[Any, Any]]  # a node and one of its groups
 
@@ -47,7 +48,7 @@ def read_groups(
 
 
 def _memberships(table: Table, index: NodeIndex, graph: Graph | None) -> Memberships:
-    if not isinstance(table, GridTable):
+    if not isinstance(table, TextTable):
         return _from_columns(table, index)
     grid = table.grid
     if isinstance(grid, Delimited) and grid.source.suffix == ".gmt":
@@ -70,7 +71,7 @@ def _from_gene_sets(grid: Delimited) -> Memberships:
     return [(grid.name(cell), row[0]) for row in rows for cell in row[2:] if cell.strip()]
 
 
-def _from_pajek(table: GridTable, graph: Graph | None) -> Memberships:
+def _from_pajek(table: TextTable, graph: Graph | None) -> Memberships:
     """A .clu file: `*Vertices n`, and then the group of each vertex in turn."""
     _, *labels = (cells[0].strip() for _, cells in table.grid.rows())
     if graph is None or graph.reading.format != "Pajek":
@@ -83,7 +84,7 @@ def _from_pajek(table: GridTable, graph: Graph | None) -> Memberships:
     return list(zip(graph.nodes, labels, strict=True))
 
 
-def _has_column_for_each_group(table: GridTable, index: NodeIndex) -> bool:
+def _has_column_for_each_group(table: TextTable, index: NodeIndex) -> bool:
     """Whether titles that are no nodes stand above columns that each list different nodes."""
     titles, *rows = [table.header, *table.sample] if table.header else table.sample
     if len(titles) < 2 or first_titled(titles, (*IDENTIFIERS, *GROUPS, *LABELS)) is not None:
@@ -96,7 +97,7 @@ def _has_column_for_each_group(table: GridTable, index: NodeIndex) -> bool:
     )
 
 
-def _is_wide(table: GridTable) -> bool:
+def _is_wide(table: TextTable) -> bool:
     return any(any(row.cells[2:]) for row in table.grid.sample if row.line >= table.first_line)
 
 
@@ -142,7 +143,7 @@ def _interpreted(pairs: Memberships, notes: list[str]) -> Memberships:
     return [(name, part) for name, label in pairs for part in parts[label]]
 
 
-def _from_lists(table: GridTable, index: NodeIndex, has_graph: bool) -> Memberships:
+def _from_lists(table: TextTable, index: NodeIndex, has_graph: bool) -> Memberships:
     """Lines that hold the members of a group, or a node and its groups: whichever repeats less."""
     grid = table.grid
     rows = [

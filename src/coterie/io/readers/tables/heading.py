@@ -1,43 +1,48 @@
 """Where a table starts below any title, and whether its first row is a header or data."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-from coterie.io.readers.tables import vocabulary
-from coterie.io.readers.tables.grid import Grid, GridTable, Row, usual_width
-from coterie.io.readers.tables.vocabulary import MISSING, are_numbers, role_pairs, twin_pairs
-from coterie.io.readers.text import listed
+from coterie.io.readers import titles
+from coterie.io.readers.samples import (
+    MISSING,
+    are_dates,
+    are_numbers,
+    are_row_numbers,
+    mostly_numbers,
+)
+from coterie.io.readers.tables.grid import Grid, usual_width
+from coterie.io.readers.tables.text_table import TextTable
+from coterie.io.readers.text import listed, numbered
+from coterie.io.readers.titles import role_pairs, twin_pairs, words
 from coterie.io.readers.weights import is_number
 
 Rows = Sequence[Sequence[str]]
-HeaderTest = Callable[[Sequence[str], Rows], bool]
+HeaderTest = Callable[[Sequence[str], Rows], bool | None]
 
 MAX_TITLE_ROWS = 30
 ENOUGH_ROWS = 3  # to say what the names in a column look like
-_TRAITS: tuple[Callable[[str], object], ...] = (
-    re.compile(r"\d").search,
-    re.compile("[@/]").search,
-    str.isupper,
-)
+_TRAITS = [re.compile(trait).search for trait in (r"\d", "[@/:]", "^[^a-z]+$", "^[^a-z]", "..")]
 
 
 def table_of(
     grid: Grid,
     start: int,
     has_header: bool,
-    are_row_names: Callable[[list[str]], bool] = vocabulary.are_row_numbers,
-) -> GridTable:
+    are_row_names: Callable[[list[str]], bool] = are_row_numbers,
+) -> TextTable:
     """The table that begins at this row of the grid's sample."""
     first, *body = grid.sample[start:]
     notes = title_notes(grid, start)
     if not has_header:
-        return GridTable(grid, None, first.line, notes)
+        return TextTable(grid, None, first.line, notes)
     header = first.cells
     wider = all(len(row.cells) == len(header) + 1 and row.cells[-1] for row in body)
     if body and wider and are_row_names([row.cells[0] for row in body]):
         header = ["", *header]  # R gives its row names no title
         notes.append("The first column has no title, and was taken for row names.")
-    return GridTable(grid, header, body[0].line if body else first.line + 1, notes)
+    return TextTable(grid, header, body[0].line if body else first.line + 1, notes)
 
 
 def title_notes(grid: Grid, start: int) -> list[str]:
@@ -46,131 +51,91 @@ def title_notes(grid: Grid, start: int) -> list[str]:
 
 
 def table_start(grid: Grid, is_header: HeaderTest) -> int:
-    """How many rows of the sample are a title or the details of an export."""
-    rows = grid.sample
-    cells = [row.cells for row in rows]
-    width = usual_width(rows[len(rows) // 2 :])
-    if role_pairs(cells[0]) and len(cells[0]) >= width - 1:
-        return 0
-    start, all_odd = int(_stands_apart(rows) and not is_header(cells[0], cells[1:])), True
-    for index in range(1, min(MAX_TITLE_ROWS, len(rows))):
-        above, row, below = rows[index - 1], cells[index], cells[index + 1 :]
-        lone = _filled(above.cells) == 1
-        all_odd &= lone or len(above.cells) != width
-        named = bool(role_pairs(row) or twin_pairs(row))
-        gap = rows[index].line > above.line + 1
-        apart = gap or (index == 1 and _spans_columns(above.cells, row))
-        if not (all_odd or apart or named) or _filled(row) < 2 or len(row) < width - 1:
-            continue
-        if any(_recurs(title, cells[index:], whole=grid.spaced) for title in cells[:index]):
-            break
-        headed = (named or apart) and is_header(row, below)
-        if headed and (apart or all_odd or role_pairs(row)):
-            start = index
-            if named:
-                break
-        elif all_odd and (lone or (not start and (gap or _is_prose(above, row, grid.spaced)))):
-            start = index
-    return start
+    """The first row of the table's shape, or else a header that is set off below that row.
+
+    No row that names a node is passed over.
+    """
+    rows, start = [row.cells for row in grid.sample], None
+    lower = grid.sample[len(rows) // 2 :]
+    width, ragged = usual_width(lower), len({len(row.cells) for row in lower}) > 1
+    lines = [row.line for row in grid.sample]
+    gaps = [at for at in range(1, len(rows)) if lines[at] > lines[at - 1] + 1]
+    for at, row in enumerate(rows[:MAX_TITLE_ROWS]):
+        above, below, wordy = rows[at - 1], rows[at + 1 :], not any(map(is_number, row[:2]))
+        sentence = grid.spaced and wordy and len(row) > width and not ragged
+        shaped = len(row) >= width - 1 and sum(map(bool, row)) >= min(width, 2) and not sentence
+        spanned = any(cell and not title for title, cell in zip(above[1:], row[1:], strict=False))
+        set_off = at in gaps or spanned or len(above) > len(row) == width or role_pairs(row)
+        if shaped and (
+            start is None or (set_off and (is_header(row, below) or (wordy and not row[0])))
+        ):
+            start = at
+        elif gaps == [at] == [1] and len(rows) > ENOUGH_ROWS and not any(map(is_number, above)):
+            start = start if is_header(above, rows[1:]) else at  # a title of the table's shape
+        paired = start == at and wordy and (role_pairs(row) or twin_pairs(row))
+        if paired or _names_node(row, below, grid.spaced) or (row[1:] and are_numbers(row)):
+            return at if start is None else start
+    return start or 0
 
 
-def is_edge_header(first: Sequence[str], body: Rows) -> bool:
-    """Whether a first row names the columns. Where nothing says so, it is an edge."""
-    columns = [_column(body, index) for index in range(len(first))]
-    names = [*_column(body, 0), *_column(body, 1)]
-    has_number = any(is_number(cell) or vocabulary.are_dates([cell]) for cell in first)
-    recurs = _recurs(first, body) or any(map(list.__contains__, columns[2:], first[2:]))
-    if role_pairs(first) and not (has_number and recurs):
-        return True
-    if list(first) == [str(index) for index in range(len(first))]:  # pandas, with unnamed columns
-        return bool(names) and not any(map(is_number, names))
-    if not first[0] and all(first[1:]) and len(first) > 2:  # the corner above row names
-        unnamed = list(first[1:]) == [str(index) for index in range(len(first) - 1)]
-        return unnamed or not (has_number or recurs)
-    if has_number:
+def _names_node(row: Sequence[str], below: Rows, spaced: bool = False) -> bool:
+    """Whether a row's first two cells occur below. Of a sentence, both words must."""
+    if len(row) == 1 and row[0].isdecimal():
+        return False  # a count of the nodes
+    names = {name for other in below for name in other[:2]}
+    found = [cell in names for cell in row[:2] if cell]
+    return all(found) if spaced and len(row) > 3 else any(found)
+
+
+def is_edge_header(first: Sequence[str], body: Rows) -> bool | None:
+    """Whether a first row names the columns, or None if nothing in the sample tells."""
+    first = first[: titles.MAX_TITLES]
+    columns = [[row[at] for row in body if row[at:] and row[at]] for at in range(len(first))]
+    has_number = any(is_number(cell) or are_dates([cell]) for cell in first)
+    recurs = any(cell in column for column in columns[:3] for cell in first[:2])
+    recurs = recurs or any(map(list.__contains__, columns[2:], first[2:]))
+    if role_pairs(first):
+        return not (has_number and recurs)
+    if list(first) in (positions := ["0", *numbered(len(first) - 1)], ["", *positions[:-1]]):
+        return not first[0] or (bool(body) and not any(map(mostly_numbers, columns[:2])))  # pandas
+    if has_number or not MISSING.isdisjoint(cell.lower() for cell in first[:2] if cell):
         return False
     over_numbers = [
         title
         for title, column in zip(first, columns, strict=True)
-        if len(first) > 2
-        and title
-        and title.lower() not in MISSING
-        and vocabulary.mostly_numbers(column)
+        if title.lower() not in MISSING and mostly_numbers(column)
+        if len(first) > 2 or all(re.fullmatch(r"0|[1-9]\d*", cell) for cell in column)
     ]
-    if any(
-        vocabulary.names_weight(t) or vocabulary.names_other_than_weight(t) for t in over_numbers
-    ):
+    if any(map(titles.names_weight, over_numbers)) or any(map(titles.names_time, over_numbers)):
         return True
-    if recurs or not MISSING.isdisjoint(cell.lower() for cell in first[:2]):
+    if recurs:
         return False
-    return bool(over_numbers) or says_what_nodes_are(first, names) or _looks_unlike(first, columns)
+    corner = not first[0] and len(first) > 2 and all(first[1:])
+    return bool(corner or over_numbers or are_titles(first, columns)) or None
 
 
-def commented_header(grid: Grid, width: int) -> list[str] | None:
-    """Titles in a comment above the data, as in `# FromNodeId ToNodeId`."""
-    for cells in reversed(grid.comments):
-        named = role_pairs(cells) or twin_pairs(cells) or cells[:2] in (["u", "v"], ["i", "j"])
-        if named and len(cells) == width:
-            return cells
-    return None
-
-
-def says_what_nodes_are(first: Sequence[str], names: list[str]) -> bool:
-    """`user1, user2` does, unless the names below are `user3` and `user4`."""
-    used = {word for name in set(names) for word in vocabulary.words(name)}
-    return any(words and not words <= used for words in map(vocabulary.thing_words, first[:3]))
-
-
-def _looks_unlike(first: Sequence[str], columns: list[list[str]]) -> bool:
-    """Whether the first two cells lack something that all the names below them have."""
+def are_titles(first: Sequence[str], columns: Sequence[list[str]]) -> bool:
+    """Whether cells that recur nowhere below are titles, by their words or by their form."""
     ends = list(zip(first[:2], columns, strict=False))
-    whole = [
-        bool(column) and all(re.fullmatch(r"0|[1-9]\d*", c) for c in column) for _, column in ends
-    ]
-    if all(whole):
+    below = {word for _, column in ends for name in set(column) for word in words(name)}
+    own = {word for title in first[:3] for word in words(title)} - below
+    # `gene1,gene2` and `V1,V2` are titles. `BRCA1,BRCA2` is not, nor `user1,user2` above `user3`.
+    twins = [first[at] for at, _ in twin_pairs(first) if re.search("[a-z]{2}|^V1$", first[at])]
+    if own.intersection(titles.GENERIC) or any(words(title)[0] in own for title in twins):
         return True
-    if min(len(column) for _, column in ends) < ENOUGH_ROWS:
-        return False
-    if list(first[:2]) in (["u", "v"], ["i", "j"], ["A", "B"]):
-        return all(len(name) > 1 for _, column in ends for name in column)
-    return any(whole) or all(
-        any(not has(title) and all(map(has, column)) for has in _TRAITS) for title, column in ends
+    if first[2:] and any(column[4:] and min(Counter(column).values()) > 1 for column in columns):
+        return True  # a column of kinds
+    traits = _TRAITS if min(len(column) for _, column in ends) >= ENOUGH_ROWS else _TRAITS[3:4]
+    return all(
+        column and any(not has(title) and all(map(has, column)) for has in traits)
+        for title, column in ends
     )
 
 
-def _recurs(row: Sequence[str], others: Rows, whole: bool = False) -> bool:
-    """Whether a row's first two cells name a node of the other rows. Prose is judged whole."""
-    names = {name for other in others for name in other[:2]}
-    found = [cell in names for cell in row[:2] if cell]
-    if _filled(row) == 1 and row[0].isdecimal() and len(row) == 1:
-        return False  # a count of the nodes
-    return all(found) if whole and len(row) > 3 else any(found)
-
-
-def _stands_apart(rows: Sequence[Row]) -> bool:
-    """Whether the first row is words that name no node, above the only blank line."""
-    first, *body = rows
-    if len(body) < ENOUGH_ROWS or any(map(is_number, first.cells)):
-        return False
-    only_gap = body[0].line > first.line + 1 and body[-1].line - body[0].line == len(body) - 1
-    return only_gap and not _recurs(first.cells, [row.cells for row in body])
-
-
-def _spans_columns(above: Sequence[str], row: Sequence[str]) -> bool:
-    """Whether the upper row has the blanks of titles that each stand over several columns."""
-    return any(cell and not title for title, cell in zip(above[1:], row[1:], strict=False))
-
-
-def _is_prose(above: Row, row: Sequence[str], spaced: bool) -> bool:
-    if len(above.cells) == len(row) - 1:
-        return False  # a header with no title for the row names
-    has_words = not any(map(is_number, above.cells[:2]))
-    return has_words and (are_numbers(row) or (spaced and len(above.cells) > len(row) + 1))
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(map(bool, cells))
-
-
-def _column(rows: Rows, index: int) -> list[str]:
-    return [row[index] for row in rows if index < len(row) and row[index]]
+def header_above(
+    grid: Grid, start: int, width: int, is_titled: Callable[[list[str]], object]
+) -> list[str] | None:
+    """Titles in a comment such as `# FromNodeId ToNodeId`, or divided unlike the rows."""
+    skipped = [re.split(r"[\s,;]+", " ".join(row.cells)) for row in grid.sample[:start]]
+    lines = reversed([*grid.comments, *skipped])
+    return next((cells for cells in lines if len(cells) == width and is_titled(cells)), None)

@@ -1,8 +1,7 @@
 """A table that is an adjacency matrix or a two-mode matrix, with or without labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,17 @@ from scipy.sparse import coo_array
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.spelling import option
 from coterie.io.readers.builder import amended
 from coterie.io.readers.matrices import SURELY_MATRIX, is_adjacency, one_mode_graph, two_mode_graph
 from coterie.io.readers.names import distinct_names, plainly_typed
 from coterie.io.readers.options import Options
-from coterie.io.readers.tables import vocabulary
+from coterie.io.readers.samples import MISSING, are_numbers, is_zero, mostly_numbers
 from coterie.io.readers.tables.grid import Grid
-from coterie.io.readers.tables.vocabulary import MISSING, are_numbers, key
-from coterie.io.readers.text import NO_VALUE, numbered, shown
+from coterie.io.readers.text import NO_VALUE, listed, numbered, shown
+from coterie.io.readers.titles import TOTALS, key, role_pairs, twin_pairs
 from coterie.io.readers.weights import is_number, parse_weights
 
-_CHOOSE = "Say which with --format matrix, --format two-mode-matrix or --format edges."
 _TICKS = dict.fromkeys(("x", "\u2713", "yes", "true"), "1") | dict.fromkeys(("no", "false"), "0")
 
 
@@ -33,48 +32,57 @@ class _Labels:
     width: int
 
 
-def is_matrix(grid: Grid, start: int) -> bool:
-    """Whether the table is a matrix rather than a list of edges. In doubt, the user is asked."""
-    first, *body = (row.cells for row in grid.sample[start:])
-    if not body or len(first) < 2 or vocabulary.role_pairs(first):
-        return False
-    labels = _labels(grid, start, None)
+def is_matrix(rows: Sequence[list[str]], count_rows: Callable[[int], int]) -> bool:
+    """Whether a table with these first rows is a matrix. In doubt, the user is asked.
+
+    `count_rows` counts all of its rows, up to a limit.
+    """
+    first, *body = rows
+    labels = _labels(rows, None)
     cells = [cell for row in body for cell in row[labels.rows :] if cell]
-    ticked = labels.columns and labels.rows and _are_ticks(cells)
-    if labels.width < 2 or not (ticked or vocabulary.mostly_numbers(cells)):
+    labelled, names = bool(labels.columns and labels.rows), [row[0] for row in body]
+    ticked, distinct = labelled and _are_ticks(cells), len(set(names)) == len(names)
+    if labels.width < 2 or not (ticked or mostly_numbers(cells)):
         return False
-    names = [row[0] for row in body]
-    distinct = len(set(names)) == len(names)
-    if labels.columns and labels.rows and distinct and names[1:] and {*names} <= {*labels.columns}:
+    if labelled and distinct and names[1:] and {*names} <= {*(labels.columns or ())}:
         return True
-    if (distinct or not labels.rows) and _is_square_of_ties(grid, start, labels):
-        return True
-    if labels.columns and labels.rows:
-        titled = vocabulary.twin_pairs(first[:3]) or "weight" in map(key, first)
-        if titled or 2 * len(set(names)) <= len(names) or (are_numbers(names) and labels.width < 4):
-            return False  # edges, perhaps after their row numbers
+    if role_pairs(first):
+        return False
+    if distinct or not labels.rows or not any(names):
+        n, headed = labels.width, bool(labels.columns)
+        block = [cell for row in rows[headed:] for cell in row[labels.rows :][:n]]
+        if count_rows(n + 2) == n + headed and (
+            n >= SURELY_MATRIX
+            or (
+                len(block) == n * n
+                and are_numbers(block)
+                and is_adjacency(parse_weights(block, str).reshape(n, n))
+            )
+        ):
+            return True
+    if labelled:
+        titled = twin_pairs(first) or "weight" in map(key, first)
         cornered = not first[0] or len(first) == labels.width
+        if (
+            (titled and not (cornered and labels.width > 3))
+            or 2 * len(set(names)) <= len(names)
+            or (are_numbers(names) and labels.width < 4)
+        ):
+            return False  # edges, perhaps after their row numbers
         if cornered and not are_numbers(names):
             return True
-        unsure = cornered or (distinct and labels.width > 2 and bool(ticked or are_numbers(cells)))
+        unsure = cornered or (distinct and labels.width > 2 and (ticked or are_numbers(cells)))
     else:
         # Ids are seldom 0, and the cells of a matrix mostly are.
         leading = [cell for row in body for cell in row[labels.rows :][:2]]
-        unsure = labels.width > 3 and min(_share_of_zeros(leading), _share_of_zeros(cells)) > 0.3
+        unsure = labels.width > 3 and min(map(_share_of_zeros, (leading, cells))) > 0.3
     if unsure:
-        raise InputError(f"The table may be a matrix or a list of edges. {_CHOOSE}")
+        raise InputError(
+            f"The table ({listed(first, 5)}) may be a matrix or a list of edges. If its rows and "
+            f"columns are two kinds of node, pass {option(format='two-mode-matrix')}; if each row "
+            f"is an edge, name its ends with {option('source', 'target')}."
+        )
     return False
-
-
-def _is_square_of_ties(grid: Grid, start: int, labels: _Labels) -> bool:
-    n = labels.width
-    if n >= SURELY_MATRIX:
-        return sum(1 for _ in islice(_rows(grid, start, labels), n + 1)) == n
-    rows = grid.sample[start + bool(labels.columns) :]
-    block = [cell for row in rows for cell in row.cells[labels.rows :][:n]]
-    if len(rows) != n or len(block) != n * n or not are_numbers(block):
-        return False
-    return is_adjacency(parse_weights(block, lambda _: "A row").reshape(n, n))
 
 
 def _are_ticks(cells: list[str]) -> bool:
@@ -82,16 +90,19 @@ def _are_ticks(cells: list[str]) -> bool:
 
 
 def _share_of_zeros(cells: list[str]) -> float:
-    return sum(not cell.strip("0.,e+") for cell in cells) / max(len(cells), 1)
+    return sum(map(is_zero, cells)) / max(len(cells), 1)
 
 
 def graph_from_grid_matrix(grid: Grid, start: int, options: Options) -> Graph:
-    labels = _labels(grid, start, options.header)
+    sample = [row.cells for row in grid.sample[start:]]
+    labels = _labels(sample, options.header)
+    unnamed = not any(row[0] for row in sample[1:])  # the column for the labels was left blank
+    blocks = grid.blocks(grid.sample[start].line + (labels.columns is not None))
     names: list[str] = []
     lines, rows, columns, values, unknown = [], [], [], [], 0
-    for line, cells in _rows(grid, start, labels):
+    for line, cells in (row for block in blocks for row in block.rows):
         name = grid.name(cells[0]) if labels.rows else ""
-        if labels.rows and not name and "" not in (labels.columns or ()):
+        if labels.rows and not unnamed and not name and "" not in (labels.columns or ()):
             raise InputError(f"{grid.noun} {line} of the matrix has no label. Mend or remove it.")
         cells = cells[labels.rows :]
         # A triangle may stop at the diagonal.
@@ -99,9 +110,9 @@ def graph_from_grid_matrix(grid: Grid, start: int, options: Options) -> Graph:
         if short or any(map(str.strip, cells[labels.width :])):
             raise InputError(
                 f"{grid.noun} {line} has {len(cells):,} values, but the matrix has "
-                f"{labels.width:,} columns. Mend it or, for a list of edges, pass --format edges."
+                f"{labels.width:,} columns. Mend it or, for edges, pass {option(format='edges')}."
             )
-        foreign = labels.rows and labels.columns and labels.columns[len(names) :][:1] != [name]
+        foreign = name and labels.columns and labels.columns[len(names) :][:1] != [name]
         diagonal = None if foreign else len(names)  # where a dash or a cross may stand
         for column, cell in enumerate(cells):
             if cell == "0" or not (cell := cell.strip()):
@@ -123,7 +134,7 @@ def graph_from_grid_matrix(grid: Grid, start: int, options: Options) -> Graph:
     matrix.eliminate_zeros()
     spellings = {plainly_typed(title): title for title in labels.columns or ()}
     names = [spellings.get(plainly_typed(name), name) for name in names]
-    graph = graph_from_labelled(matrix, names if labels.rows else None, labels.columns, options)
+    graph = graph_from_labelled(matrix, names if any(names) else None, labels.columns, options)
     note = f"Cells with no value, such as NA, were read as no edge: {unknown:,}."
     return amended(graph, note) if unknown else graph
 
@@ -142,7 +153,7 @@ def graph_from_labelled(
 def _without_total(
     matrix: coo_array, rows: Sequence[Any] | None
 ) -> tuple[coo_array, Sequence[Any] | None]:
-    if not rows or len(rows) < 2 or key(str(rows[-1])) not in vocabulary.TOTALS:
+    if not rows or len(rows) < 2 or key(str(rows[-1])) not in TOTALS:
         return matrix, rows
     body, last = matrix.tocsr()[:-1], matrix.tocsr()[-1:]
     sums = np.allclose(body.sum(axis=0), last.toarray(), rtol=0.01, atol=0)
@@ -162,7 +173,7 @@ def _in_one_mode_or_two(
     if options.format == "matrix" and not (rows and columns):
         raise InputError(
             f"The matrix has {height:,} rows and {width:,} columns. Mend it, or pass "
-            "--format two-mode-matrix."
+            f"{option(format='two-mode-matrix')}."
         )
     labelled = bool(rows and columns)
     rows, row_notes = distinct_names(rows or range(height), numbered(height))
@@ -177,7 +188,7 @@ def _in_one_mode_or_two(
         odd = next(name for name in (*rows, *columns) if name not in shared)
         raise InputError(
             f"Most labels head both a row and a column, but {shown(odd)} does not. Mend it, or "
-            "pass --format matrix or --format two-mode-matrix."
+            f"pass {option(format='matrix')} or {option(format='two-mode-matrix')}."
         )
     else:
         graph = two_mode_graph(matrix, rows, columns, options)
@@ -202,8 +213,8 @@ def _same_nodes(
     return options.format == "matrix" or (mirrored and len(rows) > 2)
 
 
-def _labels(grid: Grid, start: int, header: bool | None) -> _Labels:
-    first, *body = (row.cells for row in grid.sample[start:])
+def _labels(sample: Sequence[list[str]], header: bool | None) -> _Labels:
+    first, *body = sample
     width = max(map(_extent, [first, *body]))
     cornerless = width == _extent(first) + 1 and bool(first[0]) and len(first) < width
     named_rows = not all(is_number(row[0]) or not row[0] for row in body)
@@ -219,11 +230,6 @@ def _labels(grid: Grid, start: int, header: bool | None) -> _Labels:
         return _Labels(first, True, width - 1)
     rows = named_rows or not first[0] or [row[0] for row in body] == first[1 : len(body) + 1]
     return _Labels((first + [""] * width)[rows:width], rows, width - rows)
-
-
-def _rows(grid: Grid, start: int, labels: _Labels) -> Iterator[tuple[int, list[str]]]:
-    first_line = grid.sample[start].line + (labels.columns is not None)
-    return (row for row in grid.rows() if row[0] >= first_line)
 
 
 def _extent(cells: Sequence[str]) -> int:

@@ -10,15 +10,16 @@ from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.io.readers.names import plainly_typed, tidy
 from coterie.io.readers.options import Options
-from coterie.io.readers.source import opened
-from coterie.io.readers.tables import heading, vocabulary
+from coterie.io.readers.samples import are_numbers, are_row_numbers, mostly_numbers
+from coterie.io.readers.source import Source, display_name, load, named_errors
+from coterie.io.readers.tables import heading
 from coterie.io.readers.tables.delimited import Delimited
-from coterie.io.readers.tables.frames import FrameTable
+from coterie.io.readers.tables.frames import FrameTable, as_frame
 from coterie.io.readers.tables.grid import Grid
-from coterie.io.readers.tables.storage import as_frame, open_table
+from coterie.io.readers.tables.storage import open_table
 from coterie.io.readers.tables.table import Table
-from coterie.io.readers.tables.vocabulary import GROUPS, IDENTIFIERS, LABELS, first_titled, key
 from coterie.io.readers.text import listed
+from coterie.io.readers.titles import GROUPS, IDENTIFIERS, LABELS, first_titled, key
 from coterie.io.readers.weights import is_number
 
 
@@ -65,13 +66,15 @@ def opened_nodes(
     given: Any, index: NodeIndex, encoding: str, names_suffice: bool = False
 ) -> Iterator[Table]:
     """The table in a file or frame. Where `names_suffice`, it may be a plain list of them."""
-    if not isinstance(given, str | os.PathLike):
-        yield FrameTable(_with_index_as_column(as_frame(given)))
+    if not isinstance(given, str | os.PathLike | Source):
+        frame = _with_index_as_column(as_frame(given))
+        yield FrameTable(frame, frame.index)
         return
-    with opened(given, encoding) as source:
+    with named_errors(given.path if isinstance(given, Source) else display_name(given)):
+        source = given if isinstance(given, Source) else load(given, encoding)
         grid = open_table(source, Options(), sheets=("nodes", "vertices", "groups", "truth"))
         if not isinstance(grid, Grid):
-            yield FrameTable(_with_index_as_column(grid), rows_from=1)
+            yield FrameTable(_with_index_as_column(grid))
             return
         if grid.spaced:
             tabbed = Delimited(source, "tab")
@@ -83,11 +86,19 @@ def opened_nodes(
             grid,
             start,
             is_header(first, body),
-            lambda names: index.has_most(names) or vocabulary.are_row_numbers(names),
+            lambda names: index.has_most(names) or are_row_numbers(names),
         )
+        if table.header is None:
+            table.header = heading.header_above(grid, start, table.width, _has_identifier)
+        elif not _has_identifier(first) and first[0]:
+            table.notes.append(f"The first row ({listed(first, 3)}) was read as a header.")
         if not table.sample:
             raise InputError("There is a header but no nodes. Check the step that wrote it.")
         yield table
+
+
+def _has_identifier(titles: Sequence[str]) -> bool:
+    return first_titled(titles, (*IDENTIFIERS, "index")) is not None
 
 
 def node_column(table: Table, index: NodeIndex) -> int:
@@ -113,7 +124,7 @@ def _names_nodes(table: Table, column: int, index: NodeIndex) -> bool:
     cells = table.sampled(column)
     if column == 0:
         return any(cell in index for cell in cells)
-    return index.has_most(cells) and not vocabulary.are_numbers(cells)
+    return index.has_most(cells) and not are_numbers(cells)
 
 
 def _with_index_as_column(frame: Any) -> Any:
@@ -168,7 +179,8 @@ def _is_header(index: NodeIndex, first: Sequence[str], body: heading.Rows) -> bo
     return (
         titled
         or ({len(row) for row in body} == {len(first) + 1} and index.has_most(columns[0]))
-        or heading.says_what_nodes_are(first[:1], columns[0])
-        or (len(first) > 1 and vocabulary.are_numbers(columns[0]))
-        or any(map(vocabulary.mostly_numbers, columns[1:]))
+        or heading.are_titles(first[:1], columns)
+        or (len(first) > 1 and len(body) > 1 and index.has_most(columns[0]))
+        or (len(first) > 1 and are_numbers(columns[0]))
+        or any(map(mostly_numbers, columns[1:]))
     )

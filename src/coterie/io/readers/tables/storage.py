@@ -1,13 +1,13 @@
 """Open a table, whichever way it is stored."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from coterie.core.errors import InputError
 from coterie.io.readers.options import Options
 from coterie.io.readers.source import Source
 from coterie.io.readers.tables.delimited import Delimited
-from coterie.io.readers.tables.frames import is_parquet, read_parquet
+from coterie.io.readers.tables.frames import arrow_frame, is_parquet, read_parquet
 from coterie.io.readers.tables.grid import Grid
 from coterie.io.readers.tables.xlsx import Worksheet
 from coterie.io.readers.unpacking import ZIP
@@ -33,25 +33,9 @@ def open_table(source: Source, options: Options, sheets: Sequence[str]) -> "Grid
             raise InputError(f"This is {kind}, which is not read. Save the table as xlsx or CSV.")
     if is_parquet(source):
         options.only(TABLE_OPTIONS, "Parquet")
-        return read_parquet(source)
+        return arrow_frame(read_parquet(source))
     if source.head.startswith(ZIP):
         options.only((*TABLE_OPTIONS, "header", "sheet"), "a workbook")
         return Worksheet(source, options.sheet, sheets)
     options.only((*TABLE_OPTIONS, "header", "separator"), "a text file")
     return Delimited(source, options.separator)
-
-
-def as_frame(table: Any) -> "pd.DataFrame":
-    """A pandas frame from a frame of pandas, Arrow or Polars, or from a list of rows."""
-    import pandas as pd
-
-    if isinstance(table, pd.DataFrame):
-        return table
-    if hasattr(table, "to_pandas"):
-        return table.to_pandas()
-    try:
-        return pd.DataFrame(table, dtype=object)
-    except (TypeError, ValueError):
-        raise InputError(
-            f"This {type(table).__name__} is no table. Pass a path or a data frame."
-        ) from None

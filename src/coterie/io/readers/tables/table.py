@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from coterie.core.arrays import Ints
-
-SAMPLE_ROWS = 1000
+from coterie.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -19,20 +17,21 @@ class Cells:
 
     values: list[Any]
     codes: Ints  # columns by rows: positions in `values`
-    weights: Any = None  # the cells of the weight column, not yet parsed
+    weights: Floats | None = None  # if they were asked for, and all are plain numbers
 
     def column(self, index: int) -> list[Any]:
         return [self.values[code] for code in self.codes[index].tolist()]
 
+    def counts(self) -> list[Ints]:
+        """For each column, how often it holds each value."""
+        filled = np.fromiter((value is not None for value in self.values), bool, len(self.values))
+        return [np.bincount(column, minlength=len(filled)) * filled for column in self.codes]
+
     def merged(self, values: list[Any]) -> "Cells":
         """The cells with each value replaced, and values that became equal made one."""
-        if values == self.values:
-            return self
         positions: dict[Any, int] = {}
-        codes = np.array(
-            [positions.setdefault(value, len(positions)) for value in values], np.int32
-        )
-        return Cells(list(positions), codes[self.codes], self.weights)
+        codes = [positions.setdefault(value, len(positions)) for value in values]
+        return Cells(list(positions), np.array(codes, np.int32)[self.codes], self.weights)
 
 
 class Table(ABC):
@@ -40,6 +39,10 @@ class Table(ABC):
     sample: list[list[str]]  # the first rows of data, as text, all of the table's width
     width: int
     notes: list[str]
+    typed = False  # whether cells have types of their own, rather than all being text
+    spaced = False  # whether any run of spaces divides cells
+    continental = False  # whether it comes from where 1.500 is a whole number
+    partition_keys: Sequence[int] = ()  # columns that only their titles can give a role
 
     @abstractmethod
     def load(self, columns: Sequence[int], weight: int | None = None) -> Cells: ...
@@ -51,10 +54,17 @@ class Table(ABC):
     @cached_property
     def titles(self) -> list[str]:
         """The header as text, or blanks."""
-        return [str(title) for title in self.header] if self.header else [""] * self.width
+        unnamed = not self.header or self.header == list(range(self.width))
+        return [""] * self.width if unnamed else list(map(str, self.header or ()))
 
     def title(self, column: int) -> str:
         return self.titles[column].lstrip("#% ") or f"column {column + 1}"
+
+    def argument(self, column: int) -> Any:
+        """The value by which an option chooses this column."""
+        title = self.header[column] if self.header else ""
+        usable = title != "" and str(title).isprintable() and (self.header or []).count(title) == 1
+        return title if usable else column + 1
 
     def sampled(self, column: int) -> list[str]:
         """The sample's cells in a column, without the empty ones."""

@@ -9,9 +9,9 @@ from coterie.core.spelling import option
 from coterie.io.readers.limits import check_unpacked
 from coterie.io.readers.options import choose
 from coterie.io.readers.source import Source
-from coterie.io.readers.tables.grid import Grid
-from coterie.io.readers.tables.vocabulary import IDENTIFIERS, first_titled, role_pairs, twin_pairs
+from coterie.io.readers.tables.grid import Block, Grid, Row
 from coterie.io.readers.text import listed, shown
+from coterie.io.readers.titles import IDENTIFIERS, first_titled, role_pairs, twin_pairs
 from coterie.io.readers.unpacking import library_errors
 
 Rows = list[tuple[int, list[str]]]
@@ -44,8 +44,8 @@ class Worksheet(Grid):
         if sheet is None and len(titles) > 1:
             self.notes = [f"Of the sheets {listed(titles)}, {shown(title)} was read."]
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        return iter(self._rows)
+    def blocks(self, first_line: int = 1, width: int = 0) -> Iterator[Block]:
+        yield Block(None, (Row(*row) for row in self._rows if row[0] >= first_line))
 
 
 def _rows(sheet: Any, file_size: int) -> Rows:

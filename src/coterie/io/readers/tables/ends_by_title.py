@@ -1,0 +1,71 @@
+"""The two ends of the edges, where titles name them."""
+
+from coterie.core.errors import InputError
+from coterie.io.readers.samples import are_times, jaccard, present
+from coterie.io.readers.tables.columns import Columns, Pair
+from coterie.io.readers.titles import describes, key, names_id, role_pairs, series, stem, twin_pairs
+
+
+def ends_by_title(columns: Columns) -> Pair | None:
+    titles, pair = columns.titles, next(iter(titled_pairs(columns)), None)
+    if pair is None and {"suid", "sharedname"} <= set(map(key, titles)):
+        raise InputError(
+            "Cytoscape's tables have no columns for the two ends of an edge. Export the network "
+            "as SIF, GraphML or JSON."
+        )
+    if not columns.stated and (survey := _survey(columns, pair)):
+        raise columns.lists_or_edges(survey)
+    if pair and key(titles[pair[0]]) == "from" and are_times(columns.cells[pair[0]]):
+        # `employee,firm,from,to` has two plausible readings.
+        before = [at for at in columns.candidates if at < pair[0]]
+        if len(before) >= 2:
+            raise columns.which_ends([*before, *pair], before[:2], pair)
+    return pair
+
+
+def titled_pairs(columns: Columns) -> list[Pair]:
+    """The pairs whose titles name two ends: `source` and `target`, and then from the left."""
+    titles = columns.titles
+    twins = [pair for pair in twin_pairs(titles) if not _are_measured(columns, pair)]
+    pairs = [pair for pair in (*role_pairs(titles), *twins) if {*pair} <= {*columns.cells}]
+    pairs.sort(
+        key=lambda pair: ([key(titles[at]) for at in pair] != ["source", "target"], min(pair))
+    )
+    naming = [pair for pair in pairs if not _describes(columns, pair)]
+    return naming or [pair for pair in pairs if len({*columns.candidates} - {*pair}) < 2]
+
+
+def _describes(columns: Columns, pair: Pair) -> bool:
+    """Whether a pair says when or where, as `start_time` does, and mostly a bare `start`."""
+    title, cells = columns.titles[pair[0]], columns.cells[pair[0]]
+    bounds = key(title) == "start" and (
+        are_times(cells) or (pair[0] > 1 and pair[0] in columns.plain)
+    )
+    return bounds or describes(title) or describes(stem(title, columns.titles[pair[1]]))
+
+
+def _are_measured(columns: Columns, pair: Pair) -> bool:
+    """`student,test1,test2` holds measurements, where `id,user1,user2` holds edges."""
+    subjects = [
+        at
+        for at, cells in columns.cells.items()
+        if at < min(pair) and (at in columns.fractions or at not in columns.numeric)
+        if len({*cells}) > 1 and not (names_id(columns.titles[at]) or describes(columns.titles[at]))
+    ]
+    return {*pair} <= columns.plain and bool(subjects or columns.fractions.intersection(pair))
+
+
+def _survey(columns: Columns, pair: Pair | None) -> list[int]:
+    """The columns of `name,friend 1,friend 2`, if the friends are among the names."""
+    friends, asker = (
+        series(columns.titles),
+        next((at for at, title in enumerate(columns.titles) if title), 0),
+    )
+    if not friends or asker in friends or not {asker, *friends} <= {*columns.cells}:
+        return []
+    named = [name for at in friends for name in present(columns.cells[at])]
+    asked, blanks = columns.cells[asker], len(named) < len(friends) * len(columns.table.sample)
+    shared = jaccard(named, asked) if len({*asked}) == len(asked) else 0
+    # In `id,node1,node2`, the number of a row may be that of a node by chance.
+    surveyed = blanks or (shared > 0.5 and not names_id(columns.titles[friends[0]]))
+    return [asker, *friends] if shared and surveyed and list(pair or friends) == friends else []

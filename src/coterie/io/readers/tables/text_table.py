@@ -1,0 +1,120 @@
+"""The table in a grid, from its first row of data on."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coterie.core.errors import InputError
+from coterie.core.numerics.threads import alongside
+from coterie.core.spelling import option
+from coterie.io.readers.names import plainly_typed
+from coterie.io.readers.tables.arrow_text import any_match, text_array
+from coterie.io.readers.tables.grid import Block, Grid, Row, is_marked, usual_width
+from coterie.io.readers.tables.name_pool import NamePool
+from coterie.io.readers.tables.table import Cells, Table
+from coterie.io.readers.text import listed
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Chunks = Iterator[list["pa.StringArray"]]  # successive rows of some columns
+
+
+class TextTable(Table):
+    def __init__(
+        self, grid: Grid, header: list[str] | None, first_line: int, notes: Sequence[str] = ()
+    ) -> None:
+        self.grid, self.header, self.first_line = grid, header, first_line
+        self.notes, self.spaced, self.continental = (
+            [*grid.notes, *notes],
+            grid.spaced,
+            grid.continental,
+        )
+        self.width = len(header) if header else usual_width(self._first_rows())
+
+    @cached_property
+    def sample(self) -> list[list[str]]:  # type: ignore[override]
+        rows = self._first_rows()
+        plain = [row for row in rows if not is_marked(row.cells[0])]
+        rows = plain if 2 * len(plain) > len(rows) else rows
+        return [(row.cells + [""] * self.width)[: self.width] for row in rows]
+
+    def _first_rows(self) -> list[Row]:
+        rows = self.grid.sample
+        return [row for row in rows if row.line >= self.first_line and row.cells != self.header]
+
+    def rows(self) -> Iterator[Row]:
+        """The rows of data, each of the table's width."""
+        return (row for block in self.grid.blocks(self.first_line) for row in self._fitted(block))
+
+    def chunks(self, columns: Sequence[int]) -> Chunks:
+        for block in self.grid.blocks(self.first_line, self.width):
+            if block.columns:
+                yield [block.columns[column] for column in columns]
+            elif rows := list(self._fitted(block)):
+                yield [text_array([cells[column] for _, cells in rows]) for column in columns]
+
+    def load(self, columns: Sequence[int], weight: int | None = None) -> Cells:
+        return load_text(self.chunks, self.grid.name, columns, weight)
+
+    def locate(self, row: int) -> str:
+        return f"{self.grid.noun} {next(islice(self.rows(), row, None)).line}"
+
+    def _fitted(self, block: Block) -> Iterator[Row]:
+        for row in block.rows:
+            if len(row.cells) == self.width:
+                yield row
+            elif not is_marked(row.cells[0]):
+                if any(map(str.strip, row.cells[self.width :])):
+                    raise self._too_wide(*row)
+                yield Row(row.line, (row.cells + [""] * self.width)[: self.width])
+
+    def _too_wide(self, line: int, cells: list[str]) -> InputError:
+        widths = {len(row.cells) for row in self._first_rows()}
+        if self.header and len(self.sample) > 1 and widths == {self.width + 1}:
+            cure = "Give every column a title, that of row names too."
+        else:
+            held = "a space" if self.spaced else "the separator"
+            cure = f"Put a name or number that holds {held} in double quotes."
+            if not self.header and len(widths) > 1:
+                cure += f" If rows are lists of neighbours, pass {option(format='adjlist')}."
+        return InputError(
+            f"{self.grid.noun} {line} has {len(cells):,} cells ({listed(cells, 5)}), but the table "
+            f"has {self.width:,} columns. {cure}"
+        )
+
+
+def load_text(
+    chunks_of: Callable[[Sequence[int]], Chunks],
+    name: Callable[[str], str],
+    columns: Sequence[int],
+    weight: int | None,
+) -> Cells:
+    """Number the names of one chunk while the next is parsed."""
+    pool, codes = NamePool(), [np.empty((len(columns), 0), np.int32)]
+    weights: list[np.ndarray] = [np.empty(0)]  # emptied by a cell that is no plain number
+
+    def keep(chunk: list["pa.StringArray"]) -> None:
+        codes.append(np.stack([pool.number(column) for column in chunk[: len(columns)]]))
+        if weight is not None and weights:
+            try:
+                weights.append(np.from_dlpack(chunk[-1].cast("float64")))
+            except ValueError:
+                weights.clear()
+
+    parse = partial(next, chunks_of([*columns, *([] if weight is None else [weight])]), None)
+    chunk = parse()
+    while chunk is not None:
+        chunk, _ = alongside(parse, partial(keep, chunk))
+    texts, numeric = pool.names(), weight is not None and weights
+    cells = Cells(texts.to_pylist(), np.hstack(codes), np.hstack(weights) if numeric else None)
+    if not any_match(texts, r"^$|^[^!-&(-~]|[^!-~]$|[^\x00-\x7f]"):
+        return cells
+    names = list(map(name, cells.values))
+    known = set(names)
+    return cells.merged(
+        [(plain if (plain := plainly_typed(each)) in known else each) or None for each in names]
+    )

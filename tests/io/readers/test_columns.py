@@ -1,0 +1,235 @@
+"""Which columns are the ends and the weight, and when the reader asks instead."""
+
+import ast
+import csv
+import re
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import datasets
+
+import coterie as ct
+from tests.io.edges import edges, edges_of
+
+CLUB = nx.karate_club_graph()
+U, V, W = np.array(list(CLUB.edges(data="weight"))).T
+ROW = np.arange(len(U))
+# In a table below, the columns u and v are the ends, and w is the weight.
+COLUMNS = {
+    "u": [f"p{node}" for node in U],
+    "v": [f"p{node}" for node in V],
+    "u:number": U,
+    "v:number": V,
+    "u:address": [f"10.1.20.{node}" for node in U],
+    "v:address": [f"10.1.20.{node}" for node in V],
+    "u:date": [f"2001-{1 + node // 9:02}-{1 + node % 9:02}" for node in U],
+    "v:date": [f"2001-{1 + node // 9:02}-{1 + node % 9:02}" for node in V],
+    "u:fraction": [f"1.{node}" for node in U],
+    "v:fraction": [f"1.{node}" for node in V],
+    "v:other": [f"shop {node}" for node in V],
+    "v:apart": V + 500,
+    "w": W,
+    "row": ROW + 1,
+    "key": [f"T{row}" for row in ROW],
+    "constant": ["EUR"] * len(U),
+    "one": [1] * len(U),
+    "kind": [("tcp", "udp", "icmp")[row % 3] for row in ROW],
+    "place": [("north", "south")[row % 2] for row in ROW],
+    "date": [f"2024-01-{1 + row % 28:02}" for row in ROW],
+    "clock": 100_000 + ROW // 3 * 20,
+    "sparse": ["0.9" if row % 9 == 0 else "-" for row in ROW],
+    "empty": [""] * len(U),
+}
+
+
+def table(titles, columns):
+    """A frame and its edges. With no titles, it has no header."""
+    frame = pd.DataFrame(dict(enumerate(COLUMNS[name] for name in columns.split())))
+    roles = {name.partition(":")[0]: COLUMNS[name] for name in columns.split()}
+    rows = zip(roles["u"], roles["v"], roles.get("w", COLUMNS["one"]), strict=True)
+    expected = {frozenset(map(str, ends)): weight for *ends, weight in rows}
+    return frame.set_axis(titles.split(","), axis=1) if titles else frame, expected
+
+
+def as_text(frame):
+    return frame.to_csv(index=False, header=frame.columns.dtype == object)
+
+
+def text_edges(graph):
+    return {frozenset(map(str, ends)): weight for ends, weight in edges_of(graph).items()}
+
+
+def advice(message):
+    """The first options that a message spells out with their values."""
+    value = r"(?:'[^']*'|\w+)"
+    keywords = re.search(rf"\w+={value}(?:, \w+={value})*", message)[0]
+    call = ast.parse(f"read({keywords})", mode="eval").body
+    return {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
+
+
+@pytest.mark.parametrize(
+    ("titles", "columns"),
+    [
+        ("src,dst,proto,zone,count", "u:address v:address kind place w"),
+        ("proto,zone,source,target", "kind place u:date v:date"),
+        ("from,to,proto,zone", "u:fraction v:fraction kind place"),
+        ("node1,node2,proto,zone", "u:date v:date kind place"),
+        ("~id,~start_node_id,~end_node_id,~type", "key u v kind"),
+        ("UNITA,TYPEA,UNITB,TYPEB,SCORE", "u kind v place w"),
+        ("TYPEA,TYPEB,UNITA,UNITB", "kind place u v"),
+        ("from_id,to_id,from_name,to_name", "u v kind place"),
+        ("zone_a,zone_b,source,target", "kind place u v"),
+        ("start_time,end_time,start_stop,end_stop", "date date u v"),
+        ("step,nameOrig,nameDest,amount", "clock u v w"),
+        ("zone,payer,payee", "place u v:other"),
+        ("room,day,send_col,receive_col", "one date u:number v:number"),
+        ("Gene A,Gene B,Score", "u v sparse"),
+        ("source,target,weight,calls", "u v empty w"),
+        ("order,buyer,shop", "row u v:other"),
+        ("txn_id,buyer_id,shop_id,amount", "key u v:other w"),
+        ("txn_id,buyer_id,shop_id", "row u:number v:apart"),
+        ("txn_id,buyer_id,shop_id,channel", "key u v:other kind"),
+        ("currency,buyer,shop,visits", "constant u v:other w"),
+        ("zone,winner,how,loser", "place u kind v"),
+        ("who,whom,calls", "u:number v:number w"),
+        ("V1,V2,V3", "u:number v:number w"),
+        ("", "u kind v"),
+        ("", "one u:number v:number"),
+        ("", "clock u:number v:number kind place"),
+        ("", "key u v:other"),
+    ],
+)
+def test_the_ends_are_found_and_every_other_column_is_named(read, titles, columns):
+    frame, expected = table(titles, columns)
+    for graph in (read(as_text(frame)), ct.read(frame)):
+        assert text_edges(graph) == expected
+        said = " ".join([*graph.reading.columns.values(), *graph.reading.notes])
+        names = titles.split(",") if titles else [f"column {at + 1}" for at in frame]
+        assert all(name in said for name in names)
+
+
+@pytest.mark.parametrize(
+    ("titles", "columns"),
+    [
+        ("site,plant,visitor", "place u v:other"),
+        ("employee,firm,from,to", "u v:other date date"),
+        ("buyer,shop", "u:number v:apart"),
+        ("relation,who,whom", "kind u:number v:number"),
+        ("", "u:number kind v:number"),
+        ("", "row u:number v:number"),
+    ],
+)
+def test_where_two_readings_are_plausible_the_advised_option_gives_the_graph(
+    read, refusal, titles, columns
+):
+    frame, expected = table(titles, columns)
+    assert text_edges(read(as_text(frame), **advice(refusal(as_text(frame))))) == expected
+    with pytest.raises(ct.CoterieError) as caught:
+        ct.read(frame)
+    assert text_edges(ct.read(frame, **advice(str(caught.value)))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a;b;c\nd;e;f\nd;c;b", "a-b a-c d-e d-f d-c d-b"),
+        ("who,best,next\nal,bo,cy\nbo,cy,di\ned,al,di", "al-bo al-cy bo-cy bo-di ed-al ed-di"),
+        ("id,pick1,pick2,pick3\n1,2,3,\n2,4,,\n4,,,", "1-2 1-3 2-4"),
+        (
+            "1 2 3 4\n2 3 4 5\n3 4 5 6\n4 5 6 7\n5 6 7 1\n6 7 1 2\n7 1 2 3",
+            " ".join(f"{u}-{v}" for u in range(1, 8) for v in range(1, u)),
+        ),
+        ("20 5 6\n20 5 7\n40 6 7\n40 7 8\n60 8 6", "5-6 5-7 6-7 7-8 6-8"),
+        ("ego,alter,likes,helps\na,b,1,0\na,c,0,0\nb,c,1,1", "a-b b-c"),
+        ('"x" "y" "z" "w"\n"11" 1 0 0 1\n"15" 0 1 1 0', "11-x 11-w 15-y 15-z"),
+    ],
+)
+def test_other_layouts_are_asked_about(read, refusal, text, expected):
+    assert edges_of(read(text, **advice(refusal(text)))) == edges(expected)
+
+
+@pytest.mark.parametrize("weight", ["", " 2"])
+def test_names_with_spaces_between_spaces_are_refused(refusal, weight):
+    people = ["Al Ek", "Bo Fu", "Cy Go", "Al Hu", "Di Ek"]
+    text = "".join(f"{people[u]} {people[v]}{weight}\n" for u in range(5) for v in range(u))
+    assert "double quotes" in refusal(text)
+
+
+def test_evidence_comes_from_the_whole_table(read):
+    rows = [f"hub,shop {at},web" for at in range(6000)] + ["other,shop 1,web"]
+    assert read("\n".join(["buyer,shop,channel", *rows])).reading.columns["source"] == "buyer"
+
+
+@given(st.permutations(["u", "v", "w", "kind", "row", "date"]), st.sampled_from(",;\t"))
+def test_titles_win_in_any_order(read, order, separator):
+    titles = {"u": "Src", "v": "Dst", "w": "Count", "kind": "via", "row": "no", "date": "on"}
+    frame, expected = table(",".join(map(titles.get, order)), " ".join(order))
+    assert text_edges(read(frame.to_csv(index=False, sep=separator))) == expected
+
+
+def test_fractions_are_names_only_if_the_table_is_said_to_list_edges(read, refusal):
+    assert "measurements" in refusal("1.1 1.10\n1.10 2.5")
+    assert read("1.1 1.10\n1.10 2.5", format="edges").nodes == ("1.1", "1.10", "2.5")
+
+
+def test_one_given_end_finds_the_other(read, refusal):
+    frame, expected = table("site,plant,visitor", "constant u v:other")
+    assert text_edges(read(as_text(frame), target="visitor")) == expected
+    assert "both source= and target=" in refusal(as_text(frame), target="site")
+
+
+def test_a_negative_number_in_a_guessed_weight_says_that_it_was_guessed(refusal):
+    assert "'trust' was taken for the weight" in refusal("from,to,trust\na,b,1\nb,c,-1")
+    assert "weight=False" not in refusal("from,to,weight\na,b,1\nb,c,-1")
+
+
+def measurements():
+    rng = np.random.default_rng(0)
+    columns = {
+        "person": [f"P{row}" for row in range(40)],
+        "id": range(40),
+        "sex": rng.choice(["F", "M"], 40),
+        "age": rng.integers(18, 80, 40),
+        "height": rng.integers(150, 200, 40),
+        "weight": rng.integers(50, 99, 40),
+        **{name: rng.integers(0, 20, 40) for name in ("q1", "q2", "q3", "maths", "art")},
+        **{name: rng.normal(size=40) for name in ("x1", "x2", "u", "v")},
+    }
+    for titles in (
+        *("age height", "age height weight", "person age", "person age height", "id age height"),
+        *("person sex age", "q1 q2 q3", "person q1 q2", "person maths art", "id q1 q2 q3 art"),
+        *("x1 x2", "x1 x2 sex", "age u v", "id sex x1 x2"),
+    ):
+        yield pytest.param(pd.DataFrame(columns)[titles.split()], id=titles)
+    for name in ("iris", "wine", "digits"):
+        frame = getattr(datasets, f"load_{name}")(as_frame=True).frame.head(100)
+        yield pytest.param(frame, id=name)
+        yield pytest.param(pd.DataFrame(frame.to_numpy()), id=f"{name} with no header")
+
+
+@pytest.mark.parametrize("frame", measurements())
+def test_measurements_are_not_read_as_edges(refusal, frame):
+    assert "source=" in refusal(as_text(frame))
+    with pytest.raises(ct.CoterieError, match="source="):
+        ct.read(frame)
+
+
+def test_no_outside_file_is_misread(shared):
+    folder = shared / "data" / "misread"
+    with (folder / "expected.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    for row in rows:
+        try:
+            graph = ct.read(folder / row["file"])
+        except ct.CoterieError as error:
+            assert row["may_ask"] == "yes" or "negative" in str(error), row
+            if not re.search(r"\w=['\w]", str(error)):
+                continue
+            graph = ct.read(folder / row["file"], **advice(str(error)))
+        assert (graph.n_nodes, graph.n_edges) == (int(row["nodes"]), int(row["edges"])), row
+        if row["total_weight"]:
+            assert graph.adjacency.sum() / 2 == float(row["total_weight"]), row
