@@ -34,6 +34,7 @@ def weighted(kind):
         igraph.Graph.from_networkx(weighted(nx.Graph)),
         ROWS,
         list(weighted(nx.Graph).edges(data=True)),
+        list(weighted(nx.MultiGraph).edges(keys=True, data=True)),
         pd.DataFrame(ROWS),
         pd.DataFrame(ROWS, columns=["From", "To", "Weight"]).iloc[:, ::-1],
         pd.DataFrame(ROWS, columns=["p", "q", "calls"]).astype({"p": "category"}),

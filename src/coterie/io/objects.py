@@ -15,9 +15,9 @@ from coterie.io.readers.attributes import with_attributes
 from coterie.io.readers.builder import amended
 from coterie.io.readers.matrices import two_mode_graph
 from coterie.io.readers.names import distinct_names
-from coterie.io.readers.options import Options, choose
+from coterie.io.readers.options import LAYOUTS, Options, choose
+from coterie.io.readers.tables.frame_graphs import graph_from_frame
 from coterie.io.readers.tables.frames import as_frame, is_table
-from coterie.io.readers.tables.graphs import LAYOUTS, graph_from_frame
 from coterie.io.readers.tables.storage import TABLE_OPTIONS
 from coterie.io.readers.text import listed, shown
 from coterie.io.readers.weight_choice import attribute_weights
@@ -58,8 +58,8 @@ def _from_table(table: Any, options: Options) -> Graph:
         raise InputError("The table has no columns. Give it a source and a target for each edge.")
     if _is_list_of_rows(table):
         frame = frame.infer_objects() if _is_square_of_numbers(table) else frame
-        if frame.shape[1] == 3 and any(isinstance(row[-1], Mapping) for row in table):
-            rows = frame.to_numpy().tolist()
+        if frame.shape[1] in (3, 4) and any(isinstance(row[-1], Mapping) for row in table):
+            rows = frame.iloc[:, [0, 1, -1]].to_numpy().tolist()  # without a multigraph's keys
             nodes = list(dict.fromkeys(end for row in rows for end in row[:2]))
             return _from_edges_with_data(nodes, rows, "edge list", options)
     return amended(graph_from_frame(frame, options), source="data frame")

@@ -98,7 +98,6 @@ def advice(message):
         ("who,whom,calls", "u:number v:number w"),
         ("V1,V2,V3", "u:number v:number w"),
         ("", "u kind v"),
-        ("", "one u:number v:number"),
         ("", "clock u:number v:number kind place"),
         ("", "key u v:other"),
     ],
@@ -121,6 +120,7 @@ def test_the_ends_are_found_and_every_other_column_is_named(read, titles, column
         ("relation,who,whom", "kind u:number v:number"),
         ("", "u:number kind v:number"),
         ("", "row u:number v:number"),
+        ("", "one u:number v:number"),
     ],
 )
 def test_where_two_readings_are_plausible_the_advised_option_gives_the_graph(
@@ -143,6 +143,7 @@ def test_where_two_readings_are_plausible_the_advised_option_gives_the_graph(
             "1 2 3 4\n2 3 4 5\n3 4 5 6\n4 5 6 7\n5 6 7 1\n6 7 1 2\n7 1 2 3",
             " ".join(f"{u}-{v}" for u in range(1, 8) for v in range(1, u)),
         ),
+        ("1 2 3\n2 3 4\n3 4", "1-2 1-3 2-3 2-4 3-4"),
         ("20 5 6\n20 5 7\n40 6 7\n40 7 8\n60 8 6", "5-6 5-7 6-7 7-8 6-8"),
         ("ego,alter,likes,helps\na,b,1,0\na,c,0,0\nb,c,1,1", "a-b b-c"),
         ('"x" "y" "z" "w"\n"11" 1 0 0 1\n"15" 0 1 1 0', "11-x 11-w 15-y 15-z"),
@@ -162,6 +163,12 @@ def test_names_with_spaces_between_spaces_are_refused(refusal, weight):
 def test_evidence_comes_from_the_whole_table(read):
     rows = [f"hub,shop {at},web" for at in range(6000)] + ["other,shop 1,web"]
     assert read("\n".join(["buyer,shop,channel", *rows])).reading.columns["source"] == "buyer"
+
+
+def test_weights_in_the_range_of_the_ids_do_not_displace_a_sorted_first_column(read):
+    rows = [(u, v, 20 + (v + 1) % 280) for u in range(300) for v in range(max(u + 1, 20), 300)]
+    graph = read("".join(f"{u} {v} {w}\n" for u, v, w in rows))
+    assert text_edges(graph) == {frozenset((str(u), str(v))): w for u, v, w in rows}
 
 
 @given(st.permutations(["u", "v", "w", "kind", "row", "date"]), st.sampled_from(",;\t"))

@@ -284,6 +284,12 @@ def test_lists_take_a_separator_by_its_name(read):
     assert read("a a\tb\t{}", format="networkx", separator="tab").nodes == ("a a", "b")
 
 
+@pytest.mark.parametrize("separator", ":§")
+def test_any_character_can_be_the_separator(read, separator):
+    graph = read('a,1|"b|2"\nc|a,1'.replace("|", separator), separator=separator)
+    assert graph.nodes == ("a,1", f"b{separator}2", "c")
+
+
 def test_large_round_weights_are_not_times(read):
     assert edges_of(read("a b 1000000000\nb c 2000000000")) == edges("a-b:1e9 b-c:2e9")
 
@@ -294,10 +300,10 @@ def test_a_line_of_counts_is_no_edge(read):
     assert read("\n".join(["6 14", *rows])).n_nodes == 8
 
 
-@pytest.mark.parametrize("weight", ["", " 1"])
-def test_a_line_with_the_size_of_a_matrix_is_no_edge(read, weight):
+@pytest.mark.parametrize(("sizes", "weight"), [("6 6 15", ""), ("6 6 15", " 1"), ("6 15", " 1")])
+def test_a_line_with_the_size_of_a_matrix_is_no_edge(read, sizes, weight):
     rows = [f"{u} {v}{weight}" for u in range(6) for v in range(u)]
-    graph = read("\n".join(["% club", "6 6 15", *rows]))
+    graph = read("\n".join(["% club", sizes, *rows]))
     assert (graph.n_nodes, graph.n_edges) == (6, 15)
 
 

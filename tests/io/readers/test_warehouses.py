@@ -160,6 +160,9 @@ def test_lists_and_records_are_passed_over_and_named(read, refusal):
     for graph in (read(content), ct.read(table), ct.read(table.to_pandas())):
         assert edges_of(graph) == RING and "'tags', 'at', 'day', 'map'" in graph.reading.notes[0]
     assert "holds lists" in refusal(content, source="tags", target="dst")
+    nodes = pa.table({"id": ["a"], "tags": pa.array([["x"]], pa.list_(pa.string_view())), "n": [3]})
+    graph = ct.read(TABLE, nodes=nodes)
+    assert list(graph.attributes) == ["n"] and "'tags'" in graph.reading.notes[1]
 
 
 @pytest.mark.parametrize(

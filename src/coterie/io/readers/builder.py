@@ -69,7 +69,7 @@ class GraphBuilder:
 
     def link(self, source: Any, target: Any, line: int, weight: Any = None) -> None:
         """Add an edge between two ids."""
-        if source is None or target is None:
+        if source in (None, "") or target in (None, ""):
             raise InputError(
                 f"{self.noun} {line} has an edge with no source or no target. Mend it."
             )

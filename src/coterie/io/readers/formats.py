@@ -25,12 +25,12 @@ from coterie.io.readers.neighbour_lists import (
     read_sif,
 )
 from coterie.io.readers.neo4j import read_apoc_csv
-from coterie.io.readers.options import Options
+from coterie.io.readers.options import LAYOUTS, Options
 from coterie.io.readers.pajek import read_pajek
 from coterie.io.readers.paths import edges_and_nodes, files_of, partition_of
 from coterie.io.readers.source import NoRowsError, Source, display_name, load, named_errors
 from coterie.io.readers.tables.added_nodes import with_own_node_table
-from coterie.io.readers.tables.graphs import LAYOUTS, read_table
+from coterie.io.readers.tables.graphs import read_table
 from coterie.io.readers.tables.parts import read_parts
 from coterie.io.readers.tables.storage import TABLE_OPTIONS
 from coterie.io.readers.text import shown
@@ -59,7 +59,7 @@ _GRAPH_FORMATS = {
     "gexf": Format("GEXF", read_gexf, (".gexf",), _XML.format("gexf"), ("weight",)),
     "gml": Format("GML", read_gml, (".gml",), _GML, ("weight",)),
     "pajek": Format("Pajek", read_pajek, (".paj",), _PAJEK, ("layer",)),
-    "json": Format("JSON", read_json, (".cyjs",), r"\{\s*[\"}]|\[\s*[\[{\]]", ("weight",)),
+    "json": Format("JSON", read_json, (".json", ".cyjs"), r"\{\s*[\"}]|\[\s*[\[{\]]", ("weight",)),
     "neo4j": Format("Neo4j CSV", read_apoc_csv, (), _APOC, ("weight", "separator")),
     "lgl": Format("LGL", read_lgl, (".lgl",)),
     "dl": Format(

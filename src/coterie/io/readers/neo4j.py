@@ -22,7 +22,7 @@ def read_apoc_csv(source: Source, options: Options) -> Graph:
         )
     for line, cells in table.rows():
         if cells[start] or cells[start + 1]:
-            builder.link(cells[start] or None, cells[start + 1] or None, line)
+            builder.link(cells[start], cells[start + 1], line)
             for at in (at for at in range(start + 2, table.width) if cells[at]):
                 builder.set_edge_value(titles[at], cells[at])
         else:

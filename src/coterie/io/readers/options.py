@@ -8,6 +8,9 @@ from coterie.core.errors import InputError
 from coterie.core.spelling import option
 from coterie.io.readers.text import listed, numbered, shown
 
+MATRICES = ("matrix", "two-mode-matrix")
+LAYOUTS = ("edges", "two-mode-edges", *MATRICES)
+
 
 @dataclass(frozen=True)
 class Options:
@@ -29,6 +32,11 @@ class Options:
             raise InputError(f"{option('decimal')} takes '.' or ',', not {shown(self.decimal)}.")
         if self.header not in (None, True, False):
             raise InputError(f"header takes True or False, not {self.header!r}.")
+
+    @property
+    def leave_layout_open(self) -> bool:
+        """Whether a table may still be either a matrix or a list of edges."""
+        return (self.format, self.source, self.target, self.weight) == (None,) * 4
 
     def only(self, applicable: Collection[str], subject: str) -> None:
         """Refuse an option that would have no effect."""

@@ -71,6 +71,6 @@ def are_row_numbers(cells: Sequence[str]) -> bool:
     return min(steps(cells), default=1) > 0
 
 
-def jaccard(one: Collection[str], other: Collection[str]) -> float:
+def jaccard(one: Collection[object], other: Collection[object]) -> float:
     """The share of two columns' values that both hold."""
     return len({*one} & {*other}) / max(len({*one, *other}), 1)

@@ -20,6 +20,7 @@ from coterie.io.readers.tables.node_table import NodeIndex, node_column, none_in
 from coterie.io.readers.tables.table import Cells, Table
 from coterie.io.readers.text import listed, numbered, shown
 from coterie.io.readers.titles import TOTALS, key
+from coterie.io.readers.weight_choice import unused_note
 from coterie.io.readers.weights import refuse_doubtful_points
 
 
@@ -32,7 +33,11 @@ def with_node_table(graph: Graph, given: Any, encoding: str, decimal: str | None
         # Netzschleuder's names may be numbers too, but its edges use the index.
         indexed = isinstance(given, Source) and table.titles[:1] == ["index"]
         column = 0 if indexed else node_column(table, index)
-        cells = table.load(range(table.width))
+        # The names stand in for columns of lists, so that the other columns keep their places.
+        cells = table.load([column if at in table.nested else at for at in range(table.width)])
+        table.notes += unused_note(
+            "Columns of lists", [*map(table.title, sorted(table.nested))], False
+        )
         names = cells.column(column)
         found = index.find(names)
         if found[-1:] == [None] and key(str(names[-1])) in TOTALS and table.width > 1:
@@ -89,7 +94,9 @@ def _attributes(
     columns: dict[str, Any] = {
         titles[at]: cells.column(at)
         for at in range(table.width)
-        if at != names and (table.titles[at] if any(table.titles) else table.sampled(at))
+        if at != names
+        and at not in table.nested
+        and (table.titles[at] if any(table.titles) else table.sampled(at))
     }
     if table.typed:
         return columns

@@ -1,6 +1,7 @@
 """Arrow's CSV parser and its arrays of text. Arrow loads on first use, and without pandas."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +53,14 @@ def any_match(texts: "pa.Array", pattern: str) -> bool:
     return bool(pc.any(pc.match_substring_regex(texts, pattern)).as_py())
 
 
-def any_blank(texts: "pa.Array") -> bool:
+def without_blank_rows(columns: "list[pa.StringArray]") -> "list[pa.StringArray]":
     import pyarrow.compute as pc
 
-    return not pc.min(pc.binary_length(texts)).as_py() or pc.any(pc.utf8_is_space(texts)).as_py()
+    if (
+        pc.min(pc.binary_length(columns[0])).as_py()
+        and not pc.any(pc.utf8_is_space(columns[0])).as_py()
+    ):
+        return columns
+    filled = (pc.binary_length(pc.utf8_trim_whitespace(column)).cast("bool") for column in columns)
+    kept = reduce(pc.or_, filled)
+    return [column.filter(kept) for column in columns]

@@ -1,6 +1,6 @@
 """What the columns of a table could be, going by their titles and their first cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
@@ -40,11 +40,26 @@ class Columns:
             return False
         if table.width == 2:
             return list(map(titles.key, self.titles)) != ["id", "label"]  # Gephi's table of nodes
-        if at in table.partition_keys or (table.sample and not present(cells)):
+        if (
+            at in table.partition_keys
+            or titles.names_weight(title)
+            or (table.sample and not present(cells))
+        ):
             return False
         if at == 0 and any(table.titles) and titles.key(table.titles[0]) in ("", "unnamed0"):
             return not are_row_numbers(cells)
         return not (titles.names_time(title) or are_dates(cells))
+
+    def shows(self, test: Callable[..., bool], *columns: int) -> bool:
+        """Whether the sets of these columns' values pass a test, in the sample and in the whole.
+
+        The first rows of a sorted table hold few of its first column's values.
+        """
+        if not test(*({*self.cells[at]} for at in columns)):
+            return False
+        return test(
+            *({*counts.nonzero()[0].tolist()} for counts in self.table.load(columns).counts())
+        )
 
     def listed(self, columns: Iterable[int]) -> str:
         return listed(map(self.table.title, columns))

@@ -10,7 +10,13 @@ from coterie.core.spelling import option
 from coterie.io.readers.limits import MAX_COLUMNS, check_row
 from coterie.io.readers.names import tidy
 from coterie.io.readers.source import Source
-from coterie.io.readers.tables.arrow_text import NULL, any_blank, any_match, parse_csv, text_array
+from coterie.io.readers.tables.arrow_text import (
+    NULL,
+    any_match,
+    parse_csv,
+    text_array,
+    without_blank_rows,
+)
 from coterie.io.readers.tables.grid import Block, Grid, Row
 from coterie.io.readers.text import shown, tokens
 from coterie.io.readers.titles import role_pairs
@@ -48,15 +54,17 @@ class Delimited(Grid):
     def blocks(self, first_line: int = 1, width: int = 0) -> Iterator[Block]:
         for line, text in self.source.blocks(first_line):
             text = text if self._is_standard(text) else self._standard(text, line)
-            columns = parse_csv(text, self.separator, width) if width and "\r" not in text else None
-            regular = columns is not None and not any_blank(columns[0])
-            yield Block(columns if regular else None, self._rows(text, line))
+            alike = width and "\r" not in text and self.separator.isascii()
+            columns = parse_csv(text, self.separator, width) if alike else None
+            yield Block(columns and without_blank_rows(columns), self._rows(text, line))
 
     def _rows(self, text: str, line: int) -> Iterator[Row]:
         """Arrow wants rows of one length, so it gets a line for each cell and a null per row."""
         lines = text.replace("\n", f"\n{NULL}\n").replace(self.separator, "\n")
-        cells, start = (parse_csv(lines, self.separator, 1) or [])[0].to_pylist(), 0
-        quoted = '"' in text
+        columns = parse_csv(lines, self.separator if self.separator.isascii() else "\x1f", 1)
+        if columns is None:
+            raise InputError(f"Line {line}, or one below it, has a control character. Remove it.")
+        cells, start, quoted = columns[0].to_pylist(), 0, '"' in text
         while start < len(cells):
             row = cells[start : (stop := cells.index(None, start))]
             check_row(line, len(row), MAX_COLUMNS, "columns")
@@ -69,7 +77,7 @@ class Delimited(Grid):
 
     def _is_standard(self, text: str) -> bool:
         """Whether there is no comment, and each cell is bare or wholly quoted, on one line."""
-        mark, quoted = rf"\x{ord(self.separator):02x}", r'"(?:[^"\n]|"")*"'
+        mark, quoted = rf"\x{{{ord(self.separator):x}}}", r'"(?:[^"\n]|"")*"'
         if any(sign in text for sign in "#%/`|") and any_match(
             text_array([text]), f"(?m)^{_COMMENT}"
         ):
@@ -80,13 +88,17 @@ class Delimited(Grid):
             cell = rf'(?:{quoted}| *(?:[^ "\n{mark}][^\n{mark}]*)?)'
         else:
             return True
-        return any_match(text_array([text]), rf"^(?:{cell}[{mark}\n])*$")
+        return any_match(text_array([text]), rf"^(?:(?:{cell}(?:{mark}{cell})*)?\n)*$")
 
     def _standard(self, text: str, line: int) -> str:
         """The lines as RFC 4180 has them. Comments become blank, and a break in a cell a CR."""
         if self.spaced:
-            lines = ("" if re.match(_COMMENT, each) else each for each in text.split("\n"))
-            return "\n".join(map(_single_spaced, lines))
+            text = re.sub(rf"(?m)^{_COMMENT}.*", "", text)
+            return (
+                text
+                if self._is_standard(text)
+                else "\n".join(map(_single_spaced, text.split("\n")))
+            )
 
         def mend(match: re.Match[str]) -> str:
             if match["stray"] and match["stray"].count('"') == 1:
@@ -115,10 +127,9 @@ def _single_spaced(line: str) -> str:
 
 def separator_of(given: str) -> str:
     separator = _SEPARATORS.get(str(given).lower(), given)
-    if not isinstance(separator, str) or not re.fullmatch(r'(?!["\r\n])[\x01-\x7f]', separator):
+    if not isinstance(separator, str) or not re.fullmatch(r'[^"\r\n\0]', separator):
         raise InputError(
-            f"{option('separator')} takes one character of ASCII, 'tab' or 'space', "
-            f"not {shown(given)}."
+            f"{option('separator')} takes one character, 'tab' or 'space', not {shown(given)}."
         )
     return separator
 

@@ -1,35 +1,26 @@
 """A table with an edge on each row."""
 
-import re
 from collections.abc import Callable
-from operator import itemgetter
-from typing import Any
 
-import numpy as np
-
-from coterie.core.arrays import Floats, Ints, Mask
+from coterie.core.arrays import Floats, Ints
 from coterie.core.cleaning import graph_from_edges
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
 from coterie.core.spelling import option
-from coterie.io.readers.matrices import two_mode_names
-from coterie.io.readers.names import doubtful_names
 from coterie.io.readers.options import Options, choose
-from coterie.io.readers.samples import are_numbers, are_row_numbers, is_zero
+from coterie.io.readers.samples import are_row_numbers, is_zero
 from coterie.io.readers.tables.columns import Columns, Pair
 from coterie.io.readers.tables.ends_by_data import ends_by_data
 from coterie.io.readers.tables.ends_by_title import ends_by_title, titled_pairs
-from coterie.io.readers.tables.grid import MARKS, is_marked
 from coterie.io.readers.tables.measurements import refuse_measurements
+from coterie.io.readers.tables.modes import in_order_of_appearance, nodes_of
+from coterie.io.readers.tables.skipped_rows import edge_rows
 from coterie.io.readers.tables.table import Cells, Table
-from coterie.io.readers.text import listed, numbered, shown
+from coterie.io.readers.text import listed, numbered
 from coterie.io.readers.titles import (
-    IDENTIFIERS,
     MAX_TITLES,
     key,
-    names_id,
     names_weight,
-    role_pairs,
 )
 from coterie.io.readers.weight_choice import Candidate, Choice, choose_weight, unused_note
 from coterie.io.readers.weights import parse_weights, refuse_doubtful_points
@@ -56,7 +47,7 @@ def graph_from_edge_table(table: Table, options: Options) -> Graph:
     if not (given or titled):
         refuse_measurements(columns, pair, cells)
     notes = [*table.notes, *choice.notes]
-    kept = _edge_rows(table, pair, cells)
+    kept = edge_rows(table, pair, cells)
     locate: Locate = table.locate if kept is None else lambda row: table.locate(int(kept[row]))
     weights = _weights(table, choice.weight, cells, kept, locate, options)
     if kept is not None:
@@ -64,14 +55,7 @@ def graph_from_edge_table(table: Table, options: Options) -> Graph:
         notes.append(f"Lines skipped as comments or repeated headers: {skipped:,}.")
         cells = Cells(cells.values, cells.codes[:, kept])
     _refuse_empty_ends(cells, locate)
-    modes, kinds = None, _neo4j_id_spaces(table, pair)
-    if options.format == "two-mode-edges" or (kinds and options.format is None):
-        names, ends, modes = _two_modes(cells, kinds or [table.titles[at] for at in pair])
-    else:
-        if options.format is None and columns.headed and pair not in titled_pairs(columns):
-            notes += _check_one_mode(table, pair, cells, may_ask=not given)
-        names, ends = _in_order_of_appearance(cells.values, cells.codes)
-        notes += doubtful_names(names)
+    names, ends, modes = nodes_of(columns, pair, cells, options, notes)
     del cells
     roles = {"source": pair[0], "target": pair[1], "weight": choice.weight}
     unused = [at for at in range(table.width) if at not in roles.values()]
@@ -131,7 +115,7 @@ def _weights(
     if cells.weights is not None:
         return parse_weights(cells.weights[rows], locate)
     texts = table.load([column])
-    distinct, codes = _in_order_of_appearance(texts.values, texts.codes[:, rows])
+    distinct, codes = in_order_of_appearance(texts.values, texts.codes[:, rows])
     numbers = parse_weights(
         distinct, lambda at: locate(int((codes[0] == at).argmax())), options.decimal
     )
@@ -152,35 +136,6 @@ def _check_rows_are_edges(table: Table, choice: Choice, graph: Graph) -> None:
         )
 
 
-def _edge_rows(table: Table, pair: Pair, cells: Cells) -> Ints | None:
-    """The rows that neither repeat the header nor are commented out, or None if all are such."""
-    if table.typed:
-        return None
-    skipped, titles = np.zeros(cells.codes.shape[1], bool), [table.titles[at] for at in pair]
-    if role_pairs(titles) and all(title in cells.values for title in titles):
-        skipped |= np.equal(cells.codes.T, list(map(cells.values.index, titles))).all(axis=1)
-    if 0 in pair and not {*map(itemgetter(0), filter(None, cells.values))}.isdisjoint(MARKS):
-        first, other = cells.codes if pair[0] == 0 else cells.codes[::-1]
-        skipped |= _commented_out(cells.values, first, other, table.spaced)
-    return np.flatnonzero(~skipped) if skipped.any() else None
-
-
-def _commented_out(values: list[Any], first: Ints, other: Ints, spaced: bool) -> Mask:
-    """Tell `#3,4` and `#old data`, which are comments, from `#python,alice`, which is an edge."""
-    marked = np.array([is_marked(value or "") for value in values])
-    if not marked.any() or marked[other].any():
-        return np.zeros(len(first), bool)
-    rows = marked[first]
-    plain = {values[code] for code in np.union1d(first[~rows], other[~rows]).tolist()}
-    numeric = bool(plain) and all(name and name.isdecimal() for name in plain)
-    mostly_marked = 2 * rows.sum() > len(rows)
-    for row in np.flatnonzero(rows):
-        name, partner = values[first[row]], values[other[row]]
-        prose = spaced and partner not in plain and not mostly_marked
-        rows[row] = numeric or name[1:] in plain or partner is None or prose
-    return rows
-
-
 def _refuse_empty_ends(cells: Cells, locate: Locate) -> None:
     if None in cells.values and (empty := cells.codes == cells.values.index(None)).any():
         row = int(empty.any(axis=0).argmax())
@@ -188,47 +143,3 @@ def _refuse_empty_ends(cells: Cells, locate: Locate) -> None:
             f"{locate(row)} has no {'source' if empty[0, row] else 'target'}. Mend or remove it. "
             f"Nodes with no edges go in a table for {option('nodes')}."
         )
-
-
-def _in_order_of_appearance(values: list[Any], codes: Ints) -> tuple[list[Any], Ints]:
-    """The values that occur, in the order of the rows, and the codes renumbered to match."""
-    first = np.full(len(values), codes.size, np.uint32)
-    for side, column in enumerate(codes):
-        np.minimum.at(first, column, np.arange(side, codes.size, len(codes), dtype=np.uint32))
-    order = np.argsort(first)[: np.count_nonzero(first < codes.size)]
-    positions = np.empty(len(values), np.int32)
-    positions[order] = np.arange(len(order))
-    return [values[code] for code in order.tolist()], positions[codes]
-
-
-def _neo4j_id_spaces(table: Table, pair: Pair) -> list[str]:
-    """The two kinds of node in `:START_ID(Actor),:END_ID(Movie)`, each with its own ids."""
-    spaces = re.findall(r":(?:START|END)_ID\((.+?)\)", " ".join(table.titles[at] for at in pair))
-    return spaces if len({*spaces}) == 2 else []
-
-
-def _two_modes(cells: Cells, kinds: list[str]) -> tuple[list[Any], Ints, tuple[int, int]]:
-    left, sources = _in_order_of_appearance(cells.values, cells.codes[:1])
-    right, targets = _in_order_of_appearance(cells.values, cells.codes[1:])
-    if not all(kinds) or kinds[0].startswith(kinds[1]) or kinds[1].startswith(kinds[0]):
-        kinds = ["left", "right"]
-    ends = np.concatenate([sources, targets + len(left)])
-    return two_mode_names(left, right, kinds), ends, (len(left), len(right))
-
-
-def _check_one_mode(table: Table, pair: Pair, cells: Cells, may_ask: bool) -> list[str]:
-    """In `user_id,movie_id`, user 1 and movie 1 may well be two nodes.
-
-    Numbers that meet by accident make loops at the rate of chance. One kind of node makes fewer.
-    """
-    if not all(are_numbers(table.sampled(at)) for at in pair):
-        return []
-    (first, second), titles = cells.counts(), [table.titles[at] for at in pair]
-    by_chance, loops = first @ second / cells.codes.shape[1], np.equal(*cells.codes).sum()
-    if not by_chance or 4 * loops + 3 <= by_chance or any(key(t) in IDENTIFIERS for t in titles):
-        return []
-    both = f"Some numbers stand under both {shown(titles[0])} and {shown(titles[1])}"
-    cure = f"If these are two kinds of node, pass {option(format='two-mode-edges')}"
-    if may_ask and (loops or all(map(names_id, titles))):
-        raise InputError(f"{both}. {cure}; if they are one, {option(format='edges')}.")
-    return [f"{both}, and were read as one node each. {cure}."]

@@ -1,6 +1,7 @@
 """The two ends of the edges, where no title names them but the data does."""
 
 from itertools import combinations, product
+from operator import eq
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
@@ -9,6 +10,9 @@ from coterie.io.readers.tables.columns import ENOUGH, Columns, Pair
 from coterie.io.readers.tables.measurements import refuse_many_quantities
 from coterie.io.readers.text import listed
 from coterie.io.readers.titles import names_id
+
+Values = set[object]
+MAX_RIVALS = 12  # columns that are loaded whole to be compared
 
 
 def ends_by_data(columns: Columns) -> Pair:
@@ -29,21 +33,27 @@ def ends_by_data(columns: Columns) -> Pair:
     # After two columns of names, a column of plain numbers is a quantity.
     leading = 3 if columns.headed and candidates[1] in columns.numeric else 2
     rivals = candidates[:leading] + [at for at in candidates[leading:] if at not in columns.plain]
-    pair = (rivals[0], rivals[1]) if len(rivals) == 2 else _standing_out(columns, rivals)
+    pair = (
+        (rivals[0], rivals[1]) if len(rivals) == 2 else _standing_out(columns, rivals[:MAX_RIVALS])
+    )
     for at, (end, other) in product(sorted(columns.numeric & {*candidates}), (pair, pair[::-1])):
         if at > max(pair) and not columns.stated and _looks_like_end(columns, at, end, other):
             raise columns.which_ends([*pair, at], (end, at), pair)
     return pair
 
 
-def _is_clock(columns: Columns, *three: int) -> bool:
-    """Whether the first column is the time of a contact, as in `t i j`."""
-    first, second, third = (columns.cells[at] for at in three)
-    shared, rising = len({*second} & {*third}), min(steps(first), default=0) >= 0
-    apart = jaccard(second, third) > 0.4 and jaccard(first, second + third) < 0.1
-    return (shared > 0 and are_times(first) and not are_times(second)) or (
-        shared >= ENOUGH and rising and apart
-    )
+def _is_clock(columns: Columns, time: int, one: int, other: int) -> bool:
+    """Whether the first of three columns is the time of a contact, as in `t i j`."""
+
+    def only_later_share(times: Values, ones: Values, others: Values) -> bool:
+        alike = len(ones & others) >= ENOUGH and jaccard(ones, others) > 0.4
+        return alike and len(times) >= ENOUGH / 2 and jaccard(times, ones | others) < 0.1
+
+    times, ones, others = (columns.cells[at] for at in (time, one, other))
+    if are_times(times) and not are_times(ones):
+        return not {*ones}.isdisjoint(others)
+    contacts = min(steps(times), default=0) >= 0 and not any(map(eq, ones, others))
+    return contacts and columns.shows(only_later_share, time, one, other)
 
 
 def _standing_out(columns: Columns, rivals: list[int]) -> Pair:
@@ -100,28 +110,28 @@ def _standing_out(columns: Columns, rivals: list[int]) -> Pair:
 
 def _looks_like_end(columns: Columns, at: int, end: int, other: int) -> bool:
     """Whether a later column of numbers is a better partner for `end` than `other` is."""
-    numbers, ends, others = ({*columns.cells[each]} for each in (at, end, other))
-    shared, alike = len(numbers & ends), jaccard(numbers, ends)
-    if shared < 3 or len(columns.cells[end]) < max(ENOUGH / 2, len(ends) + 1):
-        return False
-    if other < end and alike > max(0.5, 2 * jaccard(ends, others)):
-        return True
-    if {*steps(columns.cells[other])} == {1}:  # row numbers, or else the children of a tree
-        return alike > 0.5 or len(numbers) > max(ENOUGH, len(ends) / 2)
-    kinds = len(others) < shared and (len(others) == 1 or ends.isdisjoint(others))
-    return kinds and len(columns.table.load([other]).values) < shared
+    rows, counter = len(columns.cells[end]), {*steps(columns.cells[other])} == {1}
+
+    def is_better(numbers: Values, ends: Values, others: Values) -> bool:
+        shared, alike = len(numbers & ends), jaccard(numbers, ends)
+        if counter:  # row numbers, or else the children of a tree
+            return alike > 0.5 or (shared > 0 and len(numbers) > max(ENOUGH, len(ends) / 2))
+        kinds = len(others) < shared and (len(others) == 1 or ends.isdisjoint(others))
+        return shared > 2 and (
+            kinds or (other < end and alike > max(0.5, 2 * jaccard(ends, others)))
+        )
+
+    repeats = len({*columns.cells[end]}) < rows >= ENOUGH / 2
+    return repeats and columns.shows(is_better, at, end, other)
 
 
 def _refuse_lists_of_numbers(columns: Columns) -> None:
     """Ask about bare numbers where each node heads one row, and the other cells are such nodes."""
     rows = [list(filter(None, row)) for row in columns.table.sample]
     heads, others = {row[0] for row in rows}, [cell for row in rows for cell in row[1:]]
+    simple = len(heads) == len(rows) and all(len({*row}) == len(row) for row in rows)
     path = columns.table.width == 3 and len({*columns.cells.get(1, ())}) == len(rows)
-    simple = len(heads) == len(rows) >= ENOUGH / 2 and all(len({*row}) == len(row) for row in rows)
-    if (
-        simple
-        and not (columns.headed or path)
-        and columns.candidates[2:]
-        and jaccard(heads, others) > 0.5
-    ):
+    telling = len({*map(len, rows)}) > 1 or (len(rows) >= ENOUGH / 2 and not path)
+    bare = not columns.headed and len(columns.candidates) > 2
+    if bare and simple and telling and jaccard(heads, others) >= 0.5:
         raise columns.lists_or_edges(columns.candidates)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+_NESTED = (list, dict, set, np.ndarray)
+
 
 class FrameTable(Table):
     typed = True
@@ -25,7 +27,15 @@ class FrameTable(Table):
     def __init__(self, frame: "pd.DataFrame", index: "pd.Index | None" = None) -> None:
         """Rows are known by `index`, or else by their numbers from 1."""
         self.frame, self.width, self.notes, self._index = frame, frame.shape[1], [], index
-        self.header, self.sample = list(frame.columns), sample_of(frame)
+        head = frame.head(min(SAMPLE_ROWS, 4 + SAMPLE_CELLS // max(self.width, 1))).astype(object)
+        rows = head.where(head.notna(), "").to_numpy()
+        self.nested = {
+            at for row in rows for at, cell in enumerate(row) if isinstance(cell, _NESTED)
+        }
+        self.header = list(frame.columns)
+        self.sample = [
+            ["" if at in self.nested else str(cell) for at, cell in enumerate(row)] for row in rows
+        ]
 
     def load(self, columns: Sequence[int], weight: int | None = None) -> Cells:
         positions: dict[Any, int] = {}
@@ -50,15 +60,6 @@ class FrameTable(Table):
         if self._index is None:
             return f"Row {row + 1}"
         return f"The row with index {shown(self._index[row : row + 1].tolist()[0])}"
-
-
-def sample_of(frame: "pd.DataFrame") -> list[list[str]]:
-    """The first rows as text. Lists and records are left blank, as they can be no end or weight."""
-    head = frame.head(min(SAMPLE_ROWS, 4 + SAMPLE_CELLS // max(frame.shape[1], 1))).astype(object)
-    return [
-        ["" if isinstance(cell, list | dict | set | np.ndarray) else str(cell) for cell in row]
-        for row in head.where(head.notna(), "").to_numpy()
-    ]
 
 
 def is_table(given: Any) -> bool:
@@ -99,25 +100,24 @@ def arrow_frame(table: "pa.Table") -> "pd.DataFrame":
     import pandas as pd
     import pyarrow as pa
 
-    def plain(column: "pa.ChunkedArray") -> "pa.ChunkedArray":
-        kind = column.type
+    def plain(kind: "pa.DataType") -> "pa.DataType":
+        """A type that pandas can number."""
         if pa.types.is_dictionary(kind):
-            return column.cast(
-                pa.dictionary(
-                    pa.int32(),
-                    pa.large_string()
-                    if pa.types.is_string_view(kind.value_type)
-                    else kind.value_type,
-                )
-            )
-        if pa.types.is_decimal(kind) and kind.scale:
-            return column.cast(pa.float64())
-        if pa.types.is_decimal(kind):  # how warehouses export integers
-            with suppress(pa.ArrowInvalid):
-                return column.cast(pa.int64())
-        return column.cast(pa.large_string()) if pa.types.is_string_view(kind) else column
+            return pa.dictionary(pa.int32(), plain(kind.value_type))
+        if pa.types.is_decimal(kind):  # with no scale, how warehouses export integers
+            return pa.float64() if kind.scale else pa.int64()
+        if pa.types.is_binary_view(kind):
+            return pa.large_binary()
+        return pa.large_string() if pa.types.is_string_view(kind) else kind
 
-    columns = list(map(plain, table.columns))
+    def converted(column: "pa.ChunkedArray") -> "pa.ChunkedArray | pa.Array":
+        if pa.types.is_nested(column.type):  # never read, so empty lists keep its place
+            return pa.repeat(pa.scalar([]), len(column))
+        with suppress(pa.ArrowInvalid):  # an integer past 64 bits stays a decimal
+            return column.cast(plain(column.type))
+        return column
+
+    columns = list(map(converted, table.columns))
     table = pa.Table.from_arrays(columns, table.column_names, metadata=table.schema.metadata)
     return table.to_pandas(
         types_mapper=lambda kind: None if pa.types.is_dictionary(kind) else pd.ArrowDtype(kind)

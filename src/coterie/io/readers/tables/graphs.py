@@ -1,35 +1,27 @@
-"""A graph from a table, which may be a list of edges or a matrix."""
+"""A graph from a file with a table, which may be a list of edges or a matrix."""
 
 import re
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.spelling import option
 from coterie.io.readers.builder import amended
-from coterie.io.readers.matrices import is_adjacency
-from coterie.io.readers.options import Options
+from coterie.io.readers.options import MATRICES, Options
 from coterie.io.readers.source import NoRowsError, Source
 from coterie.io.readers.tables import heading
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
-from coterie.io.readers.tables.frames import FrameTable
+from coterie.io.readers.tables.frame_graphs import graph_from_frame
 from coterie.io.readers.tables.grid import Grid, usual_width
-from coterie.io.readers.tables.matrix import graph_from_grid_matrix, graph_from_labelled, is_matrix
+from coterie.io.readers.tables.matrix import graph_from_grid_matrix, is_matrix
 from coterie.io.readers.tables.storage import open_table
 from coterie.io.readers.tables.text_table import TextTable
 from coterie.io.readers.text import listed
-from coterie.io.readers.titles import MAX_TITLES, key, names_weight, role_pairs, twin_pairs
+from coterie.io.readers.titles import MAX_TITLES, key, role_pairs, twin_pairs
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-MATRICES = ("matrix", "two-mode-matrix")
-LAYOUTS = ("edges", "two-mode-edges", *MATRICES)
 EDGE_SHEETS = ("edges", "links", "edgelist")
 FEW_ROWS = 5  # among fewer, an edge that touches no other is no surprise
 
@@ -48,17 +40,13 @@ def read_table(source: Source, options: Options) -> Graph:
     def count_rows(most: int) -> int:
         return sum(1 for _ in islice(grid.rows(), start, start + most))
 
-    if options.format in MATRICES or (_undecided(options) and is_matrix(rows, count_rows)):
+    if options.format in MATRICES or (options.leave_layout_open and is_matrix(rows, count_rows)):
         options.only(("format", "decimal", "separator", "header", "sheet"), "a matrix")
         graph = graph_from_grid_matrix(grid, start, options)
         return amended(graph, *grid.notes, *heading.title_notes(grid, start))
     if options.header is None and not _names_columns(options):
         return _with_first_row_confirmed(grid, start, has_header, options)
     return graph_from_edge_table(edge_table(grid, start, bool(has_header), options), options)
-
-
-def _undecided(options: Options) -> bool:
-    return (options.format, options.source, options.target, options.weight) == (None,) * 4
 
 
 def _names_columns(options: Options) -> set[str]:
@@ -108,9 +96,10 @@ def _with_first_row_confirmed(
             return amended(graph, f"{place} was read as a header. {cure}")
     # `34 78` or `34 34 78` may count the nodes and the edges.
     sizes = re.fullmatch(r"(\d{1,10}) (?:\1 )?(\d{1,10})", " ".join(first))
-    wider = len(first) > usual_width(grid.sample[start + 1 :]) > 0
-    if sizes and wider and (graph := read(start + 1, False)).reading.rows == int(sizes[2]):
-        return graph
+    if sizes and len(first) != usual_width(grid.sample[start + 1 :]) > 1:
+        graph = read(start + 1, False)
+        if graph.reading.rows == int(sizes[2]) and graph.n_nodes <= int(sizes[1]):
+            return graph
     unsure = InputError(
         f"{place} may be a header, or an edge between two nodes that have no others. Pass "
         f"{option(header=True)} or {option(header=False)}."
@@ -118,7 +107,11 @@ def _with_first_row_confirmed(
     try:
         graph = read(start, False)
     except InputError:
-        if has_header is not None or len(first) < 3 or not grid.sample[start + 1 :]:
+        if (
+            has_header is not None
+            or not 2 < len(first) <= (3 if grid.spaced else MAX_TITLES)
+            or not grid.sample[start + 1 :]
+        ):
             raise
         read(start, True)  # its question, if it has one, names the columns by their titles
         raise unsure from None
@@ -145,56 +138,3 @@ def _is_like_names(first: list[str], graph: Graph) -> bool:
     """Whether the first two cells differ from other names only in their digits."""
     forms = [re.sub(r"\d+", "0", name) for name in graph.nodes[:MAX_TITLES]]
     return {*forms[:2]} <= {*forms[2:]} or (not twin_pairs(first) and all("0" in f for f in forms))
-
-
-def graph_from_frame(frame: "pd.DataFrame", options: Options, numbered_rows: bool = False) -> Graph:
-    if options.format in MATRICES or (_undecided(options) and _frame_is_matrix(frame)):
-        if _starts_with_labels(frame):
-            frame = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0].astype(str))
-        try:
-            values = frame.astype(np.float64).fillna(0).to_numpy()
-        except (TypeError, ValueError):
-            raise InputError("A matrix holds only numbers. Move its labels to the index.") from None
-        rows, columns = frame.index.tolist(), frame.columns.tolist()
-        return graph_from_labelled(coo_array(values), rows, columns, options)
-    table = FrameTable(
-        _with_index_as_columns(frame, options), None if numbered_rows else frame.index
-    )
-    return graph_from_edge_table(table, options)
-
-
-def _with_index_as_columns(frame: "pd.DataFrame", options: Options) -> "pd.DataFrame":
-    """A frame from `groupby` or `set_index` holds one end or both in its index."""
-    names = list(frame.index.names)
-    if names == [None, None] and not role_pairs(list(map(str, frame.columns))):
-        return frame.reset_index(names=["source", "target"], allow_duplicates=True)
-    levels = [at for at, name in enumerate(names) if name is not None and name not in frame.columns]
-    by_number = any(str(at).isdecimal() for at in (options.source, options.target, options.weight))
-    return frame.reset_index(levels) if levels and not (by_number and len(names) == 1) else frame
-
-
-def _starts_with_labels(frame: "pd.DataFrame") -> bool:
-    """Whether `read_csv` has left the labels of a matrix's rows as its first column."""
-    if frame.shape[1] < 3:
-        return False
-    corner, *titles = frame.columns
-    if len(frame) == len(titles) and set(titles) == set(map(str, frame.iloc[:, 0])):
-        return True
-    return corner == "Unnamed: 0" and frame.dtypes.iloc[0].kind in "OU"
-
-
-def _frame_is_matrix(frame: "pd.DataFrame") -> bool:
-    labels, index, titles = _starts_with_labels(frame), frame.index, list(map(str, frame.columns))
-    numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes.iloc[int(labels) :])
-    if frame.empty or index.nlevels > 1 or not numeric:
-        return False
-    square, numbered = len(frame) == len(titles), titles == list(map(str, range(len(titles))))
-    if labels or (square and not numbered and set(index) == set(frame.columns)):
-        return True
-    if role_pairs([*titles, str(index.name)]) or twin_pairs(titles[:3]) == [(0, 1)]:
-        return False
-    if frame.columns.name is not None:
-        return True  # from crosstab or pivot
-    if index.dtype.kind in "iuM":
-        return square and is_adjacency(frame.astype(np.float64).fillna(0).to_numpy())
-    return len(titles) > 2 and not (len(titles) < 5 and any(map(names_weight, titles[2:])))

@@ -22,13 +22,10 @@ def refuse_measurements(columns: Columns, pair: Pair, cells: Cells) -> None:
     if shared and columns.numeric.isdisjoint(pair):
         return
     refuse_many_quantities(columns, pair)
-    rows, varying = (
-        cells.codes.shape[1],
-        [at for at in _quantities(columns, pair) if len({*columns.cells[at]}) > 1],
-    )
+    varying = [at for at in _quantities(columns, pair) if len({*columns.cells[at]}) > 1]
     rivals = [at for at in varying if not names_weight(columns.titles[at])]
     ends = columns.cells[pair[0]] + columns.cells[pair[1]]
-    enough = ENOUGH / 2 if columns.headed and rivals else ENOUGH
+    rows, enough = cells.codes.shape[1], ENOUGH / 2 if columns.headed and rivals else ENOUGH
     a_row_for_each = fewer > 1 and more == rows >= enough and (not shared or (plain and rivals))
     before = [
         at

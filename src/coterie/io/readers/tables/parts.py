@@ -10,13 +10,13 @@ from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.io.readers.attributes import typed
 from coterie.io.readers.builder import amended
-from coterie.io.readers.options import Options
+from coterie.io.readers.options import MATRICES, Options
 from coterie.io.readers.samples import SAMPLE_ROWS
 from coterie.io.readers.source import NoRowsError, Source, named_errors
 from coterie.io.readers.tables.arrow_text import text_array
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
 from coterie.io.readers.tables.frames import FrameTable, arrow_frame, is_parquet, read_parquet
-from coterie.io.readers.tables.graphs import EDGE_SHEETS, MATRICES, edge_heading, edge_table
+from coterie.io.readers.tables.graphs import EDGE_SHEETS, edge_heading, edge_table
 from coterie.io.readers.tables.grid import Grid, Row
 from coterie.io.readers.tables.heading import MAX_TITLE_ROWS
 from coterie.io.readers.tables.storage import TABLE_OPTIONS, open_table

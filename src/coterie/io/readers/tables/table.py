@@ -1,7 +1,7 @@
 """What the readers of edges, nodes and groups need from a table, however it is stored."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -42,6 +42,7 @@ class Table(ABC):
     typed = False  # whether cells have types of their own, rather than all being text
     spaced = False  # whether any run of spaces divides cells
     continental = False  # whether it comes from where 1.500 is a whole number
+    nested: Collection[int] = ()  # columns of lists or records, which are blank in the sample
     partition_keys: Sequence[int] = ()  # columns that only their titles can give a role
 
     @abstractmethod

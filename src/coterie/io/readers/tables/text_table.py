@@ -52,7 +52,7 @@ class TextTable(Table):
 
     def chunks(self, columns: Sequence[int]) -> Chunks:
         for block in self.grid.blocks(self.first_line, self.width):
-            if block.columns:
+            if block.columns and len(block.columns[0]):
                 yield [block.columns[column] for column in columns]
             elif rows := list(self._fitted(block)):
                 yield [text_array([cells[column] for _, cells in rows]) for column in columns]

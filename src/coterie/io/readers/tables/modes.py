@@ -1,0 +1,82 @@
+"""The nodes of an edge list, which are of one kind or of two."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from coterie.core.arrays import Ints
+from coterie.core.errors import InputError
+from coterie.core.spelling import option
+from coterie.io.readers.matrices import two_mode_names
+from coterie.io.readers.names import doubtful_names
+from coterie.io.readers.options import Options
+from coterie.io.readers.samples import are_numbers
+from coterie.io.readers.tables.columns import Columns, Pair
+from coterie.io.readers.tables.ends_by_title import titled_pairs
+from coterie.io.readers.tables.table import Cells, Table
+from coterie.io.readers.text import shown
+from coterie.io.readers.titles import (
+    IDENTIFIERS,
+    key,
+    names_id,
+)
+
+
+def nodes_of(
+    columns: Columns, pair: Pair, cells: Cells, options: Options, notes: list[str]
+) -> tuple[list[Any], Ints, tuple[int, int] | None]:
+    """The names, the two ends of each row as positions in them, and the sizes of any modes."""
+    table, kinds = columns.table, _neo4j_id_spaces(columns.table, pair)
+    if options.format == "two-mode-edges" or (kinds and options.format is None):
+        return _two_modes(cells, kinds or [table.titles[at] for at in pair])
+    if options.format is None and columns.headed and pair not in titled_pairs(columns):
+        may_ask = options.source is None and options.target is None
+        notes += _check_one_mode(table, pair, cells, may_ask)
+    names, ends = in_order_of_appearance(cells.values, cells.codes)
+    notes += doubtful_names(names)
+    return names, ends, None
+
+
+def in_order_of_appearance(values: list[Any], codes: Ints) -> tuple[list[Any], Ints]:
+    """The values that occur, in the order of the rows, and the codes renumbered to match."""
+    first = np.full(len(values), codes.size, np.uint32)
+    for side, column in enumerate(codes):
+        np.minimum.at(first, column, np.arange(side, codes.size, len(codes), dtype=np.uint32))
+    order = np.argsort(first)[: np.count_nonzero(first < codes.size)]
+    positions = np.empty(len(values), np.int32)
+    positions[order] = np.arange(len(order))
+    return [values[code] for code in order.tolist()], positions[codes]
+
+
+def _neo4j_id_spaces(table: Table, pair: Pair) -> list[str]:
+    """The two kinds of node in `:START_ID(Actor),:END_ID(Movie)`, each with its own ids."""
+    spaces = re.findall(r":(?:START|END)_ID\((.+?)\)", " ".join(table.titles[at] for at in pair))
+    return spaces if len({*spaces}) == 2 else []
+
+
+def _two_modes(cells: Cells, kinds: list[str]) -> tuple[list[Any], Ints, tuple[int, int]]:
+    left, sources = in_order_of_appearance(cells.values, cells.codes[:1])
+    right, targets = in_order_of_appearance(cells.values, cells.codes[1:])
+    if not all(kinds) or kinds[0].startswith(kinds[1]) or kinds[1].startswith(kinds[0]):
+        kinds = ["left", "right"]
+    ends = np.concatenate([sources, targets + len(left)])
+    return two_mode_names(left, right, kinds), ends, (len(left), len(right))
+
+
+def _check_one_mode(table: Table, pair: Pair, cells: Cells, may_ask: bool) -> list[str]:
+    """In `user_id,movie_id`, user 1 and movie 1 may well be two nodes.
+
+    Numbers that meet by accident make loops at the rate of chance. One kind of node makes fewer.
+    """
+    if not all(are_numbers(table.sampled(at)) for at in pair):
+        return []
+    (first, second), titles = cells.counts(), [table.titles[at] for at in pair]
+    by_chance, loops = first @ second / cells.codes.shape[1], np.equal(*cells.codes).sum()
+    if not by_chance or 4 * loops + 3 <= by_chance or any(key(t) in IDENTIFIERS for t in titles):
+        return []
+    both = f"Some numbers stand under both {shown(titles[0])} and {shown(titles[1])}"
+    cure = f"If these are two kinds of node, pass {option(format='two-mode-edges')}"
+    if may_ask and (loops or all(map(names_id, titles))):
+        raise InputError(f"{both}. {cure}; if they are one, {option(format='edges')}.")
+    return [f"{both}, and were read as one node each. {cure}."]
