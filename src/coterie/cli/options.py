@@ -26,7 +26,8 @@ GraphFile = Annotated[
     str,
     typer.Argument(
         metavar="FILE",
-        help="An edge list, matrix or graph file; - for standard input; or karate, an example.",
+        help="An edge list, matrix or graph file; a folder or quoted pattern of a table's parts; "
+        "- for standard input; or karate, an example.",
     ),
 ]
 Count = Annotated[
