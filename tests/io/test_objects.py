@@ -94,7 +94,8 @@ def test_the_only_numeric_edge_attribute_is_the_weight_and_others_are_named(buil
     graph = nx.Graph([("a", "b", {"calls": 1, "year": 2001, "by": "x"}), ("b", "c", {"calls": 2})])
     found = ct.read(build(graph))
     assert edges_of(found) == PATH and found.reading.columns == {"weight": "calls"}
-    assert "weight=False" in found.reading.notes[0] and "'year', 'by'" in found.reading.notes[1]
+    assert "weight=False" in found.reading.notes[0]
+    assert "'year'" in found.reading.notes[1] and "'by'" in found.reading.notes[1]
     nx.set_edge_attributes(graph, 7, "texts")
     found = ct.read(build(graph))
     assert not found.weighted and "'calls'" in found.reading.notes[0]

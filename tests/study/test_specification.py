@@ -3,7 +3,9 @@ from collections import Counter
 import pytest
 
 import coterie as ct
+from coterie.core.spelling import spelled_as_flags
 from coterie.study.entrants import entrants
+from coterie.study.files import from_files
 from coterie.study.jobs import seed_of
 from coterie.study.specification import Study
 
@@ -137,3 +139,10 @@ def test_a_sample_of_block_models_is_balanced():
     sample = [recipe.settings for recipe in recipes(ct.study.brzozowski2023(sample=72))]
     assert set(Counter((each["p_in"], each["p_out"]) for each in sample).values()) == {3}
     assert set(Counter((each["n"], each["k"]) for each in sample).values()) == {6}
+
+
+def test_advice_on_reading_a_file_names_the_keys_of_a_specification(tmp_path):
+    (tmp_path / "ties.csv").write_text("a,b,1\nb,c,\n")
+    (source,) = from_files(tmp_path, "ties.csv")
+    with spelled_as_flags(), pytest.raises(ct.CoterieError, match="weight=False"):
+        source.make()

@@ -23,6 +23,8 @@ from tests.io.edges import edges, edges_of
         ",a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0\nSum,1,3,2",
         ",a,b,c\n,0,1,0\n,1,0,2\n,0,2,0",
         "People,Ties,,\n,a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0",
+        "Ego,Alter,,\nname,a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0",
+        ",ties,ties,ties\n,a,b,c\na,0,1,0\nb,1,0,2\nc,0,2,0",
         "a,0,1,0\nb,1,0,2\nc,0,2,0",
     ],
 )

@@ -91,10 +91,13 @@ def _weight(columns: Columns, pair: Pair) -> Choice:
     table, candidates = columns.table, {}
     for at, title in enumerate(columns.titles[:MAX_TITLES]):
         cells = [row[at] for row in table.sample]
-        counts_up = len(cells) > 3 and are_row_numbers(cells) and not names_weight(title)
-        row_numbers = at < max(pair) and (counts_up or key(title) in ("", "unnamed0"))
+        # Before the ends, a column that is constant or counts up labels the rows.
+        idle = len(cells) > 3 and (are_row_numbers(cells) or len({*cells}) == 1)
+        label = at < max(pair) and (
+            key(title) in ("", "unnamed0") or (idle and not names_weight(title))
+        )
         partition = at in table.partition_keys and not names_weight(title)
-        if not (at in pair or row_numbers or partition):
+        if not (at in pair or label or partition):
             candidates[at] = Candidate(title, table.title(at), cells)
     return choose_weight(candidates)
 

@@ -33,13 +33,19 @@ def ends_by_data(columns: Columns) -> Pair:
     # After two columns of names, a column of plain numbers is a quantity.
     leading = 3 if columns.headed and candidates[1] in columns.numeric else 2
     rivals = candidates[:leading] + [at for at in candidates[leading:] if at not in columns.plain]
-    pair = (
-        (rivals[0], rivals[1]) if len(rivals) == 2 else _standing_out(columns, rivals[:MAX_RIVALS])
-    )
+    pair = rivals[0], rivals[1]
+    if rivals[2:]:
+        if not columns.headed and {*pair} <= columns.numeric:
+            _refuse_rival_numbers(columns, pair, candidates)
+        pair = _standing_out(columns, rivals[:MAX_RIVALS])
+    _refuse_rival_numbers(columns, pair, candidates)
+    return pair
+
+
+def _refuse_rival_numbers(columns: Columns, pair: Pair, candidates: list[int]) -> None:
     for at, (end, other) in product(sorted(columns.numeric & {*candidates}), (pair, pair[::-1])):
         if at > max(pair) and not columns.stated and _looks_like_end(columns, at, end, other):
             raise columns.which_ends([*pair, at], (end, at), pair)
-    return pair
 
 
 def _is_clock(columns: Columns, time: int, one: int, other: int) -> bool:

@@ -7,7 +7,8 @@ from coterie.io.readers.titles import describes, key, names_id, role_pairs, seri
 
 
 def ends_by_title(columns: Columns) -> Pair | None:
-    titles, pair = columns.titles, next(iter(titled_pairs(columns)), None)
+    titles, pairs = columns.titles, titled_pairs(columns)
+    pair = next(iter(pairs), None)
     if pair is None and {"suid", "sharedname"} <= set(map(key, titles)):
         raise InputError(
             "Cytoscape's tables have no columns for the two ends of an edge. Export the network "
@@ -15,12 +16,20 @@ def ends_by_title(columns: Columns) -> Pair | None:
         )
     if not columns.stated and (survey := _survey(columns, pair)):
         raise columns.lists_or_edges(survey)
+    if pair and pairs[1:] and columns.table.sample and columns.shows(_are_constant, *pair):
+        raise columns.which_ends(
+            [*pair, *pairs[1]], pairs[1]
+        )  # as in `speciesA,speciesB,geneA,geneB`
     if pair and key(titles[pair[0]]) == "from" and are_times(columns.cells[pair[0]]):
         # `employee,firm,from,to` has two plausible readings.
         before = [at for at in columns.candidates if at < pair[0]]
         if len(before) >= 2:
             raise columns.which_ends([*before, *pair], before[:2], pair)
     return pair
+
+
+def _are_constant(ones: set[object], others: set[object]) -> bool:
+    return len(ones | others) == 1
 
 
 def titled_pairs(columns: Columns) -> list[Pair]:

@@ -64,15 +64,22 @@ def table_start(grid: Grid, is_header: HeaderTest) -> int:
         above, below, wordy = rows[at - 1], rows[at + 1 :], not any(map(is_number, row[:2]))
         sentence = grid.spaced and wordy and len(row) > width and not ragged
         shaped = len(row) >= width - 1 and sum(map(bool, row)) >= min(width, 2) and not sentence
+        # A title over several columns leaves blanks above their own titles, or above the corner.
         spanned = any(cell and not title for title, cell in zip(above[1:], row[1:], strict=False))
+        spanned = spanned or not (above[0] or row[0])
+        over_numbers = below and are_numbers(below[0][1:]) and not any(map(is_number, row))
+        labels = over_numbers or (wordy and not row[0])
         set_off = at in gaps or spanned or len(above) > len(row) == width or role_pairs(row)
-        if shaped and (
-            start is None or (set_off and (is_header(row, below) or (wordy and not row[0])))
-        ):
+        if shaped and (start is None or (set_off and (labels or is_header(row, below)))):
             start = at
         elif gaps == [at] == [1] and len(rows) > ENOUGH_ROWS and not any(map(is_number, above)):
             start = start if is_header(above, rows[1:]) else at  # a title of the table's shape
-        paired = start == at and wordy and (role_pairs(row) or twin_pairs(row))
+        paired = (
+            start == at
+            and wordy
+            and 2 * row.count("") < len(row)
+            and (role_pairs(row) or twin_pairs(row))
+        )
         if paired or _names_node(row, below, grid.spaced) or (row[1:] and are_numbers(row)):
             return at if start is None else start
     return start or 0
