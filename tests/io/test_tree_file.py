@@ -126,7 +126,7 @@ def test_other_files_are_named_for_what_they_are(tmp_path):
     (edges := tmp_path / "edges.csv").write_text("a,b\n")
     newer = altered(tmp_path / "newer", {"manifest.json": setting("format_version", 2)})
     for path, cause in [
-        (edges, "not a saved tree"),
+        (edges, "not a saved tree. Make one with `tree.save"),
         (tmp_path / "absent", "No such file"),
         (newer, "format version 2.*Upgrade"),
         (altered(tmp_path / "packed", {}, ZIP_DEFLATED), "compressed"),

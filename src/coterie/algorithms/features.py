@@ -11,6 +11,7 @@ from coterie.core.errors import InputError, nearest
 from coterie.core.graph import Graph
 from coterie.core.numerics.memory import require_memory
 from coterie.core.parameter import Parameter
+from coterie.core.spelling import option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +79,7 @@ def _attributes(graph: Graph, given: Any) -> "pd.DataFrame":
     if graph.attributes is None:
         raise InputError(
             "The graph has no node attributes to use as features. Add a table of them with "
-            "--nodes, or in Python pass an array or a data frame as features."
+            f"{option('nodes')} on reading, or in Python pass an array or a frame as features."
         )
     titles = {str(title): title for title in graph.attributes.columns}
     if given == "all":

@@ -1,12 +1,15 @@
 """Spell an option as the caller would type it: a keyword in Python, a flag on the command line."""
 
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-_AS_FLAGS = ContextVar("as_flags", default=False)
+from coterie.core.errors import InputError
+
+_AS_FLAGS: ContextVar[bool | None] = ContextVar("as_flags", default=None)  # None in plain Python
 
 
 @contextmanager
@@ -17,6 +20,25 @@ def spelled_as_flags(flags: bool = True) -> Iterator[None]:
         yield
     finally:
         _AS_FLAGS.reset(token)
+
+
+@contextmanager
+def keywords_belong_to(function: str, keywords: Iterable[str]) -> Iterator[None]:
+    """An error that advises one of these keywords also names the function that takes it.
+
+    The caller may have called another, such as `detect`, which takes none of them.
+    """
+    try:
+        yield
+    except InputError as error:
+        if _AS_FLAGS.get() is not None or not re.search(rf" ({'|'.join(keywords)})=", str(error)):
+            raise
+        raise type(error)(f"{error} Keywords go to {function}.") from None
+
+
+def spelled(python: str, command: str) -> str:
+    """Whichever of the two the caller would type."""
+    return command if _AS_FLAGS.get() else python
 
 
 def option(*names: str, **values: Any) -> str:

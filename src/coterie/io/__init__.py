@@ -1,9 +1,11 @@
 """Readers, writers, and converters for other libraries."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from coterie.core.graph import Graph
+from coterie.core.spelling import keywords_belong_to
 from coterie.io.objects import graph_from_object
 from coterie.io.readers.builder import amended
 from coterie.io.readers.formats import FORMATS, read_files
@@ -15,6 +17,10 @@ from coterie.io.readers.tables.groups import read_groups
 __all__ = ["FORMATS", "read", "read_groups"]
 
 
+@keywords_belong_to(
+    "ct.read, as in ct.detect(ct.read(data, ...))",
+    [*(field.name for field in fields(Options)), "encoding", "nodes"],
+)
 def read(
     graph: Any,
     /,

@@ -18,6 +18,7 @@ from coterie.core.graph import Graph, Reading
 from coterie.core.hierarchy import Hierarchy, Verdict
 from coterie.core.nodes import Nodes
 from coterie.core.result import Provenance
+from coterie.core.spelling import spelled
 from coterie.core.version import __version__
 from coterie.io.atomic import PathLike, atomic_write, expanded
 from coterie.io.stored_records import decoded_frame, decoded_record, encoded_frame, encoded_record
@@ -123,7 +124,8 @@ def _opens_a_tree(head: bytes) -> bool:
 
 
 def _not_a_tree(path: PathLike) -> InputError:
-    return InputError(f"{path} is not a saved tree. Make one with `coterie detect --save`.")
+    cure = spelled(python="tree.save(path)", command="coterie detect --save")
+    return InputError(f"{path} is not a saved tree. Make one with `{cure}`.")
 
 
 def _check_format(manifest: dict[str, Any], path: PathLike) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import isnan, nan
 from typing import Any, NamedTuple
 
+from coterie.core.spelling import option
 from coterie.report.study import published
 from coterie.report.study.exhibits import Table
 from coterie.report.study.sample import Sample, Spread
@@ -117,7 +118,7 @@ def _real_networks(sample: Sample) -> Table:
         "spectral clustering and the default. For the dolphins, each method chooses its own k."
     )
     if "dolphins" not in sample.real:
-        note += " To fill in the dolphins, run the study again with `--dolphins FILE`."
+        note += f" To fill in the dolphins, run the study again with `{option(dolphins='FILE')}`."
     return Table("table_10.csv", "Table 10: Two real networks", note, rows)
 
 
