@@ -62,6 +62,8 @@ def _from_table(table: Any, options: Options) -> Graph:
             rows = frame.iloc[:, [0, 1, -1]].to_numpy().tolist()  # without a multigraph's keys
             nodes = list(dict.fromkeys(end for row in rows for end in row[:2]))
             return _from_edges_with_data(nodes, rows, "edge list", options)
+        if options.format is None and frame.shape[1] < 4 and isinstance(table[0], tuple):
+            options = replace(options, format="edges")  # as networkx and igraph list them
     return amended(graph_from_frame(frame, options), source="data frame")
 
 

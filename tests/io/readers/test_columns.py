@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from sklearn import datasets
 
 import coterie as ct
+from coterie.core.spelling import spelled_as_flags
 from tests.io.edges import edges, edges_of
 
 CLUB = nx.karate_club_graph()
@@ -102,6 +103,10 @@ def advice(message):
         ("", "u kind v"),
         ("", "clock u:number v:number kind place"),
         ("", "key u v:other"),
+        ("", "key u:number v:number"),
+        ("match_id,player1,player2", "key u:number v:number"),
+        ("who,whom,zone,area", "u v place place"),
+        ("", "constant u constant v"),
     ],
 )
 def test_the_ends_are_found_and_every_other_column_is_named(read, titles, columns):
@@ -202,6 +207,7 @@ def measurements():
     rng = np.random.default_rng(0)
     columns = {
         "person": [f"P{row}" for row in range(40)],
+        "gene_id": [f"ENSG{row:05}" for row in range(40)],
         "id": range(40),
         "sex": rng.choice(["F", "M"], 40),
         "age": rng.integers(18, 80, 40),
@@ -209,24 +215,73 @@ def measurements():
         "weight": rng.integers(50, 99, 40),
         **{name: rng.integers(0, 20, 40) for name in ("q1", "q2", "q3", "maths", "art")},
         **{name: rng.normal(size=40) for name in ("x1", "x2", "u", "v")},
+        **{name: rng.integers(1, 6, 40) for name in ("stars", "votes")},
     }
     for titles in (
         *("age height", "age height weight", "person age", "person age height", "id age height"),
         *("person sex age", "q1 q2 q3", "person q1 q2", "person maths art", "id q1 q2 q3 art"),
-        *("x1 x2", "x1 x2 sex", "age u v", "id sex x1 x2"),
+        *(
+            "x1 x2",
+            "x1 x2 sex",
+            "age u v",
+            "id sex x1 x2",
+            "maths art",
+            "id q1 q2",
+            "gene_id q1 q2",
+        ),
     ):
         yield pytest.param(pd.DataFrame(columns)[titles.split()], id=titles)
+    for titles in (
+        *("age height", "age height weight", "id age height", "person q1 q2", "q1 q2 q3"),
+        *("q1 q2 q3 art", "stars votes", "id stars"),
+    ):
+        frame = pd.DataFrame(columns)[titles.split()].set_axis(range(titles.count(" ") + 1), axis=1)
+        yield pytest.param(frame, id=f"{titles} with no header")
     for name in ("iris", "wine", "digits"):
         frame = getattr(datasets, f"load_{name}")(as_frame=True).frame.head(100)
         yield pytest.param(frame, id=name)
         yield pytest.param(pd.DataFrame(frame.to_numpy()), id=f"{name} with no header")
 
 
-@pytest.mark.parametrize("frame", measurements())
+@pytest.mark.parametrize("frame", list(measurements()))
 def test_measurements_are_not_read_as_edges(refusal, frame):
     assert "source=" in refusal(as_text(frame))
     with pytest.raises(ct.CoterieError, match="source="):
         ct.read(frame)
+
+
+def test_counts_under_an_index_of_names_are_not_read_as_edges():
+    counts = pd.DataFrame({"sample1": [5, 80, 3], "sample2": [9, 71, 0]}, index=list("abc"))
+    with pytest.raises(ct.CoterieError, match="measurements"):
+        ct.read(counts)
+
+
+@pytest.mark.parametrize("ids", [np.arange(34), np.arange(34) ** 3 + 77], ids=["dense", "sparse"])
+@pytest.mark.parametrize("copies", [1, 3])
+def test_bare_numbers_in_any_order_are_edges(read, ids, copies):
+    rows = np.random.default_rng(0).permutation(np.tile([ids[U], ids[V], W], copies).T)
+    rows[::2, :2] = rows[::2, 1::-1]
+    graph = read("".join(f"{u} {v} {w}\n" for u, v, w in rows))
+    assert (graph.n_nodes, graph.n_edges) == (34, 78)
+
+
+def test_a_list_of_tuples_is_edges_whatever_its_numbers():
+    assert ct.read([(row % 3, row % 4) for row in range(30)]).n_edges == 6
+
+
+def test_two_kinds_of_id_with_no_header_are_asked_about(read, refusal):
+    rng = np.random.default_rng(0)
+    text = "".join(f"{u}\t{v}\t3\n" for u, v in rng.integers([40, 90], size=(2000, 2)))
+    assert read(text, **advice(refusal(text))).reading.modes == (40, 90)
+
+
+def test_advice_says_which_function_takes_it(write):
+    path = write(as_text(table("site,plant,visitor", "place u v:other")[0]))
+    with pytest.raises(ct.CoterieError, match=r"ct\.detect\(ct\.read\(") as caught:
+        ct.detect(path)
+    assert ct.read(path, **advice(str(caught.value))).n_edges == 78
+    with spelled_as_flags(), pytest.raises(ct.CoterieError, match=r"--target visitor\.$"):
+        ct.read(path)
 
 
 def test_no_outside_file_is_misread(shared):

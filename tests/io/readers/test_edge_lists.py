@@ -300,11 +300,21 @@ def test_a_line_of_counts_is_no_edge(read):
     assert read("\n".join(["6 14", *rows])).n_nodes == 8
 
 
-@pytest.mark.parametrize(("sizes", "weight"), [("6 6 15", ""), ("6 6 15", " 1"), ("6 15", " 1")])
+@pytest.mark.parametrize(
+    ("sizes", "weight"),
+    [("6 6 15", ""), ("6 6 15", " 1"), ("6 15", " 1"), ("15 6", " 1"), ("15 6", "")],
+)
 def test_a_line_with_the_size_of_a_matrix_is_no_edge(read, sizes, weight):
     rows = [f"{u} {v}{weight}" for u in range(6) for v in range(u)]
     graph = read("\n".join(["% club", sizes, *rows]))
     assert (graph.n_nodes, graph.n_edges) == (6, 15)
+
+
+@pytest.mark.parametrize("sizes", ["10 9", "9 10", "12 9"])
+def test_sizes_that_could_be_an_edge_are_asked_about(read, refusal, sizes):
+    text = sizes + "".join(f"\n{node // 2} {node}" for node in range(2, 11))
+    assert "header=True or header=False" in refusal(text)
+    assert (read(text, header=True).n_edges, read(text, header=False).n_edges) == (9, 10)
 
 
 def test_contacts_may_start_with_their_time(read):

@@ -17,6 +17,7 @@ from coterie.io.readers.text import listed
 
 Pair = tuple[int, int]
 ENOUGH = 10  # rows or names, for a pattern in them to be no accident
+FEW_ROWS = 5  # among fewer, nothing is a surprise
 
 
 class Columns:
@@ -58,7 +59,7 @@ class Columns:
         if not test(*({*self.cells[at]} for at in columns)):
             return False
         return test(
-            *({*counts.nonzero()[0].tolist()} for counts in self.table.load(columns).counts())
+            *({*counts.nonzero()[0].tolist()} for counts in self.table.load(columns).counts)
         )
 
     def listed(self, columns: Iterable[int]) -> str:
@@ -71,9 +72,10 @@ class Columns:
 
     def which_ends(self, columns: Iterable[int], *pairs: Sequence[int]) -> InputError:
         choices = " or ".join(map(self.ends_option, pairs))
+        cure = "Unless it holds measurements, name" if {*pairs[0]} & self.plain else "Name"
         return InputError(
-            f"It is not clear which of {self.listed(columns)} are the two ends. Name them, as in "
-            f"{choices}."
+            f"It is not clear which of {self.listed(columns)} are the table's two ends. {cure} "
+            f"them, as in {choices}."
         )
 
     def lists_or_edges(self, columns: Iterable[int], header: bool = False) -> InputError:

@@ -17,11 +17,7 @@ from coterie.io.readers.tables.modes import in_order_of_appearance, nodes_of
 from coterie.io.readers.tables.skipped_rows import edge_rows
 from coterie.io.readers.tables.table import Cells, Table
 from coterie.io.readers.text import listed, numbered
-from coterie.io.readers.titles import (
-    MAX_TITLES,
-    key,
-    names_weight,
-)
+from coterie.io.readers.titles import MAX_TITLES, key, names_weight
 from coterie.io.readers.weight_choice import Candidate, Choice, choose_weight, unused_note
 from coterie.io.readers.weights import parse_weights, refuse_doubtful_points
 

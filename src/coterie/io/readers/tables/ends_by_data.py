@@ -1,143 +1,114 @@
 """The two ends of the edges, where no title names them but the data does."""
 
-from itertools import combinations, product
+from itertools import combinations
 from operator import eq
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
-from coterie.io.readers.samples import are_times, jaccard, steps
-from coterie.io.readers.tables.columns import ENOUGH, Columns, Pair
-from coterie.io.readers.tables.measurements import refuse_many_quantities
+from coterie.io.readers.samples import are_times, jaccard, present, steps
+from coterie.io.readers.tables.columns import ENOUGH, FEW_ROWS, Columns, Pair
 from coterie.io.readers.text import listed
 from coterie.io.readers.titles import names_id
 
-Values = set[object]
 MAX_RIVALS = 12  # columns that are loaded whole to be compared
 
 
 def ends_by_data(columns: Columns) -> Pair:
     """The only two columns that can be the ends, or the two that stand out. Otherwise it asks."""
-    table, candidates = columns.table, columns.candidates
-    if len(candidates) < 2:
+    table, rivals = columns.table, columns.candidates[:MAX_RIVALS]
+    if len(rivals) < 2:
         raise InputError(
             f"An edge needs two columns of names, not of measurements, and the table starts with "
             f"{listed(table.header or table.sample[0])}. If it lists edges, name their columns "
             f"with {columns.ends_option()}, or the separator with {option('separator')}."
         )
-    if {*candidates} <= columns.numeric and not columns.stated:
-        _refuse_lists_of_numbers(columns)
-    if {*candidates} <= columns.plain:
-        refuse_many_quantities(columns, candidates[:2])
-    if len(candidates) > 2 and not columns.headed and _is_clock(columns, *candidates[:3]):
-        candidates = candidates[1:]
-    # After two columns of names, a column of plain numbers is a quantity.
-    leading = 3 if columns.headed and candidates[1] in columns.numeric else 2
-    rivals = candidates[:leading] + [at for at in candidates[leading:] if at not in columns.plain]
-    pair = rivals[0], rivals[1]
-    if rivals[2:]:
-        if not columns.headed and {*pair} <= columns.numeric:
-            _refuse_rival_numbers(columns, pair, candidates)
-        pair = _standing_out(columns, rivals[:MAX_RIVALS])
-    _refuse_rival_numbers(columns, pair, candidates)
-    return pair
-
-
-def _refuse_rival_numbers(columns: Columns, pair: Pair, candidates: list[int]) -> None:
-    for at, (end, other) in product(sorted(columns.numeric & {*candidates}), (pair, pair[::-1])):
-        if at > max(pair) and not columns.stated and _looks_like_end(columns, at, end, other):
-            raise columns.which_ends([*pair, at], (end, at), pair)
-
-
-def _is_clock(columns: Columns, time: int, one: int, other: int) -> bool:
-    """Whether the first of three columns is the time of a contact, as in `t i j`."""
-
-    def only_later_share(times: Values, ones: Values, others: Values) -> bool:
-        alike = len(ones & others) >= ENOUGH and jaccard(ones, others) > 0.4
-        return alike and len(times) >= ENOUGH / 2 and jaccard(times, ones | others) < 0.1
-
-    times, ones, others = (columns.cells[at] for at in (time, one, other))
-    if are_times(times) and not are_times(ones):
-        return not {*ones}.isdisjoint(others)
-    contacts = min(steps(times), default=0) >= 0 and not any(map(eq, ones, others))
-    return contacts and columns.shows(only_later_share, time, one, other)
+    if columns.numeric.isdisjoint(rivals[:2]):  # after two names, plain numbers are quantities
+        rivals = [at for at in rivals if at not in columns.plain]
+    if len(rivals) == 2:
+        return rivals[0], rivals[1]
+    if not columns.headed and {*rivals[:2]} <= columns.numeric:
+        return _bare_numbers(columns, rivals)
+    return _standing_out(columns, rivals)
 
 
 def _standing_out(columns: Columns, rivals: list[int]) -> Pair:
     """The pair that shares names, or else the two that are left once idle columns give way."""
     cells = columns.table.load(rivals)
-    held = {at: counts > 0 for at, counts in zip(rivals, cells.counts(), strict=True)}
-    distinct, rows = {at: int(held[at].sum()) for at in rivals}, cells.codes.shape[1]
+    held = {at: counts > 0 for at, counts in zip(rivals, cells.counts, strict=True)}
+    distinct = {at: int(held[at].sum()) for at in rivals}
     shared = {(a, b): int((held[a] & held[b]).sum()) for a, b in combinations(rivals, 2)}
-    # Two columns of numbers may share values by chance.
-    linked = [pair for pair in shared if shared[pair] and not {*pair} <= columns.numeric]
+    fewer = {pair: min(distinct[at] for at in pair) for pair in shared}
+    alike = [pair for pair in shared if ENOUGH * shared[pair] > fewer[pair] > 1]
+    linked = [pair for pair in alike if not {*pair} <= columns.numeric]  # numbers meet by chance
 
-    def gives_way(at: int) -> bool:
+    def is_idle(at: int) -> bool:
         counter = distinct[at] == 1 or {*steps(columns.cells[at])} == {1}
-        shares = any(at in pair for pair in (linked if counter else filter(shared.get, shared)))
-        return not shares and (distinct[at] in (1, rows) or are_times(columns.cells[at]))
+        idle = distinct[at] in (1, cells.codes.shape[1]) or are_times(columns.cells[at])
+        return idle and not any(at in pair for pair in (linked if counter else alike))
 
-    left = [at for at in rivals if not gives_way(at)]
-    if len(left) < 2:
-        left = rivals[:2] if rows > 1 and all(distinct[at] == 1 for at in rivals[2:]) else rivals
-    left = left[:2] + [at for at in left[2:] if at not in columns.plain]
-    pair = left[0], left[1]
-    if len(linked) == 1 and (columns.headed or (linked[0][0] == left[0] and not shared[pair])):
-        pair = linked[0]
-    # A third column that names the same nodes is no mere attribute.
-    third = any(
-        len({*other} & {*pair}) == 1 and shared[other] * ENOUGH > min(distinct[at] for at in other)
-        for other in linked
-    )
-    only_ids = [at for at in left if names_id(columns.titles[at])] == [*pair] and not linked
-    evident = (len(left) == 2 or shared[pair] or only_ids) and not third
-    words = [at for at in rivals if at not in columns.numeric and distinct[at] > 1]
-    if (
-        columns.table.spaced
-        and not columns.headed
-        and len(words) > 3
-        and not (evident and [*pair] == rivals[:2])
-    ):
+    varying = [at for at in rivals if distinct[at] > 1]
+    busy = [at for at in rivals if not is_idle(at)]
+    left = next(each for each in (busy, varying, rivals) if len(each) > 1)
+    names = [at for at in left if at not in columns.plain]
+    ids = [at for at in left if names_id(columns.titles[at])]
+    likeliest = max(combinations(left, 2), key=lambda p: (p in linked, p in alike, fewer[p]))
+    # Two columns of kinds may share a word too, so the pair must lead or hold the most names.
+    chief = max(left, key=distinct.__getitem__) if columns.headed else left[0]
+    leading = left[0], left[1]
+    pair = next((each for each in linked if each == leading or chief in each), leading)
+    evident = pair in linked or [*pair] in (left, names, ids) or likeliest == pair in alike
+    words = [at for at in varying if at not in columns.numeric]
+    if columns.table.spaced and not columns.headed and words[3:] and linked[:1] != [(0, 1)]:
         lists = "" if columns.numeric else f", or pass {option(format='adjlist')} for neighbours"
         raise InputError(
             f"Each row has {len(words)} words. If names hold spaces, put them in double quotes or "
             f"save the file with tabs. If not, name the ends with {columns.ends_option()}{lists}."
         )
+    third = any(len({*other} & {*pair}) == 1 for other in linked)  # it names the same nodes
     if third or not (evident or columns.headed or columns.numeric):
         raise columns.lists_or_edges(rivals, header=bool(columns.table.header))
-    # In `pupil,maths,reading` the first column never repeats, but the others are no ends.
-    displaced = any(distinct[at] > 1 for at in rivals if at < pair[0])
-    if evident and not (columns.headed and displaced and columns.plain.intersection(pair)):
-        return pair
-    likely = max(
-        combinations(left, 2), key=lambda p: (p in linked, min(map(distinct.__getitem__, p)))
-    )
-    raise columns.which_ends(rivals, likely)
+    if not evident:
+        raise columns.which_ends(rivals, likeliest)
+    return pair
 
 
-def _looks_like_end(columns: Columns, at: int, end: int, other: int) -> bool:
-    """Whether a later column of numbers is a better partner for `end` than `other` is."""
-    rows, counter = len(columns.cells[end]), {*steps(columns.cells[other])} == {1}
+def _bare_numbers(columns: Columns, rivals: list[int]) -> Pair:
+    """Rows of numbers are `i j weight`, unless the third column looks more like an end."""
+    first, second, third = rivals[:3]
+    times, ones, others = (columns.cells[at] for at in rivals[:3])
+    if not columns.stated and _are_neighbour_lists(columns):
+        raise columns.lists_or_edges(rivals)
+    if are_times(times) and not are_times(ones) and not {*ones}.isdisjoint(others):
+        return second, third
+    if columns.stated or third not in columns.numeric or len(times) < FEW_ROWS:
+        return first, second
+    rising, loops = min(steps(times)) >= 0, any(map(eq, ones, others))
+    if rising and not loops and columns.shows(_is_clock, first, second, third):
+        return second, third
+    counts_rows = {*steps(times)} == {1} and len({*ones}) < len(ones)
+    if (counts_rows and jaccard(ones, others) > 0.3) or columns.shows(_is_apart, *rivals[:3]):
+        raise columns.which_ends(rivals[:3], (second, third), (first, second))
+    if columns.shows(_is_apart, second, first, third):
+        raise columns.which_ends(rivals[:3], (first, third), (first, second))
+    return first, second
 
-    def is_better(numbers: Values, ends: Values, others: Values) -> bool:
-        shared, alike = len(numbers & ends), jaccard(numbers, ends)
-        if counter:  # row numbers, or else the children of a tree
-            return alike > 0.5 or (shared > 0 and len(numbers) > max(ENOUGH, len(ends) / 2))
-        kinds = len(others) < shared and (len(others) == 1 or ends.isdisjoint(others))
-        return shared > 2 and (
-            kinds or (other < end and alike > max(0.5, 2 * jaccard(ends, others)))
-        )
 
-    repeats = len({*columns.cells[end]}) < rows >= ENOUGH / 2
-    return repeats and columns.shows(is_better, at, end, other)
+def _is_apart(odd: set[object], ones: set[object], others: set[object]) -> bool:
+    """Whether two columns hold the same nodes, and the odd one holds something else."""
+    alike = jaccard(ones, others)
+    return len(ones & others) > 2 and alike > 3 * max(jaccard(odd, ones), 0.1)
 
 
-def _refuse_lists_of_numbers(columns: Columns) -> None:
-    """Ask about bare numbers where each node heads one row, and the other cells are such nodes."""
-    rows = [list(filter(None, row)) for row in columns.table.sample]
-    heads, others = {row[0] for row in rows}, [cell for row in rows for cell in row[1:]]
+def _is_clock(times: set[object], ones: set[object], others: set[object]) -> bool:
+    many = len(ones & others) >= ENOUGH and len(times) >= FEW_ROWS
+    return many and _is_apart(times, ones, others)
+
+
+def _are_neighbour_lists(columns: Columns) -> bool:
+    """Whether each node heads one row, and the other cells are such nodes."""
+    rows = list(map(present, columns.table.sample))
+    heads, others = {cell for row in rows for cell in row[:1]}, [c for r in rows for c in r[1:]]
     simple = len(heads) == len(rows) and all(len({*row}) == len(row) for row in rows)
     path = columns.table.width == 3 and len({*columns.cells.get(1, ())}) == len(rows)
-    telling = len({*map(len, rows)}) > 1 or (len(rows) >= ENOUGH / 2 and not path)
-    bare = not columns.headed and len(columns.candidates) > 2
-    if bare and simple and telling and jaccard(heads, others) >= 0.5:
-        raise columns.lists_or_edges(columns.candidates)
+    telling = len({*map(len, rows)}) > 1 or (len(rows) >= FEW_ROWS and not path)
+    return simple and telling and jaccard(heads, others) >= 0.5

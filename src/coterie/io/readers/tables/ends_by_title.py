@@ -16,10 +16,9 @@ def ends_by_title(columns: Columns) -> Pair | None:
         )
     if not columns.stated and (survey := _survey(columns, pair)):
         raise columns.lists_or_edges(survey)
-    if pair and pairs[1:] and columns.table.sample and columns.shows(_are_constant, *pair):
-        raise columns.which_ends(
-            [*pair, *pairs[1]], pairs[1]
-        )  # as in `speciesA,speciesB,geneA,geneB`
+    if pair and pairs[1:] and columns.shows(lambda ones, others: len(ones | others) == 1, *pair):
+        # As in `speciesA,speciesB,geneA,geneB`.
+        raise columns.which_ends([*pair, *pairs[1]], pairs[1])
     if pair and key(titles[pair[0]]) == "from" and are_times(columns.cells[pair[0]]):
         # `employee,firm,from,to` has two plausible readings.
         before = [at for at in columns.candidates if at < pair[0]]
@@ -28,14 +27,11 @@ def ends_by_title(columns: Columns) -> Pair | None:
     return pair
 
 
-def _are_constant(ones: set[object], others: set[object]) -> bool:
-    return len(ones | others) == 1
-
-
 def titled_pairs(columns: Columns) -> list[Pair]:
     """The pairs whose titles name two ends: `source` and `target`, and then from the left."""
     titles = columns.titles
-    twins = [pair for pair in twin_pairs(titles) if not _are_measured(columns, pair)]
+    twins = twin_pairs(titles)
+    twins = [pair for pair in twins if not _are_measured(columns, pair, twins)]
     pairs = [pair for pair in (*role_pairs(titles), *twins) if {*pair} <= {*columns.cells}]
     pairs.sort(
         key=lambda pair: ([key(titles[at]) for at in pair] != ["source", "target"], min(pair))
@@ -53,13 +49,14 @@ def _describes(columns: Columns, pair: Pair) -> bool:
     return bounds or describes(title) or describes(stem(title, columns.titles[pair[1]]))
 
 
-def _are_measured(columns: Columns, pair: Pair) -> bool:
-    """`student,test1,test2` holds measurements, where `id,user1,user2` holds edges."""
+def _are_measured(columns: Columns, pair: Pair, twins: list[Pair]) -> bool:
+    """Whether the numbers may measure what an earlier column names: `gene_id,sample1,sample2`."""
+    also_named = any(columns.plain.isdisjoint(other) for other in twins)
     subjects = [
         at
-        for at, cells in columns.cells.items()
-        if at < min(pair) and (at in columns.fractions or at not in columns.numeric)
-        if len({*cells}) > 1 and not (names_id(columns.titles[at]) or describes(columns.titles[at]))
+        for at in (*columns.candidates, *columns.fractions)
+        if at < min(pair) and len({*columns.cells[at]}) > 1 and not describes(columns.titles[at])
+        if not (also_named and names_id(columns.titles[at]))
     ]
     return {*pair} <= columns.plain and bool(subjects or columns.fractions.intersection(pair))
 

@@ -12,7 +12,7 @@ from coterie.io.readers.options import MATRICES, Options
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
 from coterie.io.readers.tables.frames import FrameTable
 from coterie.io.readers.tables.matrix import graph_from_labelled
-from coterie.io.readers.titles import names_weight, role_pairs, twin_pairs
+from coterie.io.readers.titles import names_weight, role_pairs, series, twin_pairs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,6 +39,8 @@ def _with_index_as_columns(frame: "pd.DataFrame", options: Options) -> "pd.DataF
     names = list(frame.index.names)
     if names == [None, None] and not role_pairs(list(map(str, frame.columns))):
         return frame.reset_index(names=["source", "target"], allow_duplicates=True)
+    if names == [None] and frame.index.dtype.kind == "O" and series(list(map(str, frame.columns))):
+        return frame.reset_index(allow_duplicates=True)  # it may be what `sample1,sample2` measure
     levels = [at for at, name in enumerate(names) if name is not None and name not in frame.columns]
     by_number = any(str(at).isdecimal() for at in (options.source, options.target, options.weight))
     return frame.reset_index(levels) if levels and not (by_number and len(names) == 1) else frame

@@ -13,6 +13,7 @@ from coterie.io.readers.builder import amended
 from coterie.io.readers.options import MATRICES, Options
 from coterie.io.readers.source import NoRowsError, Source
 from coterie.io.readers.tables import heading
+from coterie.io.readers.tables.columns import FEW_ROWS
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
 from coterie.io.readers.tables.frame_graphs import graph_from_frame
 from coterie.io.readers.tables.grid import Grid, usual_width
@@ -23,7 +24,7 @@ from coterie.io.readers.text import listed
 from coterie.io.readers.titles import MAX_TITLES, key, role_pairs, twin_pairs
 
 EDGE_SHEETS = ("edges", "links", "edgelist")
-FEW_ROWS = 5  # among fewer, an edge that touches no other is no surprise
+_KONECT = {"sym": "edges", "asym": "edges", "bip": "two-mode-edges"}  # its first comment
 
 
 def read_table(source: Source, options: Options) -> Graph:
@@ -32,8 +33,8 @@ def read_table(source: Source, options: Options) -> Graph:
         if grid.empty:
             raise NoRowsError
         return graph_from_frame(grid, options, numbered_rows=True)
-    if options.format is None and grid.comments and grid.comments[0][0] == "bip":
-        options = replace(options, format="two-mode-edges")  # KONECT numbers each kind from 1
+    if options.format is None and grid.comments:
+        options = replace(options, format=_KONECT.get(grid.comments[0][0]))
     start, has_header = edge_heading(grid, options)
     rows = [row.cells for row in grid.sample[start:]]
 
@@ -94,44 +95,49 @@ def _with_first_row_confirmed(
         if not any(name in graph.nodes for name in first[:2]):
             cure = f"If it is not, pass {option(header=False)}."
             return amended(graph, f"{place} was read as a header. {cure}")
-    # `34 78` or `34 34 78` may count the nodes and the edges.
-    sizes = re.fullmatch(r"(\d{1,10}) (?:\1 )?(\d{1,10})", " ".join(first))
-    if sizes and len(first) != usual_width(grid.sample[start + 1 :]) > 1:
-        graph = read(start + 1, False)
-        if graph.reading.rows == int(sizes[2]) and graph.n_nodes <= int(sizes[1]):
-            return graph
-    unsure = InputError(
-        f"{place} may be a header, or an edge between two nodes that have no others. Pass "
-        f"{option(header=True)} or {option(header=False)}."
-    )
+
+    def doubt(alternative: str) -> InputError:
+        return InputError(
+            f"{place} may be an edge, or {alternative}. To skip it or keep it, pass "
+            f"{option(header=True)} or {option(header=False)}."
+        )
+
+    sizes, width = _sizes(first), usual_width(grid.sample[start + 1 :])
+    if sizes and len(first) != width > 1:
+        below = read(start + 1, False)
+        if any(m == below.reading.rows and n >= below.n_nodes for n, m in sizes):
+            return below
     try:
         graph = read(start, False)
     except InputError:
-        if (
-            has_header is not None
-            or not 2 < len(first) <= (3 if grid.spaced else MAX_TITLES)
-            or not grid.sample[start + 1 :]
+        if has_header is not None or not 2 < len(first) == width <= (
+            3 if grid.spaced else MAX_TITLES
         ):
             raise
         read(start, True)  # its question, if it has one, names the columns by their titles
-        raise unsure from None
-    if sizes and int(sizes[2]) == graph.reading.rows - 1 > FEW_ROWS and _counts_nodes(first, graph):
-        return read(start + 1, False)
+        raise doubt("a header") from None
+    for n, m in sizes:
+        if m > FEW_ROWS and m + 1 in (graph.reading.rows, graph.n_edges) and n <= 2 * graph.n_nodes:
+            below = read(start + 1, False)
+            if n == below.n_nodes and (first[2:] or not {*first} <= {*below.nodes}):
+                return below
+            if n >= below.n_nodes:
+                raise doubt("the numbers of nodes and edges")
     degrees = np.diff(graph.adjacency.indptr)
     apart = list(graph.nodes[:2]) == first[:2] and degrees[0] == degrees[1] == 1
     if has_header is not None or not apart or graph.n_edges < 2 or _is_like_names(first, graph):
         return graph
     if graph.n_edges > FEW_ROWS:
-        raise unsure
+        raise doubt("a header, as no other row has its names")
     note = f"{place} was read as an edge between two nodes that have no others."
     return amended(graph, f"{note} If it is a header, pass {option(header=True)}.")
 
 
-def _counts_nodes(first: list[str], graph: Graph) -> bool:
-    """Whether the first number is that of the nodes, leaving out any that only its row names."""
-    degrees = np.diff(graph.adjacency.indptr)[: len(set(first[:2]))]
-    own = int((degrees == len(degrees) - 1).sum())
-    return (len(first) == 3 or degrees[-1] == 1) and int(first[0]) == graph.n_nodes - own
+def _sizes(cells: list[str]) -> list[tuple[int, int]]:
+    """The numbers of nodes and edges that `34 78`, `78 34` or `34 34 78` may stand for."""
+    found = re.fullmatch(r"(\d{1,10}) (\1 )?(\d{1,10})", " ".join(cells))
+    sizes = [(int(found[1]), int(found[3]))] if found else []
+    return sizes if cells[2:] else sizes + [(n, m) for m, n in sizes]
 
 
 def _is_like_names(first: list[str], graph: Graph) -> bool:

@@ -1,54 +1,84 @@
 """Tell a table of measurements, such as `name,age,height`, from one of edges."""
 
-from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
 
 from coterie.core.errors import InputError
-from coterie.io.readers.samples import are_row_numbers, are_times, jaccard
-from coterie.io.readers.tables.columns import ENOUGH, Columns, Pair
+from coterie.io.readers.samples import are_times
+from coterie.io.readers.tables.columns import ENOUGH, FEW_ROWS, Columns, Pair
 from coterie.io.readers.tables.table import Cells
-from coterie.io.readers.titles import names_id, names_weight
+from coterie.io.readers.titles import names_id
 
 MAX_QUANTITIES = 2  # beside the ends, such as a weight and a time
 
 
 def refuse_measurements(columns: Columns, pair: Pair, cells: Cells) -> None:
-    """Ask unless the whole of two untitled columns shows a network, or could be nothing else."""
-    plain = columns.headed and columns.plain.intersection(pair)
-    ids = all(names_id(columns.titles[at]) for at in pair)
-    if columns.stated or ids or (columns.table.width == 2 and not plain):
+    """Ask unless two columns that no title names as the ends behave like ends."""
+    if columns.stated or all(names_id(columns.titles[at]) for at in pair):
         return
-    first, second = (counts > 0 for counts in cells.counts())
+    first, second = (counts > 0 for counts in cells.counts)
     shared, (fewer, more) = (first & second).sum(), sorted([first.sum(), second.sum()])
-    if shared and columns.numeric.isdisjoint(pair):
+    rows, plain = cells.codes.shape[1], columns.plain.intersection(pair)
+    if not plain and (shared or columns.table.width == 2):
         return
-    refuse_many_quantities(columns, pair)
-    varying = [at for at in _quantities(columns, pair) if len({*columns.cells[at]}) > 1]
-    rivals = [at for at in varying if not names_weight(columns.titles[at])]
-    ends = columns.cells[pair[0]] + columns.cells[pair[1]]
-    rows, enough = cells.codes.shape[1], ENOUGH / 2 if columns.headed and rivals else ENOUGH
-    a_row_for_each = fewer > 1 and more == rows >= enough and (not shared or (plain and rivals))
-    before = [
-        at
-        for at in rivals
-        if at < pair[1]
-        and (at in columns.fractions or (columns.headed and not are_row_numbers(columns.cells[at])))
-    ]
-    alike = any(jaccard(columns.cells[at], ends) > 0.5 for at in rivals)
-    if a_row_for_each or before or (plain and (2 * shared < fewer or alike)):
-        raise _measurements(columns, pair)
+    others = [at for at in columns.plain - plain if not are_times(columns.cells[at])]
+    many = len(others) > MAX_QUANTITIES
+    row_for_each = fewer > 1 and more == rows
+    if many or (plain and any(at < pair[1] for at in columns.fractions)):
+        are_ends = False
+    elif not plain or (len(plain) == 1 and not columns.headed):
+        are_ends = not row_for_each or rows < (FEW_ROWS if others else ENOUGH)
+    elif columns.headed and 2 * shared < fewer:
+        are_ends = False
+    elif (evident := _show_network(columns, pair, cells)) is not None:
+        are_ends = evident
+    elif rows < ENOUGH:
+        are_ends = shared or rows < FEW_ROWS or _count_up(cells)
+    else:
+        # With no header an edge list is the custom, so it takes less.
+        ends, *rivals = (_in_one_range(columns, pair[1], at) for at in (pair[0], *others))
+        are_ends = (ends and not any(rivals) and not columns.headed) or (
+            _count_up(cells) and not cells.loops and not (row_for_each and 2 * fewer <= more)
+        )
+    if not are_ends:
+        raise InputError(
+            f"The table ({columns.listed(range(columns.table.width))}) may hold measurements, "
+            "which are not read as edges. If it does list edges, pass "
+            f"{columns.ends_option(() if many else pair)}."
+        )
 
 
-def _quantities(columns: Columns, pair: Sequence[int]) -> list[int]:
-    return [at for at in columns.plain.difference(pair) if not are_times(columns.cells[at])]
+def _show_network(columns: Columns, pair: Pair, cells: Cells) -> bool | None:
+    """Whether whole numbers are plainly nodes, or plainly not. None if nothing tells."""
+    sample = [*zip(*(columns.cells[at] for at in pair), strict=False)]
+    repeats, loops = 1 - len({*sample}) / max(len(sample), 1), cells.loops / cells.codes.shape[1]
+    if cells.avoid_loops or (not repeats and _go_node_by_node(columns, pair)):
+        return True
+    subject = any(at < pair[0] and at not in columns.numeric for at in columns.candidates)
+    # Measurements take few values, which meet by chance.
+    by_chance = loops > 0.02 and repeats > 0.1 and len(sample) >= ENOUGH
+    return False if subject or by_chance or (columns.headed and loops) else None
 
 
-def refuse_many_quantities(columns: Columns, pair: Sequence[int]) -> None:
-    if not columns.stated and len(_quantities(columns, pair)) > MAX_QUANTITIES:
-        raise _measurements(columns)
-
-
-def _measurements(columns: Columns, pair: Sequence[int] = ()) -> InputError:
-    return InputError(
-        f"The table ({columns.listed(range(columns.table.width))}) may hold measurements, which "
-        f"are not read as edges. If it does list edges, pass {columns.ends_option(pair)}."
+def _go_node_by_node(columns: Columns, pair: Pair) -> bool:
+    """Whether a node's edges stand together, as programs write them."""
+    return any(
+        len([*groupby(cells)]) <= min(len({*cells}) + 1, 0.75 * len(cells))
+        for cells in map(columns.cells.__getitem__, pair)
     )
+
+
+def _count_up(cells: Cells) -> bool:
+    """Whether the values run from 0 or 1 with few gaps."""
+    numbers = np.array([value for value in cells.values if str(value).isdecimal()], np.float64)
+    return bool((numbers <= len(numbers)).sum() > 0.9 * len(numbers))
+
+
+def _in_one_range(columns: Columns, *pair: int) -> bool:
+    """Whether two columns of whole numbers cover much the same range, outliers aside."""
+    numbers = [[float(cell) for cell in columns.cells[at] if cell.isdecimal()] for at in pair]
+    if not all(numbers):
+        return False
+    lows, highs = np.transpose([np.quantile(each, [0.1, 0.9]) for each in numbers])
+    return bool(3 * (highs.min() - lows.max()) > highs.max() - lows.min())

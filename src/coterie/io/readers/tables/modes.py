@@ -12,15 +12,11 @@ from coterie.io.readers.matrices import two_mode_names
 from coterie.io.readers.names import doubtful_names
 from coterie.io.readers.options import Options
 from coterie.io.readers.samples import are_numbers
-from coterie.io.readers.tables.columns import Columns, Pair
+from coterie.io.readers.tables.columns import ENOUGH, Columns, Pair
 from coterie.io.readers.tables.ends_by_title import titled_pairs
 from coterie.io.readers.tables.table import Cells, Table
 from coterie.io.readers.text import shown
-from coterie.io.readers.titles import (
-    IDENTIFIERS,
-    key,
-    names_id,
-)
+from coterie.io.readers.titles import IDENTIFIERS, key, names_id
 
 
 def nodes_of(
@@ -30,9 +26,9 @@ def nodes_of(
     table, kinds = columns.table, _neo4j_id_spaces(columns.table, pair)
     if options.format == "two-mode-edges" or (kinds and options.format is None):
         return _two_modes(cells, kinds or [table.titles[at] for at in pair])
-    if options.format is None and columns.headed and pair not in titled_pairs(columns):
+    if options.format is None and pair not in titled_pairs(columns):
         may_ask = options.source is None and options.target is None
-        notes += _check_one_mode(table, pair, cells, may_ask)
+        notes += _check_one_mode(columns, pair, cells, may_ask)
     names, ends = in_order_of_appearance(cells.values, cells.codes)
     notes += doubtful_names(names)
     return names, ends, None
@@ -64,19 +60,20 @@ def _two_modes(cells: Cells, kinds: list[str]) -> tuple[list[Any], Ints, tuple[i
     return two_mode_names(left, right, kinds), ends, (len(left), len(right))
 
 
-def _check_one_mode(table: Table, pair: Pair, cells: Cells, may_ask: bool) -> list[str]:
-    """In `user_id,movie_id`, user 1 and movie 1 may well be two nodes.
-
-    Numbers that meet by accident make loops at the rate of chance. One kind of node makes fewer.
-    """
-    if not all(are_numbers(table.sampled(at)) for at in pair):
+def _check_one_mode(columns: Columns, pair: Pair, cells: Cells, may_ask: bool) -> list[str]:
+    """In `user_id,movie_id`, user 1 and movie 1 may well be two nodes."""
+    if not all(are_numbers(columns.table.sampled(at)) for at in pair):
         return []
-    (first, second), titles = cells.counts(), [table.titles[at] for at in pair]
-    by_chance, loops = first @ second / cells.codes.shape[1], np.equal(*cells.codes).sum()
-    if not by_chance or 4 * loops + 3 <= by_chance or any(key(t) in IDENTIFIERS for t in titles):
+    titles = [columns.table.title(at) for at in pair]
+    if not cells.loops_by_chance or cells.avoid_loops or {*map(key, titles)} & {*IDENTIFIERS}:
+        return []
+    # With no header, the signs are loops at the rate of chance and far more ids on one side.
+    fewer, more = sorted(map(np.count_nonzero, cells.counts))
+    by_chance = ENOUGH <= cells.loops < 2 * cells.loops_by_chance
+    if not (columns.headed or (by_chance and more > 1.5 * fewer)):
         return []
     both = f"Some numbers stand under both {shown(titles[0])} and {shown(titles[1])}"
     cure = f"If these are two kinds of node, pass {option(format='two-mode-edges')}"
-    if may_ask and (loops or all(map(names_id, titles))):
+    if may_ask and (cells.loops or all(map(names_id, titles))):
         raise InputError(f"{both}. {cure}; if they are one, {option(format='edges')}.")
     return [f"{both}, and were read as one node each. {cure}."]

@@ -9,9 +9,7 @@ from coterie.core.arrays import Ints, Mask
 from coterie.io.readers.tables.columns import Pair
 from coterie.io.readers.tables.grid import MARKS, is_marked
 from coterie.io.readers.tables.table import Cells, Table
-from coterie.io.readers.titles import (
-    role_pairs,
-)
+from coterie.io.readers.titles import role_pairs
 
 
 def edge_rows(table: Table, pair: Pair, cells: Cells) -> Ints | None:

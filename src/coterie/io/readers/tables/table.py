@@ -22,10 +22,25 @@ class Cells:
     def column(self, index: int) -> list[Any]:
         return [self.values[code] for code in self.codes[index].tolist()]
 
+    @cached_property
     def counts(self) -> list[Ints]:
         """For each column, how often it holds each value."""
         filled = np.fromiter((value is not None for value in self.values), bool, len(self.values))
         return [np.bincount(column, minlength=len(filled)) * filled for column in self.codes]
+
+    @cached_property
+    def loops(self) -> int:
+        """The rows in which two columns hold the same value."""
+        return int(np.equal(*self.codes).sum())
+
+    @cached_property
+    def loops_by_chance(self) -> float:
+        """The loops to expect if two columns were unrelated. The ends of edges make far fewer."""
+        return float(self.counts[0] @ self.counts[1] / max(self.codes.shape[1], 1))
+
+    @property
+    def avoid_loops(self) -> bool:
+        return 4 * self.loops + 3 <= self.loops_by_chance
 
     def merged(self, values: list[Any]) -> "Cells":
         """The cells with each value replaced, and values that became equal made one."""
