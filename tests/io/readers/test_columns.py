@@ -107,6 +107,10 @@ def advice(message):
         ("match_id,player1,player2", "key u:number v:number"),
         ("who,whom,zone,area", "u v place place"),
         ("", "constant u constant v"),
+        ("", "clock u v"),
+        ("review_id,user_id,book_id,rating", "key u:number v:apart w"),
+        ("call,caller_id,callee_id", "row u:number v:number"),
+        ("user1,user2", "u:number v:apart"),
     ],
 )
 def test_the_ends_are_found_and_every_other_column_is_named(read, titles, columns):
@@ -125,6 +129,7 @@ def test_the_ends_are_found_and_every_other_column_is_named(read, titles, column
         ("employee,firm,from,to", "u v:other date date"),
         ("speciesA,speciesB,geneA,geneB", "constant constant u v"),
         ("buyer,shop", "u:number v:apart"),
+        ("x_name,x_type,y_name,y_type", "u:number kind v:number kind"),
         ("relation,who,whom", "kind u:number v:number"),
         ("", "u:number kind v:number"),
         ("", "row u:number v:number"),
@@ -152,6 +157,10 @@ def test_where_two_readings_are_plausible_the_advised_option_gives_the_graph(
             " ".join(f"{u}-{v}" for u in range(1, 8) for v in range(1, u)),
         ),
         ("1 2 3\n2 3 4\n3 4", "1-2 1-3 2-3 2-4 3-4"),
+        ("1 2 3 4 5\n2 3 4 5\n3 4 5\n4 5\n5", "1-2 1-3 1-4 1-5 2-3 2-4 2-5 3-4 3-5 4-5"),
+        ("1 2 3\n2 3 4\n3 4 5\n4 5 1\n5 1 2", "1-2 1-3 1-4 1-5 2-3 2-4 2-5 3-4 3-5 4-5"),
+        ("pupil,best,next\n1,2,3\n2,4,\n3,4,\n4,,", "1-2 1-3 2-4 3-4"),
+        ("E1 E2\n1 1 0\n2 0 1\n3 1 1", "1-E1 2-E2 3-E1 3-E2"),
         ("20 5 6 A A\n20 5 7 A B\n40 6 7 A B\n40 7 8 B B\n60 8 6 B A", "5-6 5-7 6-7 7-8 6-8"),
         ("20 5 6\n20 5 7\n40 6 7\n40 7 8\n60 8 6", "5-6 5-7 6-7 7-8 6-8"),
         ("ego,alter,likes,helps\na,b,1,0\na,c,0,0\nb,c,1,1", "a-b b-c"),
@@ -166,7 +175,8 @@ def test_other_layouts_are_asked_about(read, refusal, text, expected):
 def test_names_with_spaces_between_spaces_are_refused(refusal, weight):
     people = ["Al Ek", "Bo Fu", "Cy Go", "Al Hu", "Di Ek"]
     text = "".join(f"{people[u]} {people[v]}{weight}\n" for u in range(5) for v in range(u))
-    assert "double quotes" in refusal(text)
+    for message in (refusal(text), refusal(f"{text}Ed Al Ek{weight}\nAl Ek Di van Ek{weight}")):
+        assert "double quotes" in message and "adjlist" not in message
 
 
 def test_evidence_comes_from_the_whole_table(read):
@@ -216,6 +226,8 @@ def measurements():
         **{name: rng.integers(0, 20, 40) for name in ("q1", "q2", "q3", "maths", "art")},
         **{name: rng.normal(size=40) for name in ("x1", "x2", "u", "v")},
         **{name: rng.integers(1, 6, 40) for name in ("stars", "votes")},
+        **{name: rng.integers(0, 1000, 40) for name in ("sample1", "sample2")},
+        **{name: rng.integers(20, 90, 40) * 500 for name in ("pay", "bonus")},
     }
     for titles in (
         *("age height", "age height weight", "person age", "person age height", "id age height"),
@@ -228,12 +240,14 @@ def measurements():
             "maths art",
             "id q1 q2",
             "gene_id q1 q2",
+            "sample1 sample2",
         ),
     ):
         yield pytest.param(pd.DataFrame(columns)[titles.split()], id=titles)
     for titles in (
         *("age height", "age height weight", "id age height", "person q1 q2", "q1 q2 q3"),
         *("q1 q2 q3 art", "stars votes", "id stars"),
+        *("sample1 sample2", "sample1 sample2 q1", "id age", "pay bonus", "age pay"),
     ):
         frame = pd.DataFrame(columns)[titles.split()].set_axis(range(titles.count(" ") + 1), axis=1)
         yield pytest.param(frame, id=f"{titles} with no header")
@@ -263,6 +277,27 @@ def test_bare_numbers_in_any_order_are_edges(read, ids, copies):
     rows[::2, :2] = rows[::2, 1::-1]
     graph = read("".join(f"{u} {v} {w}\n" for u, v, w in rows))
     assert (graph.n_nodes, graph.n_edges) == (34, 78)
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        nx.relabel_nodes(nx.cycle_graph(600), lambda node: 100 + 3 * node + node * node % 3),
+        nx.relabel_nodes(nx.bipartite.gnmk_random_graph(9, 20, 90, seed=0), lambda node: node + 70),
+        nx.barabasi_albert_graph(60, 1, seed=0),
+    ],
+    ids=["a ring with gaps in its ids", "two modes", "a tree"],
+)
+def test_weights_in_the_range_of_the_ids_raise_no_question(read, graph):
+    rng = np.random.default_rng(0)
+    rows = [(v, u, rng.choice(graph) + 1) for u, v in rng.permutation(list(graph.edges))]
+    found = read("".join(f"{u} {v} {w}\n" for u, v, w in rows))
+    assert text_edges(found) == {frozenset((str(u), str(v))): w for u, v, w in rows}
+
+
+def test_a_tree_may_list_the_parent_of_each_node_in_turn(read):
+    parents = [0, 0, 1, 0, 1, 0, 4, 1, 0, 4, 0, 1]
+    assert read("".join(f"{at} {up}\n" for at, up in enumerate(parents, 1))).n_edges == 12
 
 
 def test_a_list_of_tuples_is_edges_whatever_its_numbers():

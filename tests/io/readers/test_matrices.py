@@ -33,7 +33,7 @@ def test_labelled_adjacency_matrices(read, text):
     assert (edges_of(graph), graph.nodes) == (edges("a-b b-c:2"), ("a", "b", "c"))
 
 
-@pytest.mark.parametrize("corner", ["", "id"])
+@pytest.mark.parametrize("corner", ["", "id", "Who,Whom,,\n", ",red,red,blue\n"])
 def test_labels_may_be_numbers(read, corner):
     assert edges_of(read(f"{corner},4,5,6\n4,0,1,0\n5,1,0,2\n6,0,2,0")) == edges("4-5 5-6:2")
 

@@ -135,7 +135,8 @@ def _marked(titles: Sequence[str]) -> dict[tuple[str, str], int]:
 def _divisions(parts: list[str]) -> Iterator[tuple[str, str]]:
     for at, word in enumerate(parts):
         yield "".join(parts[:at] + parts[at + 1 :]), word
-    whole = "".join(parts)  # for titles whose words are not set apart, such as ENTITYA
+    # For titles whose marks are not set apart, such as ENTITYA and payer_id.
+    whole = "".join(parts[:-1] if parts[1:] and parts[-1] in _IDS else parts)
     for mark in _ENDINGS:
         if whole.startswith(mark) and mark in _SOURCES + _TARGETS:
             yield whole.removeprefix(mark), mark

@@ -18,6 +18,7 @@ from coterie.io.readers.text import listed
 Pair = tuple[int, int]
 ENOUGH = 10  # rows or names, for a pattern in them to be no accident
 FEW_ROWS = 5  # among fewer, nothing is a surprise
+MAX_QUANTITIES = 2  # beside the ends, such as a weight and a time
 
 
 class Columns:
@@ -70,17 +71,19 @@ class Columns:
             return option("source", "target")
         return option(source=self.table.argument(pair[0]), target=self.table.argument(pair[1]))
 
-    def which_ends(self, columns: Iterable[int], *pairs: Sequence[int]) -> InputError:
+    def which_ends(self, columns: Sequence[int], *pairs: Sequence[int]) -> InputError:
         choices = " or ".join(map(self.ends_option, pairs))
-        cure = "Unless it holds measurements, name" if {*pairs[0]} & self.plain else "Name"
+        numeric = self.plain.intersection(pairs[0] or columns)
+        cure = "Unless it holds measurements, name" if numeric else "Name"
         return InputError(
             f"It is not clear which of {self.listed(columns)} are the table's two ends. {cure} "
             f"them, as in {choices}."
         )
 
-    def lists_or_edges(self, columns: Iterable[int], header: bool = False) -> InputError:
-        lists = option(format="adjlist", **({"header": True} if header else {}))
-        return InputError(
-            f"{self.listed(columns)} may all name nodes. If a row is a node and its neighbours, "
-            f"pass {lists}; if it is one edge, name its ends with {self.ends_option()}."
-        )
+
+def lists_or_edges(subject: str, header: bool = False) -> InputError:
+    lists = option(format="adjlist", **({"header": True} if header else {}))
+    return InputError(
+        f"{subject} may all name nodes. If a row is a node and its neighbours, pass {lists}; if it "
+        f"is one edge, name its ends with {option('source', 'target')}."
+    )

@@ -17,7 +17,7 @@ from coterie.io.readers.tables.modes import in_order_of_appearance, nodes_of
 from coterie.io.readers.tables.skipped_rows import edge_rows
 from coterie.io.readers.tables.table import Cells, Table
 from coterie.io.readers.text import listed, numbered
-from coterie.io.readers.titles import MAX_TITLES, key, names_weight
+from coterie.io.readers.titles import MAX_TITLES, key, names_weight, series
 from coterie.io.readers.weight_choice import Candidate, Choice, choose_weight, unused_note
 from coterie.io.readers.weights import parse_weights, refuse_doubtful_points
 
@@ -40,8 +40,9 @@ def graph_from_edge_table(table: Table, options: Options) -> Graph:
     pair = _given_pair(columns, source, target) if given else titled or ends_by_data(columns)
     choice = _weight(columns, pair) if weight is None and options.weighted else Choice(weight, [])
     cells = table.load(pair, None if options.decimal == "," else choice.weight)
-    if not (given or titled):
-        refuse_measurements(columns, pair, cells)
+    numbered_pair = series(columns.titles) == [*pair] and {*pair} <= columns.plain
+    if not given and (not titled or numbered_pair):
+        refuse_measurements(columns, pair, cells, bool(titled))
     notes = [*table.notes, *choice.notes]
     kept = edge_rows(table, pair, cells)
     locate: Locate = table.locate if kept is None else lambda row: table.locate(int(kept[row]))

@@ -1,12 +1,20 @@
 """The two ends of the edges, where no title names them but the data does."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from operator import eq
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
 from coterie.io.readers.samples import are_times, jaccard, present, steps
-from coterie.io.readers.tables.columns import ENOUGH, FEW_ROWS, Columns, Pair
+from coterie.io.readers.tables.columns import (
+    ENOUGH,
+    FEW_ROWS,
+    MAX_QUANTITIES,
+    Columns,
+    Pair,
+    lists_or_edges,
+)
 from coterie.io.readers.text import listed
 from coterie.io.readers.titles import names_id
 
@@ -26,8 +34,10 @@ def ends_by_data(columns: Columns) -> Pair:
         rivals = [at for at in rivals if at not in columns.plain]
     if len(rivals) == 2:
         return rivals[0], rivals[1]
+    if not columns.stated and are_neighbour_lists(table.sample):
+        raise lists_or_edges(columns.listed(rivals), bool(table.header))
     if not columns.headed and {*rivals[:2]} <= columns.numeric:
-        return _bare_numbers(columns, rivals)
+        return _bare_numbers(columns, *rivals[:3])
     return _standing_out(columns, rivals)
 
 
@@ -35,11 +45,17 @@ def _standing_out(columns: Columns, rivals: list[int]) -> Pair:
     """The pair that shares names, or else the two that are left once idle columns give way."""
     cells = columns.table.load(rivals)
     held = {at: counts > 0 for at, counts in zip(rivals, cells.counts, strict=True)}
-    distinct = {at: int(held[at].sum()) for at in rivals}
+    distinct = dict(zip(rivals, cells.distinct, strict=True))
     shared = {(a, b): int((held[a] & held[b]).sum()) for a, b in combinations(rivals, 2)}
     fewer = {pair: min(distinct[at] for at in pair) for pair in shared}
     alike = [pair for pair in shared if ENOUGH * shared[pair] > fewer[pair] > 1]
     linked = [pair for pair in alike if not {*pair} <= columns.numeric]  # numbers meet by chance
+    words = [at for at in rivals if distinct[at] > 1 and at not in columns.numeric]
+    if columns.table.spaced and not columns.headed and words[3:] and linked[:1] != [(0, 1)]:
+        raise InputError(
+            f"Each row has {len(words)} words. If names hold spaces, put them in double quotes or "
+            f"save the file with tabs. If not, name the ends with {columns.ends_option()}."
+        )
 
     def is_idle(at: int) -> bool:
         counter = distinct[at] == 1 or {*steps(columns.cells[at])} == {1}
@@ -51,64 +67,65 @@ def _standing_out(columns: Columns, rivals: list[int]) -> Pair:
     left = next(each for each in (busy, varying, rivals) if len(each) > 1)
     names = [at for at in left if at not in columns.plain]
     ids = [at for at in left if names_id(columns.titles[at])]
-    likeliest = max(combinations(left, 2), key=lambda p: (p in linked, p in alike, fewer[p]))
-    # Two columns of kinds may share a word too, so the pair must lead or hold the most names.
-    chief = max(left, key=distinct.__getitem__) if columns.headed else left[0]
+    # Two columns of kinds may share words too, so the pair must lead or hold the chief names.
     leading = left[0], left[1]
+    chief = max(left, key=distinct.__getitem__) if columns.headed else (names or left)[0]
     pair = next((each for each in linked if each == leading or chief in each), leading)
+    codes = dict(zip(rivals, cells.codes, strict=True))
+    loopless = [(a, b) for a, b in alike if (codes[a] == codes[b]).mean() < 0.05]
+    likeliest = max(combinations(left, 2), key=lambda p: (p in loopless, p in alike, fewer[p]))
+    third = pair in linked and any(len({*other} & {*pair}) == 1 for other in linked)
     evident = pair in linked or [*pair] in (left, names, ids) or likeliest == pair in alike
-    words = [at for at in varying if at not in columns.numeric]
-    if columns.table.spaced and not columns.headed and words[3:] and linked[:1] != [(0, 1)]:
-        lists = "" if columns.numeric else f", or pass {option(format='adjlist')} for neighbours"
-        raise InputError(
-            f"Each row has {len(words)} words. If names hold spaces, put them in double quotes or "
-            f"save the file with tabs. If not, name the ends with {columns.ends_option()}{lists}."
-        )
-    third = any(len({*other} & {*pair}) == 1 for other in linked)  # it names the same nodes
     if third or not (evident or columns.headed or columns.numeric):
-        raise columns.lists_or_edges(rivals, header=bool(columns.table.header))
+        raise lists_or_edges(columns.listed(rivals), bool(columns.table.header))
     if not evident:
-        raise columns.which_ends(rivals, likeliest)
+        measured = {*likeliest} <= columns.plain and len(columns.plain) > 2 + MAX_QUANTITIES
+        raise columns.which_ends(rivals, () if measured else likeliest)
     return pair
 
 
-def _bare_numbers(columns: Columns, rivals: list[int]) -> Pair:
-    """Rows of numbers are `i j weight`, unless the third column looks more like an end."""
-    first, second, third = rivals[:3]
-    times, ones, others = (columns.cells[at] for at in rivals[:3])
-    if not columns.stated and _are_neighbour_lists(columns):
-        raise columns.lists_or_edges(rivals)
+def _bare_numbers(columns: Columns, first: int, second: int, third: int) -> Pair:
+    """Rows of numbers are `i j weight`, unless the third column makes a better end."""
+    times, ones, others = (columns.cells[at] for at in (first, second, third))
     if are_times(times) and not are_times(ones) and not {*ones}.isdisjoint(others):
         return second, third
     if columns.stated or third not in columns.numeric or len(times) < FEW_ROWS:
         return first, second
-    rising, loops = min(steps(times)) >= 0, any(map(eq, ones, others))
-    if rising and not loops and columns.shows(_is_clock, first, second, third):
-        return second, third
-    counts_rows = {*steps(times)} == {1} and len({*ones}) < len(ones)
-    if (counts_rows and jaccard(ones, others) > 0.3) or columns.shows(_is_apart, *rivals[:3]):
-        raise columns.which_ends(rivals[:3], (second, third), (first, second))
-    if columns.shows(_is_apart, second, first, third):
-        raise columns.which_ends(rivals[:3], (first, third), (first, second))
+    for odd, end in ((first, second), (second, first)):
+        if _displaces(columns, odd, end, third):
+            rising = odd == first and min(steps(times)) >= 0 and {*steps(times)} != {1}
+            if rising and len({*times}) >= FEW_ROWS and len({*ones} & {*others}) >= ENOUGH:
+                return second, third
+            raise columns.which_ends((first, second, third), (end, third), (first, second))
     return first, second
 
 
-def _is_apart(odd: set[object], ones: set[object], others: set[object]) -> bool:
-    """Whether two columns hold the same nodes, and the odd one holds something else."""
-    alike = jaccard(ones, others)
-    return len(ones & others) > 2 and alike > 3 * max(jaccard(odd, ones), 0.1)
+def _displaces(columns: Columns, odd: int, end: int, third: int) -> bool:
+    """Whether the third column holds the end's nodes with no loops, and the odd one does not."""
+    odds, ends = columns.cells[odd], columns.cells[end]
+    counter = {*steps(odds)} == {1} and len({*ends}) < len(ends)
+    # A simple graph on the numbers up to n needs no other reading.
+    simple = len({*zip(odds, ends, strict=False)}) == len(odds) and not any(map(eq, odds, ends))
+    numbers = sorted({int(cell) for cell in odds + ends if cell.isdecimal() and len(cell) < 19})
+    if simple and not counter and numbers[-1:] <= [len(numbers)]:
+        return False
+
+    def is_apart(odds: set[object], ends: set[object], thirds: set[object]) -> bool:
+        bound = 3 * max(0 if counter else jaccard(odds, ends), 0.1)
+        return len(ends & thirds) > 2 and jaccard(ends, thirds) > bound
+
+    if not columns.shows(is_apart, odd, end, third):
+        return False
+    cells = columns.table.load((end, third))  # a weight equals an end now and then
+    return not cells.loops or cells.avoid_loops
 
 
-def _is_clock(times: set[object], ones: set[object], others: set[object]) -> bool:
-    many = len(ones & others) >= ENOUGH and len(times) >= FEW_ROWS
-    return many and _is_apart(times, ones, others)
-
-
-def _are_neighbour_lists(columns: Columns) -> bool:
+def are_neighbour_lists(sample: Sequence[list[str]]) -> bool:
     """Whether each node heads one row, and the other cells are such nodes."""
-    rows = list(map(present, columns.table.sample))
-    heads, others = {cell for row in rows for cell in row[:1]}, [c for r in rows for c in r[1:]]
+    rows = list(filter(None, map(present, sample)))
+    heads, widths = {row[0] for row in rows}, {*map(len, rows)}
     simple = len(heads) == len(rows) and all(len({*row}) == len(row) for row in rows)
-    path = columns.table.width == 3 and len({*columns.cells.get(1, ())}) == len(rows)
-    telling = len({*map(len, rows)}) > 1 or (len(rows) >= FEW_ROWS and not path)
+    # In rows of one length, the last cell tells a neighbour from a weight.
+    others = [cell for row in rows for cell in row[1 if len(widths) > 1 else -1 :]]
+    telling = max(widths, default=0) > 2 and (len(widths) > 1 or len(rows) >= FEW_ROWS)
     return simple and telling and jaccard(heads, others) >= 0.5

@@ -2,7 +2,7 @@
 
 from coterie.core.errors import InputError
 from coterie.io.readers.samples import are_times, jaccard, present
-from coterie.io.readers.tables.columns import Columns, Pair
+from coterie.io.readers.tables.columns import Columns, Pair, lists_or_edges
 from coterie.io.readers.titles import describes, key, names_id, role_pairs, series, stem, twin_pairs
 
 
@@ -15,7 +15,7 @@ def ends_by_title(columns: Columns) -> Pair | None:
             "as SIF, GraphML or JSON."
         )
     if not columns.stated and (survey := _survey(columns, pair)):
-        raise columns.lists_or_edges(survey)
+        raise lists_or_edges(columns.listed(survey))
     if pair and pairs[1:] and columns.shows(lambda ones, others: len(ones | others) == 1, *pair):
         # As in `speciesA,speciesB,geneA,geneB`.
         raise columns.which_ends([*pair, *pairs[1]], pairs[1])

@@ -13,8 +13,9 @@ from coterie.io.readers.builder import amended
 from coterie.io.readers.options import MATRICES, Options
 from coterie.io.readers.source import NoRowsError, Source
 from coterie.io.readers.tables import heading
-from coterie.io.readers.tables.columns import FEW_ROWS
+from coterie.io.readers.tables.columns import FEW_ROWS, lists_or_edges
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
+from coterie.io.readers.tables.ends_by_data import are_neighbour_lists
 from coterie.io.readers.tables.frame_graphs import graph_from_frame
 from coterie.io.readers.tables.grid import Grid, usual_width
 from coterie.io.readers.tables.matrix import graph_from_grid_matrix, is_matrix
@@ -37,6 +38,10 @@ def read_table(source: Source, options: Options) -> Graph:
         options = replace(options, format=_KONECT.get(grid.comments[0][0]))
     start, has_header = edge_heading(grid, options)
     rows = [row.cells for row in grid.sample[start:]]
+
+    ragged = len({*map(len, rows)}) > 1
+    if options.leave_layout_open and ragged and not has_header and are_neighbour_lists(rows):
+        raise lists_or_edges(listed(rows[0], 5))
 
     def count_rows(most: int) -> int:
         return sum(1 for _ in islice(grid.rows(), start, start + most))

@@ -68,7 +68,8 @@ def table_start(grid: Grid, is_header: HeaderTest) -> int:
         spanned = any(cell and not title for title, cell in zip(above[1:], row[1:], strict=False))
         spanned = spanned or not (above[0] or row[0])
         over_numbers = below and are_numbers(below[0][1:]) and not any(map(is_number, row))
-        labels = over_numbers or (wordy and not row[0])
+        numbers = below and below[0][0] and len({*row}) == len(row)  # that label columns
+        labels = over_numbers or (not row[0] and (wordy or numbers))
         set_off = at in gaps or spanned or len(above) > len(row) == width or role_pairs(row)
         if shaped and (start is None or (set_off and (labels or is_header(row, below)))):
             start = at

@@ -17,7 +17,7 @@ from coterie.io.readers.options import Options
 from coterie.io.readers.samples import MISSING, are_numbers, is_zero, mostly_numbers
 from coterie.io.readers.tables.grid import Grid
 from coterie.io.readers.text import NO_VALUE, listed, numbered, shown
-from coterie.io.readers.titles import TOTALS, key, role_pairs, twin_pairs
+from coterie.io.readers.titles import TOTALS, key, names_id, names_weight, role_pairs, twin_pairs
 from coterie.io.readers.weights import is_number, parse_weights
 
 _TICKS = dict.fromkeys(("x", "\u2713", "yes", "true"), "1") | dict.fromkeys(("no", "false"), "0")
@@ -61,9 +61,11 @@ def is_matrix(rows: Sequence[list[str]], count_rows: Callable[[int], int]) -> bo
         ):
             return True
     if labelled:
-        titled = twin_pairs(first) or "weight" in map(key, first)
+        weighted = "weight" in map(key, first) or any(map(names_weight, first[3:5]))
+        titled = twin_pairs(first) or weighted or sum(map(names_id, first[1:])) > 1
+        binary = distinct and len(body) > 2 and {*cells} == {"0", "1"}
         cornered = not first[0] or len(first) == labels.width
-        if (
+        if not binary and (
             (titled and not (cornered and labels.width > 3))
             or 2 * len(set(names)) <= len(names)
             or (are_numbers(names) and labels.width < 4)

@@ -1,46 +1,32 @@
 """Tell a table of measurements, such as `name,age,height`, from one of edges."""
 
+from collections import Counter
 from itertools import groupby
 
 import numpy as np
 
 from coterie.core.errors import InputError
-from coterie.io.readers.samples import are_times
-from coterie.io.readers.tables.columns import ENOUGH, FEW_ROWS, Columns, Pair
+from coterie.io.readers.samples import are_times, jaccard, steps
+from coterie.io.readers.tables.columns import ENOUGH, FEW_ROWS, MAX_QUANTITIES, Columns, Pair
 from coterie.io.readers.tables.table import Cells
 from coterie.io.readers.titles import names_id
 
-MAX_QUANTITIES = 2  # beside the ends, such as a weight and a time
 
-
-def refuse_measurements(columns: Columns, pair: Pair, cells: Cells) -> None:
-    """Ask unless two columns that no title names as the ends behave like ends."""
-    if columns.stated or all(names_id(columns.titles[at]) for at in pair):
-        return
-    first, second = (counts > 0 for counts in cells.counts)
-    shared, (fewer, more) = (first & second).sum(), sorted([first.sum(), second.sum()])
+def refuse_measurements(columns: Columns, pair: Pair, cells: Cells, titled: bool) -> None:
+    """Ask unless two columns behave like ends. `titled` ones are like `sample1,sample2`."""
     rows, plain = cells.codes.shape[1], columns.plain.intersection(pair)
-    if not plain and (shared or columns.table.width == 2):
+    linked = not plain and (cells.shared or columns.table.width == 2)
+    if linked or columns.stated or all(names_id(columns.titles[at]) for at in pair):
         return
     others = [at for at in columns.plain - plain if not are_times(columns.cells[at])]
     many = len(others) > MAX_QUANTITIES
-    row_for_each = fewer > 1 and more == rows
-    if many or (plain and any(at < pair[1] for at in columns.fractions)):
+    if plain and any(at < pair[1] for at in columns.fractions):
         are_ends = False
     elif not plain or (len(plain) == 1 and not columns.headed):
-        are_ends = not row_for_each or rows < (FEW_ROWS if others else ENOUGH)
-    elif columns.headed and 2 * shared < fewer:
-        are_ends = False
-    elif (evident := _show_network(columns, pair, cells)) is not None:
-        are_ends = evident
-    elif rows < ENOUGH:
-        are_ends = shared or rows < FEW_ROWS or _count_up(cells)
+        row_for_each = min(cells.distinct) > 1 and rows in cells.distinct
+        are_ends = not many and (not row_for_each or rows < (FEW_ROWS if others else ENOUGH))
     else:
-        # With no header an edge list is the custom, so it takes less.
-        ends, *rivals = (_in_one_range(columns, pair[1], at) for at in (pair[0], *others))
-        are_ends = (ends and not any(rivals) and not columns.headed) or (
-            _count_up(cells) and not cells.loops and not (row_for_each and 2 * fewer <= more)
-        )
+        are_ends = _are_nodes(columns, pair, cells, others, columns.headed and not titled)
     if not are_ends:
         raise InputError(
             f"The table ({columns.listed(range(columns.table.width))}) may hold measurements, "
@@ -49,36 +35,64 @@ def refuse_measurements(columns: Columns, pair: Pair, cells: Cells) -> None:
         )
 
 
-def _show_network(columns: Columns, pair: Pair, cells: Cells) -> bool | None:
-    """Whether whole numbers are plainly nodes, or plainly not. None if nothing tells."""
-    sample = [*zip(*(columns.cells[at] for at in pair), strict=False)]
-    repeats, loops = 1 - len({*sample}) / max(len(sample), 1), cells.loops / cells.codes.shape[1]
-    if cells.avoid_loops or (not repeats and _go_node_by_node(columns, pair)):
-        return True
-    subject = any(at < pair[0] and at not in columns.numeric for at in columns.candidates)
-    # Measurements take few values, which meet by chance.
-    by_chance = loops > 0.02 and repeats > 0.1 and len(sample) >= ENOUGH
-    return False if subject or by_chance or (columns.headed and loops) else None
+def _are_nodes(columns: Columns, pair: Pair, cells: Cells, others: list[int], strict: bool) -> bool:
+    """Whether two columns of numbers make a simple graph, or else are numbered as nodes are."""
+    ones, partners = (columns.cells[at] for at in pair)
+    rows, many = cells.codes.shape[1], len(others) > MAX_QUANTITIES
+    overlap = 2 * cells.shared >= min(cells.distinct)
+    repeats = 1 - len({*zip(ones, partners, strict=False)}) / max(len(ones), 1)
+    if strict and not overlap:
+        return False
+    if cells.avoid_loops or (not repeats and _avoid_repeats(ones, partners)):
+        return not many or _are_ids(cells, bool(repeats))
+    if many or any(at < pair[0] and at not in columns.numeric for at in columns.candidates):
+        return False
+    # Measurements meet by chance where they take few values, or three of them share a scale.
+    few_values = rows >= ENOUGH and cells.loops > 0.02 * rows and repeats > 0.1
+    scale = any(jaccard(columns.cells[at], partners) > 0.6 for at in others)
+    if cells.loops and (strict or few_values or scale):
+        return False
+    if rows >= FEW_ROWS and 2 * cells.shared < rows and _count_rows(ones, partners):
+        return False
+    return rows < (ENOUGH if overlap else FEW_ROWS) or _are_ids(cells, bool(repeats))
 
 
-def _go_node_by_node(columns: Columns, pair: Pair) -> bool:
-    """Whether a node's edges stand together, as programs write them."""
-    return any(
-        len([*groupby(cells)]) <= min(len({*cells}) + 1, 0.75 * len(cells))
-        for cells in map(columns.cells.__getitem__, pair)
+def _avoid_repeats(*ends: list[str]) -> bool:
+    """Whether it is no accident that no pair repeats: rows go node by node, or would collide."""
+    rows, counts = len(ends[0]), [Counter(cells).values() for cells in ends]
+    grouped = any(len([*groupby(end)]) <= min(len({*end}) + 1, 0.75 * rows) for end in ends)
+    ones, others = (sum(count * (count - 1) for count in each) for each in counts)
+    return grouped or ones * others > 2 * rows**2 * FEW_ROWS
+
+
+def _count_rows(ones: list[str], partners: list[str]) -> bool:
+    """Whether a column numbers the rows, and the other is not each row's parent in a tree."""
+    return {*steps(ones)} == {1} and not all(
+        _number(parent) < _number(child) for child, parent in zip(ones, partners, strict=False)
     )
 
 
-def _count_up(cells: Cells) -> bool:
-    """Whether the values run from 0 or 1 with few gaps."""
-    numbers = np.array([value for value in cells.values if str(value).isdecimal()], np.float64)
-    return bool((numbers <= len(numbers)).sum() > 0.9 * len(numbers))
+def _are_ids(cells: Cells, repeats: bool) -> bool:
+    """Whether numbers fill a range, or else each meets itself more often than the next number.
+
+    A quantity is as likely to be 171 as 170. People round some, and then pairs repeat too.
+    """
+    numbers = np.array([_number(value) for value in cells.values])
+    order = np.argsort(numbers)[: np.isfinite(numbers).sum()]
+    gaps = np.diff(numbers[order])
+    adjacent = gaps <= gaps.min(initial=np.inf)
+    if adjacent.all() or (numbers[order] <= len(order)).mean() > 0.85:
+        return True
+    counts = np.array(cells.counts, np.float64)[:, order]
+    total = counts.sum(axis=0)
+    same = counts @ (total - 1)
+    beside = (counts[:, 1:] * total[:-1] + counts[:, :-1] * total[1:]) @ adjacent / 2
+    significant = (same - beside).sum() > 3 * np.sqrt((same + beside).sum())
+    return bool(significant and (same >= beside * (1 + repeats)).all())
 
 
-def _in_one_range(columns: Columns, *pair: int) -> bool:
-    """Whether two columns of whole numbers cover much the same range, outliers aside."""
-    numbers = [[float(cell) for cell in columns.cells[at] if cell.isdecimal()] for at in pair]
-    if not all(numbers):
-        return False
-    lows, highs = np.transpose([np.quantile(each, [0.1, 0.9]) for each in numbers])
-    return bool(3 * (highs.min() - lows.max()) > highs.max() - lows.min())
+def _number(value: object) -> float:
+    try:
+        return float(str(value))
+    except ValueError:
+        return np.nan

@@ -68,7 +68,7 @@ def _check_one_mode(columns: Columns, pair: Pair, cells: Cells, may_ask: bool) -
     if not cells.loops_by_chance or cells.avoid_loops or {*map(key, titles)} & {*IDENTIFIERS}:
         return []
     # With no header, the signs are loops at the rate of chance and far more ids on one side.
-    fewer, more = sorted(map(np.count_nonzero, cells.counts))
+    fewer, more = sorted(cells.distinct)
     by_chance = ENOUGH <= cells.loops < 2 * cells.loops_by_chance
     if not (columns.headed or (by_chance and more > 1.5 * fewer)):
         return []

@@ -29,6 +29,15 @@ class Cells:
         return [np.bincount(column, minlength=len(filled)) * filled for column in self.codes]
 
     @cached_property
+    def distinct(self) -> list[int]:
+        return [int(np.count_nonzero(counts)) for counts in self.counts]
+
+    @cached_property
+    def shared(self) -> int:
+        """The values that both of two columns hold."""
+        return int(np.logical_and(*self.counts).sum())
+
+    @cached_property
     def loops(self) -> int:
         """The rows in which two columns hold the same value."""
         return int(np.equal(*self.codes).sum())

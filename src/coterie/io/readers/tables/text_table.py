@@ -79,7 +79,12 @@ class TextTable(Table):
         else:
             held = "a space" if self.spaced else "the separator"
             cure = f"Put a name or number that holds {held} in double quotes."
-            if not self.header and len(widths) > 1:
+            heads = [row[0] for row in self.sample]
+            if (
+                not self.header
+                and len(widths) > 1
+                and not (self.spaced and len({*heads}) < len(heads))
+            ):
                 cure += f" If rows are lists of neighbours, pass {option(format='adjlist')}."
         return InputError(
             f"{self.grid.noun} {line} has {len(cells):,} cells ({listed(cells, 5)}), but the table "
