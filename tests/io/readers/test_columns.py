@@ -190,6 +190,11 @@ def test_weights_in_the_range_of_the_ids_do_not_displace_a_sorted_first_column(r
     assert text_edges(graph) == {frozenset((str(u), str(v))): w for u, v, w in rows}
 
 
+def test_a_sorted_first_column_of_hubs_is_no_clock(read):
+    rows = [(node // 100, 20 + node, 20 + (node + 7) % 2000) for node in range(2000)]
+    assert read("".join(f"{u} {v} {w}\n" for u, v, w in rows)).weighted
+
+
 @given(st.permutations(["u", "v", "w", "kind", "row", "date"]), st.sampled_from(",;\t"))
 def test_titles_win_in_any_order(read, order, separator):
     titles = {"u": "Src", "v": "Dst", "w": "Count", "kind": "via", "row": "no", "date": "on"}

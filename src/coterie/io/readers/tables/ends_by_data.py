@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from operator import eq
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
@@ -15,7 +14,7 @@ from coterie.io.readers.tables.columns import (
     Pair,
     lists_or_edges,
 )
-from coterie.io.readers.text import listed
+from coterie.io.readers.text import listed, numbered
 from coterie.io.readers.titles import names_id
 
 MAX_RIVALS = 12  # columns that are loaded whole to be compared
@@ -93,8 +92,11 @@ def _bare_numbers(columns: Columns, first: int, second: int, third: int) -> Pair
         return first, second
     for odd, end in ((first, second), (second, first)):
         if _displaces(columns, odd, end, third):
-            rising = odd == first and min(steps(times)) >= 0 and {*steps(times)} != {1}
-            if rising and len({*times}) >= FEW_ROWS and len({*ones} & {*others}) >= ENOUGH:
+            # A sorted first end rises as a clock does, but it repeats while no pair does.
+            sorted_end = 2 * len({*times}) < len({*zip(times, ones, strict=False)}) == len(times)
+            clock = min(steps(times)) >= 0 and {*steps(times)} != {1} and not sorted_end
+            enough = len({*times}) >= FEW_ROWS and len({*ones} & {*others}) >= ENOUGH
+            if odd == first and clock and enough:
                 return second, third
             raise columns.which_ends((first, second, third), (end, third), (first, second))
     return first, second
@@ -104,11 +106,6 @@ def _displaces(columns: Columns, odd: int, end: int, third: int) -> bool:
     """Whether the third column holds the end's nodes with no loops, and the odd one does not."""
     odds, ends = columns.cells[odd], columns.cells[end]
     counter = {*steps(odds)} == {1} and len({*ends}) < len(ends)
-    # A simple graph on the numbers up to n needs no other reading.
-    simple = len({*zip(odds, ends, strict=False)}) == len(odds) and not any(map(eq, odds, ends))
-    numbers = sorted({int(cell) for cell in odds + ends if cell.isdecimal() and len(cell) < 19})
-    if simple and not counter and numbers[-1:] <= [len(numbers)]:
-        return False
 
     def is_apart(odds: set[object], ends: set[object], thirds: set[object]) -> bool:
         bound = 3 * max(0 if counter else jaccard(odds, ends), 0.1)
@@ -116,8 +113,11 @@ def _displaces(columns: Columns, odd: int, end: int, third: int) -> bool:
 
     if not columns.shows(is_apart, odd, end, third):
         return False
-    cells = columns.table.load((end, third))  # a weight equals an end now and then
-    return not cells.loops or cells.avoid_loops
+    usual, rival = columns.table.load((odd, end)), columns.table.load((end, third))
+    # A simple graph on the numbers up to n needs no other reading.
+    simple = not usual.loops and len({*zip(odds, ends, strict=False)}) == len(odds)
+    dense = {*map(str, usual.values)} <= {"0", *numbered(len(usual.values))}
+    return (counter or not (simple and dense)) and (not rival.loops or rival.avoid_loops)
 
 
 def are_neighbour_lists(sample: Sequence[list[str]]) -> bool:
