@@ -34,6 +34,7 @@ def weighted(kind):
         igraph.Graph.from_networkx(weighted(nx.Graph)),
         ROWS,
         list(weighted(nx.Graph).edges(data=True)),
+        list(weighted(nx.MultiGraph).edges(keys=True, data=True)),
         pd.DataFrame(ROWS),
         pd.DataFrame(ROWS, columns=["From", "To", "Weight"]).iloc[:, ::-1],
         pd.DataFrame(ROWS, columns=["p", "q", "calls"]).astype({"p": "category"}),
@@ -84,6 +85,21 @@ def test_two_mode_tables():
     graph = ct.read(pd.crosstab(["a", "a", "b"], [["x", "y", "x"]]))
     assert (edges_of(graph), graph.reading.modes) == (edges("a-x a-y b-x"), (2, 2))
     assert ct.read(np.ones((2, 3)), format="two-mode-matrix").n_edges == 6
+
+
+@pytest.mark.parametrize(
+    "build", [lambda g: g, igraph.Graph.from_networkx, lambda g: list(g.edges(data=True))]
+)
+def test_the_only_numeric_edge_attribute_is_the_weight_and_others_are_named(build):
+    graph = nx.Graph([("a", "b", {"calls": 1, "year": 2001, "by": "x"}), ("b", "c", {"calls": 2})])
+    found = ct.read(build(graph))
+    assert edges_of(found) == PATH and found.reading.columns == {"weight": "calls"}
+    assert "weight=False" in found.reading.notes[0]
+    assert "'year'" in found.reading.notes[1] and "'by'" in found.reading.notes[1]
+    nx.set_edge_attributes(graph, 7, "texts")
+    found = ct.read(build(graph))
+    assert not found.weighted and "'calls'" in found.reading.notes[0]
+    assert edges_of(ct.read(build(graph), weight="calls")) == PATH
 
 
 def test_node_attributes_come_along():
@@ -147,6 +163,6 @@ def test_small_inputs_load_no_heavy_library(tmp_path):
     (tmp_path / "edges.csv").write_text("a,b")
     script = (
         "import sys, coterie as ct; ct.read('karate'); ct.read('edges.csv');"
-        "print(*{'pandas', 'pyarrow', 'igraph', 'openpyxl'} & set(sys.modules))"
+        "print(*{'pandas', 'igraph', 'openpyxl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == []

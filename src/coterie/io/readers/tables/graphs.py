@@ -1,140 +1,151 @@
-"""A graph from a table, which may be a list of edges or a matrix."""
+"""A graph from a file with a table, which may be a list of edges or a matrix."""
 
+import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from itertools import islice
 
 import numpy as np
-from scipy.sparse import coo_array
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.spelling import option
 from coterie.io.readers.builder import amended
-from coterie.io.readers.matrices import is_adjacency
-from coterie.io.readers.options import Options
-from coterie.io.readers.source import Source
-from coterie.io.readers.tables import heading, vocabulary
+from coterie.io.readers.options import MATRICES, Options
+from coterie.io.readers.source import NoRowsError, Source
+from coterie.io.readers.tables import heading
+from coterie.io.readers.tables.columns import FEW_ROWS, lists_or_edges
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
-from coterie.io.readers.tables.frames import FrameTable
-from coterie.io.readers.tables.grid import Grid
-from coterie.io.readers.tables.matrix import graph_from_grid_matrix, graph_from_labelled, is_matrix
+from coterie.io.readers.tables.ends_by_data import are_neighbour_lists
+from coterie.io.readers.tables.frame_graphs import graph_from_frame
+from coterie.io.readers.tables.grid import Grid, usual_width
+from coterie.io.readers.tables.matrix import graph_from_grid_matrix, is_matrix
 from coterie.io.readers.tables.storage import open_table
+from coterie.io.readers.tables.text_table import TextTable
 from coterie.io.readers.text import listed
+from coterie.io.readers.titles import MAX_TITLES, key, role_pairs, twin_pairs
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-MATRICES = ("matrix", "two-mode-matrix")
-LAYOUTS = ("edges", "two-mode-edges", *MATRICES)
+EDGE_SHEETS = ("edges", "links", "edgelist")
+_KONECT = {"sym": "edges", "asym": "edges", "bip": "two-mode-edges"}  # its first comment
 
 
 def read_table(source: Source, options: Options) -> Graph:
-    grid = open_table(source, options, sheets=("edges", "links", "edgelist"))
+    grid = open_table(source, options, EDGE_SHEETS)
     if not isinstance(grid, Grid):
         if grid.empty:
-            raise InputError("The file holds no rows of data. Check the step that wrote it.")
-        return graph_from_frame(grid, options, rows_from=1)
-    if options.format is None and grid.comments and grid.comments[0][0] == "bip":
-        options = replace(options, format="two-mode-edges")  # KONECT numbers each kind from 1
-    titled = _row_with_given_titles(grid, options)
-    start = heading.table_start(grid, heading.is_edge_header) if titled is None else titled
-    if options.format in MATRICES or (_undecided(options) and is_matrix(grid, start)):
+            raise NoRowsError
+        return graph_from_frame(grid, options, numbered_rows=True)
+    if options.format is None and grid.comments:
+        options = replace(options, format=_KONECT.get(grid.comments[0][0]))
+    start, has_header = edge_heading(grid, options)
+    rows = [row.cells for row in grid.sample[start:]]
+
+    ragged = len({*map(len, rows)}) > 1
+    if options.leave_layout_open and ragged and not has_header and are_neighbour_lists(rows):
+        raise lists_or_edges(listed(rows[0], 5))
+
+    def count_rows(most: int) -> int:
+        return sum(1 for _ in islice(grid.rows(), start, start + most))
+
+    if options.format in MATRICES or (options.leave_layout_open and is_matrix(rows, count_rows)):
         options.only(("format", "decimal", "separator", "header", "sheet"), "a matrix")
         graph = graph_from_grid_matrix(grid, start, options)
         return amended(graph, *grid.notes, *heading.title_notes(grid, start))
-    if options.header is None and titled is None:
-        return _edges_with_header_guessed(grid, start, options)
-    return _edges(grid, start, options.header is not False, options)
+    if options.header is None and not _names_columns(options):
+        return _with_first_row_confirmed(grid, start, has_header, options)
+    return graph_from_edge_table(edge_table(grid, start, bool(has_header), options), options)
 
 
-def graph_from_frame(
-    frame: "pd.DataFrame", options: Options, rows_from: int | None = None
-) -> Graph:
-    if (options.format in MATRICES or _undecided(options)) and _starts_with_labels(frame):
-        frame = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0].astype(str))
-    if options.format in MATRICES or (_undecided(options) and _frame_is_matrix(frame)):
-        try:
-            values = frame.to_numpy(np.float64, na_value=0)
-        except (TypeError, ValueError):
-            raise InputError("A matrix holds only numbers. Move its labels to the index.") from None
-        rows, columns = frame.index.tolist(), frame.columns.tolist()
-        return graph_from_labelled(coo_array(values), rows, columns, options)
-    return graph_from_edge_table(FrameTable(frame, rows_from), options)
-
-
-def _undecided(options: Options) -> bool:
-    return (options.format, options.source, options.target, options.weight) == (None,) * 4
-
-
-def _starts_with_labels(frame: "pd.DataFrame") -> bool:
-    """Whether this is a matrix whose row labels `read_csv` has left as the first column."""
-    if frame.shape[1] < 3 or any(dtype.kind not in "biuf" for dtype in frame.dtypes.iloc[1:]):
-        return False
-    corner, *titles = frame.columns
-    if len(frame) == len(titles) and set(titles) == set(map(str, frame.iloc[:, 0])):
-        return True
-    return corner == "Unnamed: 0" and frame.dtypes.iloc[0].kind == "O"
-
-
-def _frame_is_matrix(frame: "pd.DataFrame") -> bool:
-    if frame.empty or any(dtype.kind not in "biuf" for dtype in frame.dtypes):
-        return False
-    titles = list(map(str, frame.columns))
-    if vocabulary.role_pairs(titles) or vocabulary.twin_pairs(titles[:2]):
-        return len(frame) == len(titles) and set(frame.index) == set(frame.columns)
-    if frame.columns.name is not None:
-        return True  # from crosstab or pivot
-    if frame.index.dtype.kind not in "iuM":
-        weighted = len(titles) in (3, 4) and any(map(vocabulary.names_weight, titles[2:]))
-        return set(frame.index) == set(frame.columns) or not (weighted or len(titles) == 2)
-    if len(frame) != len(titles):
-        return False
-    labelled = frame.index.equals(frame.columns) and titles != list(map(str, range(len(titles))))
-    return labelled or is_adjacency(frame.to_numpy(np.float64, na_value=0))
-
-
-def _row_with_given_titles(grid: Grid, options: Options) -> int | None:
-    """The first row that holds every column that the user named, which is then the header."""
+def _names_columns(options: Options) -> set[str]:
     given = (options.source, options.target, options.weight)
-    keys = {
-        vocabulary.key(name) for name in given if isinstance(name, str) and not name.isdecimal()
-    }
-    for index, row in enumerate(grid.sample[: heading.MAX_TITLE_ROWS] if keys else ()):
-        if keys <= set(map(vocabulary.key, row.cells)) and sum(map(bool, row.cells)) > 1:
-            return index
-    return None
+    return {key(name) for name in given if isinstance(name, str) and not name.isdecimal()}
 
 
-def _edges(grid: Grid, start: int, has_header: bool, options: Options) -> Graph:
-    table = heading.table_of(grid, start, has_header)
+def edge_heading(grid: Grid, options: Options) -> tuple[int, bool | None]:
+    """The sample's row at which the table starts, and whether it is a header, if that shows."""
+    rows, wanted = [row.cells for row in grid.sample], _names_columns(options)
+    for at, cells in enumerate(rows[: heading.MAX_TITLE_ROWS] if wanted else ()):
+        if wanted <= set(map(key, cells)) and sum(map(bool, cells)) > 1:
+            return at, options.header is not False
+    start = heading.table_start(grid, heading.is_edge_header)
+    if options.header is None:
+        return start, heading.is_edge_header(rows[start], rows[start + 1 :])
+    return start, options.header
+
+
+def edge_table(grid: Grid, start: int, has_header: bool, options: Options) -> TextTable:
+    table, wanted = heading.table_of(grid, start, has_header), _names_columns(options)
+
+    def is_titled(cells: list[str]) -> object:
+        return wanted <= set(map(key, cells)) if wanted else role_pairs(cells) or twin_pairs(cells)
+
     if not has_header and options.header is None:
-        table.header = heading.commented_header(grid, table.width)
-    return graph_from_edge_table(table, options)
+        table.header = heading.header_above(grid, start, table.width, is_titled)
+    return table
 
 
-def _edges_with_header_guessed(grid: Grid, start: int, options: Options) -> Graph:
-    """The sample suggests whether there is a header, and the whole file confirms it."""
-    (line, first), *body = grid.sample[start:]
+def _with_first_row_confirmed(
+    grid: Grid, start: int, has_header: bool | None, options: Options
+) -> Graph:
+    """The sample suggests what the first row is, and the whole file confirms it."""
+    line, first = grid.sample[start]
     place = f"{grid.noun} {line} ({listed(first, 3)})"
-    if heading.is_edge_header(first, [row.cells for row in body]):
-        graph = _edges(grid, start, True, options)
-        if vocabulary.role_pairs(first) or "weight" in graph.reading.columns or not first[0]:
+
+    def read(start: int, has_header: bool) -> Graph:
+        return graph_from_edge_table(edge_table(grid, start, has_header, options), options)
+
+    if has_header:
+        graph = read(start, True)
+        if role_pairs(first) or "weight" in graph.reading.columns or not first[0]:
             return graph
         if not any(name in graph.nodes for name in first[:2]):
-            return amended(graph, f"{place} was read as a header. If it is not, pass --no-header.")
-    graph = _edges(grid, start, False, options)
+            cure = f"If it is not, pass {option(header=False)}."
+            return amended(graph, f"{place} was read as a header. {cure}")
+
+    def doubt(alternative: str) -> InputError:
+        return InputError(
+            f"{place} may be an edge, or {alternative}. To skip it or keep it, pass "
+            f"{option(header=True)} or {option(header=False)}."
+        )
+
+    sizes, width = _sizes(first), usual_width(grid.sample[start + 1 :])
+    if sizes and len(first) != width > 1:
+        below = read(start + 1, False)
+        if any(m == below.reading.rows and n >= below.n_nodes for n, m in sizes):
+            return below
+    try:
+        graph = read(start, False)
+    except InputError:
+        if has_header is not None or not 2 < len(first) == width <= (
+            3 if grid.spaced else MAX_TITLES
+        ):
+            raise
+        read(start, True)  # its question, if it has one, names the columns by their titles
+        raise doubt("a header") from None
+    for n, m in sizes:
+        if m > FEW_ROWS and m + 1 in (graph.reading.rows, graph.n_edges) and n <= 2 * graph.n_nodes:
+            below = read(start + 1, False)
+            if n == below.n_nodes and (first[2:] or not {*first} <= {*below.nodes}):
+                return below
+            if n >= below.n_nodes:
+                raise doubt("the numbers of nodes and edges")
     degrees = np.diff(graph.adjacency.indptr)
-    if len(first) == 2 and first[1] == str(graph.reading.rows - 1) and _counts_nodes(first, graph):
-        return _edges(grid, start + 1, False, options)
     apart = list(graph.nodes[:2]) == first[:2] and degrees[0] == degrees[1] == 1
-    if apart and graph.n_edges > 1 and not any(map(str.isdecimal, first)):
-        note = f"{place} was read as an edge between two nodes that have no others."
-        return amended(graph, f"{note} If it is a header, pass --header.")
-    return graph
+    if has_header is not None or not apart or graph.n_edges < 2 or _is_like_names(first, graph):
+        return graph
+    if graph.n_edges > FEW_ROWS:
+        raise doubt("a header, as no other row has its names")
+    note = f"{place} was read as an edge between two nodes that have no others."
+    return amended(graph, f"{note} If it is a header, pass {option(header=True)}.")
 
 
-def _counts_nodes(first: list[str], graph: Graph) -> bool:
-    """Whether `34 78`, above 78 edges, says how large the graph is rather than being in it."""
-    degrees = np.diff(graph.adjacency.indptr)
-    if graph.n_edges < heading.ENOUGH_ROWS * 3 or list(graph.nodes[:2]) != first or degrees[1] > 1:
-        return False
-    return first[0] == str(graph.n_nodes - 1 - (degrees[0] == 1))
+def _sizes(cells: list[str]) -> list[tuple[int, int]]:
+    """The numbers of nodes and edges that `34 78`, `78 34` or `34 34 78` may stand for."""
+    found = re.fullmatch(r"(\d{1,10}) (\1 )?(\d{1,10})", " ".join(cells))
+    sizes = [(int(found[1]), int(found[3]))] if found else []
+    return sizes if cells[2:] else sizes + [(n, m) for m, n in sizes]
+
+
+def _is_like_names(first: list[str], graph: Graph) -> bool:
+    """Whether the first two cells differ from other names only in their digits."""
+    forms = [re.sub(r"\d+", "0", name) for name in graph.nodes[:MAX_TITLES]]
+    return {*forms[:2]} <= {*forms[2:]} or (not twin_pairs(first) and all("0" in f for f in forms))

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from coterie.core.errors import InputError
+from coterie.core.spelling import option
 from coterie.io.readers.limits import check_unpacked
 from coterie.io.readers.options import choose
 from coterie.io.readers.source import Source
-from coterie.io.readers.tables.grid import Grid
-from coterie.io.readers.tables.vocabulary import IDENTIFIERS, first_titled, role_pairs, twin_pairs
+from coterie.io.readers.tables.grid import Block, Grid, Row
 from coterie.io.readers.text import listed, shown
+from coterie.io.readers.titles import IDENTIFIERS, first_titled, role_pairs, twin_pairs
 from coterie.io.readers.unpacking import library_errors
 
 Rows = list[tuple[int, list[str]]]
@@ -30,21 +31,21 @@ class Worksheet(Grid):
             sheets = book.worksheets
             titles = [each.title for each in sheets]
             if sheet is not None:
-                sheets = [sheets[choose(sheet, titles, "sheet", "--sheet")]]
+                sheets = [sheets[choose(sheet, titles, "sheet", "sheet")]]
             elif (position := first_titled(titles, usual)) is not None:
                 sheets = [sheets[position]]
             else:
                 sheets = [each for each in sheets if each.sheet_state == "visible"]
             filled = {each.title: rows for each in sheets if (rows := _rows(each, source.size))}
         if not filled:
-            raise InputError("The sheet is empty. Name another with --sheet.")
+            raise InputError(f"The sheet is empty. Name another with {option('sheet')}.")
         title = max(filled, key=lambda title: _merit(filled[title], "edges" in usual))
         self._rows = filled[title]
         if sheet is None and len(titles) > 1:
             self.notes = [f"Of the sheets {listed(titles)}, {shown(title)} was read."]
 
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        return iter(self._rows)
+    def blocks(self, first_line: int = 1, width: int = 0) -> Iterator[Block]:
+        yield Block(None, (Row(*row) for row in self._rows if row[0] >= first_line))
 
 
 def _rows(sheet: Any, file_size: int) -> Rows:
