@@ -1,5 +1,8 @@
-"""The catalogue's cost on LFR graphs. Times are CPU seconds on one thread, warm.
+"""The catalogue's accuracy and cost on LFR graphs. Times are CPU seconds on one thread, warm.
 
+python -m benchmarks.catalogue accuracy [--repeats 10] [--workers 2]
+python -m benchmarks.catalogue choice [--repeats 2] [--seed 2] [--labelled FOLDER]
+python -m benchmarks.catalogue hub [--sizes 2000 8000 32000]
 python -m benchmarks.catalogue total [--graphs 5]
 python -m benchmarks.catalogue times [--sizes 100 1000 10000] [--limit 10] [--peer-nodes 1000]
 
@@ -12,17 +15,23 @@ import warnings
 from collections import defaultdict
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from statistics import mean, median
+from tempfile import TemporaryDirectory
 
 import networkx as nx
 from threadpoolctl import threadpool_limits
 
 import coterie as ct
+from benchmarks.datasets import networks
 from benchmarks.workers import PATIENCE, START_UP, Outcome, outcome_of, timed, worker_pool
-from coterie.algorithms.catalogue import all_names
+from coterie.algorithms.catalogue import all_names, find_method
 
 K = 10
+MOST_LOSS = 0.03  # of a method's own choice against its best single setting
+MOST_LABELLED_NODES = 160
+HUB_METHODS = ("mcl", "rmcl", "demon", "angel")
 # Our settings, then cdlib's function and the same settings in its words: one grid point each.
 PEERS = {
     "kclique": ({"clique_size": 4}, "kclique", {"k": 4}),
@@ -65,12 +74,70 @@ PEERS = {
     "bp": ({}, "belief", {}),
 }
 # Another library does the work of these, so they are left out of the median.
-BORROWED = {"infomap", "walktrap", "labelperc", "fastgreedy"}
+BORROWED = {"infomap", "labelperc", "fastgreedy"}
 
 
 @cache
 def graph_of(n: int) -> ct.Graph:
     return ct.generators.lfr(n, 0.2)[0]
+
+
+def accuracy(names: list[str], repeats: int, workers: int) -> None:
+    """Mean overlapping NMI on Coscia's graphs, with each method's parameters left to it."""
+    study = {"methods": names, "graphs": [{"objects": ct.generators.coscia_grid(repeats)}]}
+    with TemporaryDirectory() as folder:
+        ct.study.run(study, path := Path(folder) / "results.sqlite", workers=workers)
+        jobs = ct.study.to_frame(path).fillna({"onmi": 0})
+    table = jobs.pivot_table("onmi", "method", "graph_overlapping", sort=False)
+    print(table.rename(columns={False: "disjoint", True: "overlapping"}).round(2).to_string())
+
+
+def mean_scores(cases: list, name: str, **settings) -> tuple[float, float]:
+    """Overlapping NMI and the share of nodes covered. A refusal scores 0."""
+    scores = []
+    for graph, truth in cases:
+        try:
+            found = ct.detect(graph, name, **settings)
+        except ct.CoterieError:
+            scores.append((0, 0))
+        else:
+            left_out = len(found.uncovered) if isinstance(found, ct.Cover) else 0
+            onmi = ct.metrics.onmi(found, truth) if found.k else 0
+            scores.append((onmi, 1 - left_out / graph.n_nodes))
+    return tuple(map(mean, zip(*scores, strict=True)))
+
+
+def choice(names: list[str], cases: list) -> None:
+    """Each method's own choice beside the one setting that is best over all the graphs."""
+    print(f"Mean overlapping NMI on {len(cases)} graphs")
+    print(f"{'':<16} own choice (covered)  by modularity (covered)  best single setting")
+    for method in map(find_method, names):
+        grids = {name: each.grid for name, each in method.parameters.items() if each.grid}
+        if not grids:
+            continue
+        points = [dict(zip(grids, values, strict=True)) for values in product(*grids.values())]
+        singles = [mean_scores(cases, method.name, **point)[0] for point in points]
+        own = by_modularity = mean_scores(cases, method.name)
+        if method.default_criterion == "description_length":
+            by_modularity = mean_scores(cases, method.name, criterion="modularity")
+        best = max(singles)
+        print(
+            f"{method.name:<16}",
+            *(f"{onmi:10.3f} ({covered:4.0%})     " for onmi, covered in (own, by_modularity)),
+            f"{best:10.3f} {points[singles.index(best)]}",
+            "MISSES TARGET" * (own[0] < best - MOST_LOSS),
+            flush=True,
+        )
+
+
+def hub(names: list[str], sizes: list[int]) -> None:
+    """Cliques of five that all share one node."""
+    graphs = [ct.read(nx.windmill_graph(n // 4, 5)) for n in sizes]
+    print(f"{'nodes':<18}" + "".join(f"{n:>9,}" for n in sizes))
+    for name in names:
+        ct.detect("karate", name)
+        seconds = (timed(partial(ct.detect, graph, name)).seconds for graph in graphs)
+        print(f"{name:<18}" + "".join(f"{each:9.2f}" for each in seconds), flush=True)
 
 
 def total(names: list[str], n_graphs: int) -> None:
@@ -152,19 +219,34 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("part", choices=["total", "times"])
+    parser.add_argument("part", choices=["accuracy", "choice", "hub", "total", "times"])
     parser.add_argument("--methods", nargs="+")
     parser.add_argument("--graphs", type=int, default=5)
-    parser.add_argument("--sizes", nargs="+", type=int, default=[100, 1000, 10_000])
+    parser.add_argument("--sizes", nargs="+", type=int)
+    parser.add_argument("--repeats", type=int, help="graphs at each of Coscia's 96 settings")
+    parser.add_argument("--seed", type=int, default=2, help="the criterion was designed on 1")
+    parser.add_argument("--labelled", type=Path, help="a data folder, for its small real networks")
+    parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--limit", type=float, default=10, help="CPU seconds for one call")
     parser.add_argument("--peer-nodes", type=int, default=1000, help="the most for cdlib")
     arguments = parser.parse_args()
     names = arguments.methods or all_names()
     with threadpool_limits(1):
-        if arguments.part == "total":
+        if arguments.part == "accuracy":
+            accuracy(names, arguments.repeats or 10, arguments.workers)
+        elif arguments.part == "choice" and arguments.labelled:
+            cases = (case[1:] for case in networks(arguments.labelled))
+            choice(names, [case for case in cases if case[0].n_nodes <= MOST_LABELLED_NODES])
+        elif arguments.part == "choice":
+            recipes = ct.generators.coscia_grid(arguments.repeats or 2, arguments.seed)
+            choice(names, [recipe.build() for recipe in recipes])
+        elif arguments.part == "hub":
+            hub(arguments.methods or HUB_METHODS, arguments.sizes or [2000, 8000, 32_000])
+        elif arguments.part == "total":
             total(names, arguments.graphs)
         else:
-            times(names, sorted(arguments.sizes), arguments.limit, arguments.peer_nodes)
+            sizes = sorted(arguments.sizes or [100, 1000, 10_000])
+            times(names, sizes, arguments.limit, arguments.peer_nodes)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from coterie.core.parameter import Parameter
 from coterie.core.trees import Tree
 
 BRIDGED = ct.read(nx.barbell_graph(3, 0)).adjacency
+BY_MODULARITY = {"criterion": "modularity"}
 
 
 def declared(function, parameters, output="partition", **details):
@@ -16,10 +17,10 @@ def declared(function, parameters, output="partition", **details):
     return algorithm(output=output, parameters=parameters, **details)(function)
 
 
-def choice_among(answers, output, k=None, **details):
+def choice_among(answers, output, k=None, given=None, graph=BRIDGED, **details):
     grid = {"choice": Parameter(int, "", grid=tuple(range(len(answers))))}
     method = declared(lambda adjacency, choice: answers[choice], grid, output, **details)
-    return best_answer(method, BRIDGED, {}, k, 0).parameters["choice"]
+    return best_answer(method, graph, given or {}, k, 0).parameters["choice"]
 
 
 def test_the_first_partition_of_highest_modularity_wins():
@@ -30,13 +31,39 @@ def test_the_first_partition_of_highest_modularity_wins():
 def test_covers_are_judged_by_their_trait():
     # Lázár's measure does not mind the triangle that is left out, and Newman's does.
     answers = [[], [[0, 1, 2]], [[0, 1, 2], [4, 5]]]
-    assert choice_among(answers, "cover", traits=["overlapping"]) == 1
+    assert choice_among(answers, "cover", given=BY_MODULARITY, traits=["overlapping"]) == 1
     assert choice_among(answers, "cover") == 2
+
+
+def test_the_shortest_description_has_every_clique_and_nothing_more():
+    graph = ct.read(nx.ring_of_cliques(6, 6)).adjacency
+    cliques = [list(range(first, first + 6)) for first in range(0, 36, 6)]
+    halves, thirds = np.arange(36).reshape(2, 18), np.arange(36).reshape(12, 3)
+    answers = [[], cliques[:2], halves, thirds, [*cliques, *thirds], [range(36)], cliques]
+    assert choice_among(answers, "cover", graph=graph, traits=["overlapping"]) == 6
+
+
+def test_the_criterion_is_recorded_where_it_chose():
+    assert ct.detect("karate", "kclique").parameters["criterion"] == "description_length"
+    assert ct.detect("karate", "kclique", clique_size=3).parameters == {"clique_size": 3}
+    found = ct.detect("karate", "nise", criterion="modularity")
+    assert ct.detect("karate", found.method) == found and "modularity" in found.method
+    with pytest.raises(ct.CoterieError, match="one of 'description_length', 'modularity'"):
+        ct.detect("karate", "nise", criterion="lazar")
+
+
+def test_a_method_may_have_a_criterion_of_its_own():
+    def halves(adjacency, criterion, size):
+        return [range(size)] if criterion == "mine" else []
+
+    own = {"criterion": Parameter(str, "", default="mine"), "size": Parameter(int, "", (2, 3))}
+    method = declared(halves, own, "cover", traits=["overlapping"])
+    assert best_answer(method, BRIDGED, {}, None, 0).parameters == {"criterion": "mine", "size": 3}
 
 
 def test_a_tie_goes_to_the_cover_with_most_nodes():
     answers = [[[0, 1, 2]], [[0, 1, 2], [3, 4, 5]], [[3, 4, 5]]]
-    assert choice_among(answers, "cover", traits=["overlapping"]) == 1
+    assert choice_among(answers, "cover", given=BY_MODULARITY, traits=["overlapping"]) == 1
 
 
 def test_trees_are_judged_by_their_best_cut_or_else_at_k():

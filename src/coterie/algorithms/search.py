@@ -1,18 +1,21 @@
-"""Call an algorithm at each point of its grid, and keep the answer of highest modularity."""
+"""Call an algorithm at each point of its grid, and keep the best answer by its criterion."""
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.algorithms.description_length import description_length
 from coterie.algorithms.shared.scale import likely_counts
 from coterie.core import progress
 from coterie.core.cover import distinct_groups, membership_matrix
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
+from coterie.core.numerics.links import holders
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
 from coterie.core.trees import completed, modularity_by_k
@@ -35,6 +38,8 @@ def best_answer(
     """
     grids = _grids(method, given, k, adjacency)
     n_points = int(np.prod([len(grid) for grid in grids.values()]))
+    criterion = method.default_criterion and given.get("criterion", method.default_criterion)
+    score = _scorer(method, adjacency, criterion, k) if n_points > 1 else lambda found: 0.0
     best, best_rank = None, (False, -np.inf, 0)
     with progress.step(f"Running {method.name}", n_points if n_points > 1 else None) as advance:
         for parameters, raw in _calls(method.function, (adjacency,), grids, seed):
@@ -42,7 +47,7 @@ def best_answer(
             honours_k = parameters.get("k") is None or _count(method, found) == parameters["k"]
             rank = (
                 honours_k,
-                round(_score(method, adjacency, found, k), 12) if n_points > 1 else 0,
+                round(score(found), 12),
                 _n_covered(found) if method.output == "cover" else 0,
             )
             if best is None or rank > best_rank:
@@ -56,6 +61,8 @@ def best_answer(
                 "asked for. Leave out k, or use the default method, nested, which gives any k."
             )
         del best.parameters["k"]
+    if criterion and n_points > 1:
+        best.parameters["criterion"] = criterion
     return best
 
 
@@ -64,6 +71,7 @@ def _grids(method: Method, given: Mapping[str, Any], k: int | None, adjacency: c
     grids = {
         name: (fixed[name],) if name in fixed else _grid(parameter, adjacency)
         for name, parameter in method.parameters.items()
+        if not (name == "criterion" and method.default_criterion)
     }
     if "k" in grids and not k and method.parameters["k"].grid:
         grids["k"] = tuple(count for count in grids["k"] if 2 * count <= adjacency.shape[0]) or (1,)
@@ -120,7 +128,23 @@ def _n_covered(groups: Any) -> int:
     return len(np.unique(np.concatenate(groups))) if groups else 0
 
 
-def _score(method: Method, adjacency: csr_array, found: Any, k: int | None) -> float:
+def _scorer(
+    method: Method, adjacency: csr_array, criterion: str, k: int | None
+) -> Callable[[Any], float]:
+    """A function that is higher for better answers."""
+    if criterion != "description_length":
+        return partial(_modularity, method, adjacency, k)
+    length = description_length(adjacency)
+
+    def brevity(found: Any) -> float:
+        is_partition = method.output == "partition"
+        groups = holders(np.arange(len(found)), found) if is_partition else found
+        return -length(groups) / adjacency.nnz if groups else -np.inf
+
+    return brevity
+
+
+def _modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:
     n = adjacency.shape[0]
     if method.output == "tree":
         by_k = modularity_by_k(completed(found, n, np.arange(n))[0], adjacency)

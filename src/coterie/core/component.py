@@ -58,6 +58,7 @@ class Component:
     simplifies: str = ""  # how it departs from the published method, if it does
     extra: str = ""  # the optional dependencies that it needs
     uses_gpu: bool = False  # whether device="gpu" moves its work there
+    revision: int = 0  # raised when its answers change, so that a study runs it again
     settings: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod

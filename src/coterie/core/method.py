@@ -15,6 +15,12 @@ Output: TypeAlias = Literal["partition", "cover", "tree", "hierarchy"]
 COMMUNITY_COUNT = Parameter(
     int, "the number of communities", grid=(*range(2, 13), 14, 16, 20), at_least=1, for_count=int
 )
+CRITERION = Parameter(
+    str,
+    "what chooses the parameters that are left out",
+    default="description_length",
+    choices=("description_length", "modularity"),
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class Method:
     misses_cliques: str = ""
     extra: str = ""
     uses_gpu: bool = False
+    revision: int = 0
 
     @property
     def installed(self) -> bool:
@@ -54,6 +61,12 @@ class Method:
     @property
     def takes_k(self) -> bool:
         return self.hierarchical or "k" in self.parameters
+
+    @property
+    def default_criterion(self) -> str:
+        """The default of `criterion=`. Empty if it has no such parameter, and uses modularity."""
+        parameter = self.parameters.get("criterion")
+        return parameter.default if parameter and parameter.choices == CRITERION.choices else ""
 
     def __repr__(self) -> str:
         return f"<Method {self.name}: {self.summary}>"
@@ -75,6 +88,7 @@ def algorithm(
     misses_cliques: str = "",
     extra: str = "",
     uses_gpu: bool = False,
+    revision: int = 0,
 ) -> Callable[[Callable[..., Any]], Method]:
     """Declare a function as a method, named after it and summed up by its docstring's first line.
 
@@ -95,7 +109,8 @@ def algorithm(
         citation: Who published it, and where.
         traits: Which of Coscia's four categories it is in.
         parameters: Its settings. `{"k": COMMUNITY_COUNT}` lets users set the number of
-            communities of a partition or cover.
+            communities of a partition or cover. An overlapping method with a grid also gets
+            `criterion`, which is for the search and never reaches the function.
         simplifies: How it departs from the published method, if it does.
         limit: In words, any limit at which the function itself raises `TooLargeError`.
         max_nodes: Larger graphs are refused at once.
@@ -105,7 +120,13 @@ def algorithm(
         extra: The optional dependencies that it needs. Where "all" methods are asked for, one
             with an extra is left out.
         uses_gpu: Whether `device="gpu"` moves its work there.
+        revision: Raise it when the method's answers change, so that a study runs it again
+            instead of mixing old results with new ones.
     """
+
+    declared, traits = dict(parameters or {}), frozenset(traits)
+    if "overlapping" in traits and any(parameter.grid for parameter in declared.values()):
+        declared.setdefault("criterion", CRITERION)
 
     def declare(function: Callable[..., Any]) -> Method:
         return Method(
@@ -116,7 +137,7 @@ def algorithm(
             output=output,
             traits=frozenset(traits),
             weighted=weighted,
-            parameters=dict(parameters or {}),
+            parameters=declared,
             citation=citation,
             simplifies=simplifies,
             limit=limit,
@@ -126,6 +147,7 @@ def algorithm(
             misses_cliques=misses_cliques,
             extra=extra,
             uses_gpu=uses_gpu,
+            revision=revision,
         )
 
     return declare

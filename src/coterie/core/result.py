@@ -16,7 +16,7 @@ class Provenance:
     parameters: Mapping[str, Any] = field(default_factory=dict)
     seed: int | None = None
     k: int | None = None  # the number of communities that the user asked for
-    searched: tuple[str, ...] = ()  # the parameters that were chosen by modularity
+    searched: tuple[str, ...] = ()  # the parameters that were chosen from their grids
     notes: tuple[str, ...] = ()  # caveats for the reader, such as weights that went unused
     version: str = __version__
 

@@ -41,6 +41,6 @@ def describe_cleaning(reading: Mapping[str, Any]) -> str:
 def describe_method(method: str, searched: Sequence[str], seed: int | None) -> str:
     return listed(
         method,
-        searched and f"{' and '.join(searched)} chosen by modularity",
+        searched and f"{' and '.join(searched)} chosen automatically",
         seed is not None and f"seed {seed}",
     )

@@ -9,7 +9,7 @@ from scipy.special import betaln, digamma, gammaln, xlogy
 from coterie.algorithms.inference._fitting import softmax
 from coterie.algorithms.inference._starts import STARTS, Starts, usual_starts
 from coterie.core.arrays import Floats, Ints
-from coterie.core.method import algorithm
+from coterie.core.method import CRITERION, algorithm
 from coterie.core.numerics.kernel import kernel
 from coterie.core.parameter import Parameter
 
@@ -33,6 +33,7 @@ PRIOR = np.array([[2.0, 1.0], [1.0, 2.0]])
             for_count=int,
         ),
         "starts": STARTS,
+        "criterion": CRITERION,
     },
 )
 def vbmod(

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from coterie.algorithms.objectives._leiden import leiden_labels
 from coterie.algorithms.shared.igraph_bridge import as_igraph
 from coterie.core.arrays import Ints
-from coterie.core.method import algorithm
+from coterie.core.method import CRITERION, algorithm
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 
@@ -25,7 +25,8 @@ from coterie.core.parameter import Parameter
             grid=(0.02, 0.05, 0.1, 0.2, 0.3, 0.5),
             above=0,
             at_most=1e12,
-        )
+        ),
+        "criterion": CRITERION,
     },
 )
 def cpm(adjacency: csr_array) -> Callable[..., Ints]:

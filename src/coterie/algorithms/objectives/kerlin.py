@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Ints
-from coterie.core.method import algorithm
+from coterie.core.method import CRITERION, algorithm
 from coterie.core.numerics.seeds import draw_seed
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
@@ -25,7 +25,8 @@ from coterie.core.parameter import Parameter
             grid=(1, 2, 3, 4),
             at_least=1,
             for_count=lambda count: round(log2(max(count, 1))),
-        )
+        ),
+        "criterion": CRITERION,
     },
     misses_cliques="it makes 2, 4, 8 or more parts of equal size, whatever the graph holds.",
 )

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -6,7 +7,7 @@ from scipy.sparse import csr_array
 from coterie.algorithms.overlapping._group import Group, closest_neighbour, cover_from_seeds, toggle
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Ints, Mask
-from coterie.core.method import algorithm
+from coterie.core.method import CRITERION, algorithm
 from coterie.core.numerics.kernel import kernel
 from coterie.core.parameter import Parameter
 
@@ -23,7 +24,9 @@ from coterie.core.parameter import Parameter
             (0.3, 0.5, 0.7, 0.9),
             at_least=0,
             at_most=1,
-        )
+        ),
+        # Its communities are near copies of each other, which a description pays for in full.
+        "criterion": replace(CRITERION, default="modularity"),
     },
     citation="Li, Chen, Wang, Hu and Chen (2008), BMC Bioinformatics 9:398",
 )
