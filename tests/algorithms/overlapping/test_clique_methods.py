@@ -55,7 +55,13 @@ def test_gce_stops_where_no_neighbour_helps_and_keeps_no_near_copy(seed):
     assert len(found) > 1
     for group in found:
         assert all(fitness(group | {v}) <= fitness(group) for v in nx.node_boundary(graph, group))
-    assert all(len(a & b) < 0.6 * max(len(a), len(b)) for a, b in combinations(found, 2))
+    assert all(len(a & b) < 0.6 * min(len(a), len(b)) for a, b in combinations(found, 2))
+
+
+def test_gce_drops_a_community_that_swallows_an_earlier_one():
+    for seed in range(20):
+        found = as_sets(ct.detect(blurred(seed), "gce", clique_size=3, alpha=0.9))
+        assert all(len(a & b) < 0.6 * min(len(a), len(b)) for a, b in combinations(found, 2))
 
 
 def slow_eagle(graph, size):

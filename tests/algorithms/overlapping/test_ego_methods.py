@@ -1,9 +1,14 @@
+from collections import Counter
+
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.linalg import block_diag
 
 import coterie as ct
+from coterie.algorithms.overlapping import _egos, _pool, demon
 from coterie.algorithms.overlapping._egos import ego_networks, local_communities
 from tests.algorithms.overlapping.samples import adjacency_of, blurred, cliques_sharing_a_node
 from tests.graphs import as_sets
@@ -45,3 +50,45 @@ def test_angel_leaves_no_community_mostly_inside_another(seed):
 def test_egosplit_gives_a_hub_a_persona_for_each_circle():
     circles = [{0, *range(first, first + 3)} for first in range(1, 16, 3)]
     assert as_sets(ct.detect(nx.windmill_graph(5, 4), "egosplit")) == as_sets(circles)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_sweep_keeps_all_the_tied_labels(seed):
+    graph, order = blurred(seed), np.random.default_rng(seed).permutation(24)
+    adjacency, expected = adjacency_of(graph), {node: {node} for node in graph}
+    starts, counts, labels = np.arange(24), np.ones(24, np.int64), np.arange(24)
+    links = adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int64)
+    for _ in range(3):
+        for node in order:
+            votes = Counter(label for other in graph[node] for label in expected[other])
+            expected[node] = {label for label in votes if votes[label] == max(votes.values())}
+        labels = _egos._sweep(*links, order, starts, counts, labels)
+        assert {v: set(labels[starts[v] : starts[v] + counts[v]]) for v in graph} == expected
+
+
+@given(
+    st.lists(st.lists(st.integers(0, 14), min_size=2, max_size=7, unique=True), max_size=14),
+    st.sampled_from([0.2, 0.25, 0.34, 0.5, 1.0]),
+)
+def test_demon_merges_as_if_it_compared_every_pair(views, threshold):
+    pooled = []
+    for view in map(set, views):
+        hosts = [c for c in pooled if len(c & view) / min(len(c), len(view)) >= threshold]
+        if hosts:
+            hosts[0] |= view
+        else:
+            pooled.append(view)
+    assert demon._merge_views(views, threshold) == pooled
+
+
+@pytest.mark.parametrize("name", ["demon", "angel"])
+def test_the_communities_of_a_hub_are_not_gone_through_for_each_neighbour(name, monkeypatch):
+    overlaps, counted = _pool.Pool.overlaps, []
+
+    def counting(pool, nodes):
+        counted.append(len(found := overlaps(pool, nodes)))
+        return found
+
+    monkeypatch.setattr(_pool.Pool, "overlaps", counting)
+    assert ct.detect(nx.windmill_graph(200, 6), name, threshold=0.5).k == 200
+    assert max(counted) == 1

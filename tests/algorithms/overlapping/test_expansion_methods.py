@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy.stats import entropy
 
 import coterie as ct
-from coterie.algorithms.overlapping import coach, dpclus, graph_entropy, lte, nise
-from coterie.algorithms.overlapping._fitness import SHED_FIRST, climb
+from coterie.algorithms.overlapping import clusterone, coach, dpclus, graph_entropy, lte, nise
+from coterie.algorithms.overlapping._fitness import climb
 from coterie.algorithms.overlapping._group import Group, toggle
 from tests.algorithms.overlapping.samples import adjacency_of, blurred, inner_weight, mean_weight
 from tests.graphs import as_sets, karate
@@ -32,15 +32,13 @@ def test_a_group_keeps_its_books_through_any_moves(moves):
     assert (inner, volume) == pytest.approx(expected, abs=1e-9)
 
 
-def slow_climb(graph, seed, fitness, sheds_first):
+def slow_climb(graph, seed, fitness):
     members = {seed}
     while True:
         smaller = [members - {node} for node in members if len(members) > 1]
         larger = [members | {node} for node in nx.node_boundary(graph, members)]
         smaller = [each for each in smaller if fitness(each) > fitness(members)]
-        best = max(
-            smaller if sheds_first and smaller else [members, *smaller, *larger], key=fitness
-        )
+        best = max(smaller or [members, *larger], key=fitness)
         if best == members:
             return members
         members = best
@@ -56,32 +54,54 @@ def test_lfm_grows_as_its_slow_twin(alpha):
 
     for seed in range(0, 24, 4):
         group.reset(seed)
-        climb(group, alpha, SHED_FIRST)
-        assert set(group.members()) == slow_climb(graph, seed, fitness, sheds_first=True)
+        climb(group, alpha, sheds=True)
+        assert set(group.members()) == slow_climb(graph, seed, fitness)
 
 
 @SEEDS
-def test_clusterone_equals_its_slow_twin(seed):
-    graph = blurred(seed)
+@pytest.mark.parametrize("min_density", [0.3, 0.6])
+@pytest.mark.parametrize("weighted", [True, False])
+def test_clusterone_equals_its_slow_twin(seed, min_density, weighted):
+    graph = blurred(seed, weighted)
 
     def cohesiveness(nodes):
         inside, border = inner_weight(graph, nodes), nx.cut_size(graph, nodes, weight="weight")
-        return inside / (inside + border + 2 * mean_weight(graph) * len(nodes))
+        return round(inside / (inside + border + 2 * mean_weight(graph) * len(nodes)), 12)
 
-    def density(nodes):
-        return 2 * inner_weight(graph, nodes) / mean_weight(graph) / len(nodes) / (len(nodes) - 1)
+    def is_dense(nodes):
+        pairs = len(nodes) * (len(nodes) - 1) / 2
+        return inner_weight(graph, nodes) / mean_weight(graph) / pairs >= min_density
+
+    def grow(members):
+        outside = nx.node_boundary(graph, members)
+        joining = [v for v in outside if len(members) < 4 or is_dense(members | {v})]
+        leaving = [
+            v for v in members if members != {v} and nx.is_connected(graph.subgraph(members - {v}))
+        ]
+        after = {v: cohesiveness(members ^ {v}) for v in joining + leaving}
+        best = {v for v in after if after[v] == max(after.values()) > cohesiveness(members)}
+        return grow(members ^ (best & members or best)) if best else members
 
     grown = []
-    for node in sorted(graph, key=lambda node: -graph.degree(node, "weight")):
+    for node in sorted(range(len(graph)), key=lambda node: -graph.degree(node, "weight")):
         if not any(node in group for group in grown):
-            grown.append(frozenset(slow_climb(graph, node, cohesiveness, sheds_first=False)))
+            group = grow(frozenset([node]))
+            grown += [group] * (len(group) > 2 and is_dense(group))
     matches = nx.empty_graph(grown)
     matches.add_edges_from(
         (a, b) for a, b in combinations(grown, 2) if len(a & b) ** 2 > 0.8 * len(a) * len(b)
     )
     united = [frozenset().union(*groups) for groups in nx.connected_components(matches)]
-    expected = {group for group in united if len(group) > 2 and density(group) >= 0.5}
-    assert as_sets(ct.detect(graph, "clusterone", min_density=0.5)) == expected
+    found = clusterone.clusterone.function(adjacency_of(graph), 2.0)(min_density)
+    assert as_sets(found) == as_sets(united) != set()
+
+
+def test_clusterone_stops_growing_at_its_density_instead_of_dropping_the_group():
+    sparse = nx.circulant_graph(30, [1, 2, 3])  # growing freely, a group would take it all
+    weights = np.random.default_rng(0).uniform(0.9, 1.1, sparse.size())
+    nx.set_edge_attributes(sparse, dict(zip(sparse.edges, weights, strict=True)), "weight")
+    found = ct.detect(sparse, "clusterone", min_density=0.5)
+    assert not found.uncovered and found.k > 1
 
 
 @pytest.mark.parametrize("alpha", [0.5, 1.0, 2.0])
@@ -174,7 +194,15 @@ def test_coach_cores_are_dense_and_worth_their_density_times_size(seed):
 
 
 def test_coach_agrees_with_cdlib_on_the_karate_club():
-    theirs = pytest.importorskip("cdlib.algorithms").coach(karate())
+    theirs = [  # from cdlib 0.4.1, at its defaults
+        [0, 1, 2, 3, 7, 13],
+        [0, 4, 5, 6, 10, 16],
+        [0, 4, 6, 10],
+        [8, 30, 32, 33],
+        [23, 29, 32, 33],
+        [24, 25, 31],
+        [28, 31, 32, 33],
+    ]
     assert as_sets(ct.detect(karate(), "coach", max_affinity=0.225)) == as_sets(theirs)
 
 

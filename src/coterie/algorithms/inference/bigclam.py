@@ -15,7 +15,7 @@ from coterie.core.numerics.kernel import kernel
 
 MAX_SWEEPS, MAX_TRIES = 40, 10
 TOLERANCE = 1e-4  # of a sweep's gain in log-likelihood, for each edge end
-BACKGROUND = 1e-4  # the chance of an edge between nodes that share nothing
+FAINT = 0.01  # the most that an unseeded node's affiliations start at
 BOUND = 10.0  # on affiliations and gradients
 
 
@@ -26,13 +26,14 @@ BOUND = 10.0  # on affiliations and gradients
     traits=["overlapping"],
     citation="Yang and Leskovec (2013), WSDM",
     parameters={"k": COMMUNITY_COUNT},
+    revision=1,
 )
 def bigclam(adjacency: csr_array) -> Callable[..., list[Ints]]:
     """Fit affiliations such that each community that two nodes share may link them."""
     n = adjacency.shape[0]
     seeds = _seeds(adjacency)
     # A member is affiliated strongly enough to beat the chance of a random pair.
-    threshold = np.sqrt(-np.log1p(-min(adjacency.nnz / (n * (n - 1)), 1 - BACKGROUND)))
+    threshold = np.sqrt(-np.log1p(-min(adjacency.nnz / (n * (n - 1)), 0.9999)))
 
     def at(k: int, rng: np.random.Generator) -> list[Ints]:
         affiliations = _fitted(adjacency, seeds, k, rng)
@@ -70,7 +71,7 @@ def _fitted(adjacency: csr_array, seeds: list[Ints], k: int, rng: np.random.Gene
             affiliations[rng.integers(n, size=10), group] = rng.random(10)
     # A component that no seed reaches would have no gradient, and so never join a community.
     unseeded = np.flatnonzero(~affiliations.any(axis=1))
-    affiliations[unseeded] = np.sqrt(BACKGROUND) * rng.random((len(unseeded), k))
+    affiliations[unseeded] = FAINT * rng.random((len(unseeded), k))
     steps = np.ones(n)
     for _ in range(MAX_SWEEPS):
         totals = affiliations.sum(axis=0)
@@ -121,11 +122,12 @@ def _likelihood(
     row: Floats, neighbours: Ints, affiliations: Floats, others: Floats, slope: Floats
 ) -> float:
     """One node's part of the log-likelihood. Its edges' part of the gradient goes to `slope`."""
-    likelihood = 0.0
+    # Two nodes that share nothing are linked with a chance of 1/n.
+    likelihood, background = 0.0, -np.log1p(-1 / len(affiliations))
     for group in range(len(row)):
         likelihood -= row[group] * others[group]
     for other in neighbours:
-        shared = BACKGROUND
+        shared = background
         for group in range(len(row)):
             shared += row[group] * affiliations[other, group]
         chance = 1 - np.exp(-shared)

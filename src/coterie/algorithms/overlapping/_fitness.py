@@ -6,23 +6,21 @@ from coterie.algorithms.overlapping._group import REAL_GAIN, Group, toggle
 from coterie.core.numerics.kernel import kernel
 from coterie.core.parameter import Parameter
 
-NEVER_SHED, SHED_FIRST, BEST_MOVE = range(3)
-
 
 def resolution(*grid: float) -> Parameter:
     return Parameter(float, "higher values give smaller communities", grid, above=0, at_most=10)
 
 
 @kernel
-def climb(group: Group, alpha: float, rule: int) -> None:
-    """Add and remove single nodes while that raises the fitness. `rule` ranks the two moves."""
+def climb(group: Group, alpha: float, sheds: bool) -> None:
+    """Add single nodes while that raises the fitness. If it `sheds`, removals come first."""
     tally = group.tally[0]
     for _ in range(10 * len(group.order)):
         needed = tally.inner / tally.volume**alpha * REAL_GAIN
         chosen = -1
-        first = tally.size if rule == NEVER_SHED or tally.size < 3 else 0
+        first = 0 if sheds and tally.size >= 3 else tally.size
         for place in range(first, tally.reach):
-            if place == tally.size and rule == SHED_FIRST and chosen >= 0:
+            if place == tally.size and chosen >= 0:
                 break
             fitness = fitness_after(group.nodes[group.order[place]], tally, alpha)
             if fitness > needed:

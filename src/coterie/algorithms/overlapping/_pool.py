@@ -1,7 +1,7 @@
 """A changing collection of communities that knows which of them hold each node."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import chain, count
 
 
@@ -31,6 +31,16 @@ class Pool:
     def overlaps(self, nodes: Iterable[int]) -> Counter[int]:
         """How many of the nodes each community holds, for those that hold any."""
         return Counter(chain.from_iterable(map(self.holders.__getitem__, nodes)))
+
+    def overlaps_beside_hub(self, nodes: Collection[int]) -> tuple[int, Counter[int]]:
+        """The node that is in most communities, and `overlaps` but for those that hold only it.
+
+        Going through a hub's communities for each of its neighbours would take quadratic time.
+        """
+        hub = max(nodes, key=lambda node: len(self.holders[node]))
+        shared = self.overlaps(node for node in nodes if node != hub)
+        shared.update([number for number in shared if hub in self.communities[number]])
+        return hub, shared
 
     def size(self, number: int) -> int:
         return len(self.communities[number])

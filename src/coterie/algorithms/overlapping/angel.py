@@ -24,6 +24,7 @@ from coterie.core.parameter import Parameter
         )
     },
     citation="Rossetti (2019), Complex Networks and Their Applications VIII",
+    revision=1,
 )
 def angel(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., list[set[int]]]:
     """DEMON's successor: merge each local community into all those that mostly contain it."""
@@ -49,9 +50,11 @@ def angel(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., list[
 def _merge_into_hosts(
     pool: Pool, nodes: Collection[int], threshold: float, itself: int | None = None
 ) -> bool:
+    is_one_enough = 1 / len(nodes) > threshold
+    overlaps = pool.overlaps(nodes) if is_one_enough else pool.overlaps_beside_hub(nodes)[1]
     hosts = [
         number
-        for number, shared in pool.overlaps(nodes).items()
+        for number, shared in overlaps.items()
         if shared / len(nodes) > threshold and number != itself
     ]
     for host in hosts:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -27,6 +28,7 @@ from coterie.core.parameter import Parameter
         ),
     },
     citation="Coscia, Rossetti, Giannotti and Pedreschi (2012), KDD",
+    revision=1,
 )
 def demon(
     adjacency: csr_array, rng: np.random.Generator, min_local_size: int
@@ -38,18 +40,31 @@ def demon(
         if len(others) + 1 >= min_local_size
     ]
 
-    def merged(threshold: float) -> list[set[int]]:
-        pool = Pool()
-        for view in views:
-            matches = [
-                number
-                for number, shared in pool.overlaps(view).items()
-                if shared / len(view) >= threshold or shared / pool.size(number) >= threshold
-            ]
-            if matches:
-                pool.extend(min(matches), view)
-            else:
-                pool.add(view)
-        return list(pool.communities.values())
+    return lambda threshold: _merge_views(views, threshold)
 
-    return merged
+
+def _merge_views(views: list[list[int]], threshold: float) -> list[set[int]]:
+    """Merge each local community into the oldest one that it matches, or else pool it.
+
+    A community that shares only a hub with it can match only if one of the two is tiny.
+    """
+    pool = Pool()
+    oldest: dict[int, int] = {}  # of the communities that hold each node
+    tiny: defaultdict[int, set[int]] = defaultdict(set)  # those that hold it, and once were tiny
+    for view in views:
+        hub, overlaps = pool.overlaps_beside_hub(view)
+        hub_only = dict.fromkeys([oldest[hub], *tiny[hub]] if hub in oldest else [], 1)
+        matches = [
+            number
+            for number, shared in (hub_only | overlaps).items()
+            if shared / len(view) >= threshold or shared / pool.size(number) >= threshold
+        ]
+        host = min(matches) if matches else pool.add(())
+        pool.extend(host, view)
+        is_tiny = 1 / pool.size(host) >= threshold
+        for node in view:
+            if oldest.get(node, host) >= host:
+                oldest[node] = host
+            if is_tiny:
+                tiny[node].add(host)
+    return list(pool.communities.values())

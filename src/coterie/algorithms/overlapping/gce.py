@@ -9,7 +9,7 @@ from coterie.algorithms.overlapping._cliques import (
     maximal_cliques,
     smallest_clique,
 )
-from coterie.algorithms.overlapping._fitness import NEVER_SHED, climb, resolution
+from coterie.algorithms.overlapping._fitness import climb, resolution
 from coterie.algorithms.overlapping._group import Group
 from coterie.algorithms.overlapping._pool import Pool
 from coterie.algorithms.overlapping._sparse import layout, row_groups
@@ -33,7 +33,7 @@ STALE_SHARE = 0.75  # a clique is no seed once this share of its nodes lie in tw
         "alpha": resolution(0.8, 1.0, 1.25, 1.5),
         "max_overlap": Parameter(
             float,
-            "a community is dropped if an earlier one holds this share of its nodes",
+            "a community is dropped if it and an earlier one share this much of the smaller",
             default=0.6,
             above=0,
             at_most=1,
@@ -41,6 +41,7 @@ STALE_SHARE = 0.75  # a clique is no seed once this share of its nodes lie in tw
     },
     citation="Lee, Reid, McDaid and Hurley (2010), SNA-KDD",
     limit=CLIQUE_LIMIT,
+    revision=1,
 )
 def gce(adjacency: csr_array) -> Callable[..., list[set[int]]]:
     """Greedy clique expansion: grow the largest cliques while their fitness rises."""
@@ -52,12 +53,15 @@ def gce(adjacency: csr_array) -> Callable[..., list[set[int]]]:
         pool = Pool()
 
         def is_new(nodes: list[int]) -> bool:
-            return max(pool.overlaps(nodes).values(), default=0) / len(nodes) < max_overlap
+            return all(
+                shared / min(len(nodes), pool.size(number)) < max_overlap
+                for number, shared in pool.overlaps(nodes).items()
+            )
 
         for seed in progress.track(row_groups(at_least(seeds, clique_size)), "Growing cliques"):
             if is_new(seed.tolist()):
                 group.reset(seed)
-                climb(group, alpha, NEVER_SHED)
+                climb(group, alpha, sheds=False)
                 if is_new(grown := group.members().tolist()):
                     pool.add(grown)
         return list(pool.communities.values())

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import SHED_FIRST, climb, resolution
+from coterie.algorithms.overlapping._fitness import climb, resolution
 from coterie.algorithms.overlapping._group import Group, cover_from_seeds
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
@@ -20,4 +20,4 @@ def lfm(adjacency: csr_array, rng: np.random.Generator, alpha: float) -> list[In
     """Grow the natural community of one uncovered node after another, by local fitness."""
     group = Group.on(in_mean_edges(adjacency))
     seeds = rng.permutation(adjacency.shape[0])
-    return cover_from_seeds(group, seeds, lambda _: climb(group, alpha, SHED_FIRST))
+    return cover_from_seeds(group, seeds, lambda _: climb(group, alpha, sheds=True))

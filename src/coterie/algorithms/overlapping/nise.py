@@ -29,8 +29,10 @@ PRECISION = 2  # the walk is followed until it has spread over this many times t
         ),
     },
     citation="Whang, Gleich and Dhillon (2013), CIKM",
-    simplifies="one limit on growth serves all seeds, and instead of setting aside the parts that "
-    "hang by one edge, it ends by spreading the communities to every node left out.",
+    simplifies="growth, a cap on a community's volume, is Coterie's own and decides the answer: "
+    "the authors try many sizes for each seed and keep the least conductance, so their program "
+    "gives other communities. Instead of setting aside the parts that hang by one edge, it ends by "
+    "spreading the communities to every node left out.",
 )
 def nise(adjacency: csr_array, growth: float) -> Callable[..., list[Ints]]:
     """Spread personalised PageRank from k scattered hubs, and cut each at least conductance."""
