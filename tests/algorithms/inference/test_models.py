@@ -98,7 +98,7 @@ def test_a_node_in_two_cliques_is_in_both_communities(method):
 def test_a_sweep_of_bigclam_gains_what_it_reports():
     def likelihood(affiliations):
         products, pairs = affiliations @ affiliations.T, np.triu(np.ones((34, 34), bool), 1)
-        on_edges = np.log(1 - np.exp(-products - bigclam.BACKGROUND)) + bigclam.BACKGROUND
+        on_edges = np.log(1 - (1 - 1 / 34) * np.exp(-products)) - np.log(1 - 1 / 34)
         return np.where(CLUB.toarray(), on_edges, -products)[pairs].sum()
 
     affiliations, steps = random_shares(), np.ones(34)
@@ -185,3 +185,13 @@ def test_crossass_counts_bits_by_the_definition():
 def test_crossass_recovers_cliques_of_different_sizes():
     graph = nx.disjoint_union_all(map(nx.complete_graph, (6, 9, 14)))
     assert as_sets(ct.detect(graph, "crossass")) == as_sets(nx.connected_components(graph))
+
+
+def test_crossass_finds_a_code_as_short_as_that_of_the_planted_groups():
+    for seed in range(3):
+        graph, truth = ct.generators.sbm(n=120, k=6, p_in=0.6, p_out=0.03, seed=seed)
+        found, planted = (
+            crossass._total_bits(graph.adjacency, np.array(each.labels, np.int64))
+            for each in (ct.detect(graph, "crossass"), truth)
+        )
+        assert found <= planted + 1e-6

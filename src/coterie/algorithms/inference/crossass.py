@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from scipy.special import entr
 
 from coterie.algorithms.inference._fitting import block_weights
+from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.eigen import one_blas_thread
@@ -20,23 +21,30 @@ ROUNDING = 1e-9
     weighted=False,
     traits=["neighbour_similarity"],
     citation="Chakrabarti (2004), PKDD",
-    misses_cliques="it splits a group by how well each row compresses, which is the same in "
-    "cliques of one size.",
+    simplifies="the article tries one split of the costliest group, and stops if that fails. This "
+    "tries every group, and also splits off a neighbourhood, which finds far shorter codes.",
+    revision=1,
 )
 def crossass(adjacency: csr_array) -> Ints:
-    """Add groups for as long as they compress the adjacency matrix further.
+    """Cross-associations: add groups for as long as they compress the adjacency matrix further.
 
     A group's nodes link alike, and need not link to each other. Small sparse graphs often
     compress best as one group.
     """
     labels = np.zeros(adjacency.shape[0], np.int64)
-    bits = _total_bits(adjacency, labels)
+    bits, bits_before = _total_bits(adjacency, labels), np.inf
     with one_blas_thread():
-        while True:
-            finer = _reassigned(adjacency, _with_new_group(adjacency, labels))
-            if (finer_bits := _total_bits(adjacency, finer)) > bits - ROUNDING:
-                return labels
-            labels, bits = finer, finer_bits
+        while bits < bits_before:
+            bits_before, (sizes, ones) = bits, _blocks(adjacency, labels)
+            by_cost = np.argsort(-_code_bits(sizes, ones).sum(axis=1) / sizes, kind="stable")
+            for group in progress.track(by_cost, "Splitting groups"):
+                if group > labels.max():  # a group has emptied since
+                    continue
+                starts = [split(adjacency, labels, group) for split in (_thin, _cut_neighbourhood)]
+                for finer in (_reassigned(adjacency, start) for start in starts):
+                    if (finer_bits := _total_bits(adjacency, finer)) < bits - ROUNDING:
+                        labels, bits = finer, finer_bits
+    return labels
 
 
 def _blocks(adjacency: csr_array, labels: Ints) -> tuple[Ints, Floats]:
@@ -72,15 +80,28 @@ def _reassigned(adjacency: csr_array, labels: Ints) -> Ints:
         best, least = labels, bits
         densities = (ones + 0.5) / (np.outer(sizes, sizes) + 1)
         for_zero = -np.log1p(-densities)
-        costs = adjacency @ (-np.log(densities) - for_zero)[labels] + sizes @ for_zero
+        members = csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
+        costs = (adjacency @ members) @ (-np.log(densities) - for_zero) + sizes @ for_zero
         labels = costs.argmin(axis=1)
     return best
 
 
-def _with_new_group(adjacency: csr_array, labels: Ints) -> Ints:
-    """From the costliest group for its size, take each node whose leaving lowers that cost."""
+def _cut_neighbourhood(adjacency: csr_array, labels: Ints, group: int) -> Ints:
+    """Make a new group of the member with most neighbours in the group, and of those neighbours.
+
+    This breaks the tie between rows that compress equally well, as in communities of one size.
+    """
+    is_member = labels == group
+    centre = np.where(is_member, adjacency @ is_member, -1).argmax()
+    near = np.r_[centre, adjacency.indices[adjacency.indptr[centre] : adjacency.indptr[centre + 1]]]
+    labels = labels.copy()
+    labels[near[is_member[near]]] = labels.max() + 1
+    return labels
+
+
+def _thin(adjacency: csr_array, labels: Ints, group: int) -> Ints:
+    """The article's split: take out each node whose leaving lowers the group's cost per node."""
     sizes, ones = _blocks(adjacency, labels)
-    group = (_code_bits(sizes, ones).sum(axis=1) / sizes).argmax()
     labels, strip = labels.copy(), np.append(ones[group], 0)
     _thin_out(adjacency.indptr, adjacency.indices, labels, group, np.append(sizes, 0), strip)
     return labels
