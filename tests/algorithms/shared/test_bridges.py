@@ -9,7 +9,6 @@ import pytest
 import coterie as ct
 from coterie.algorithms.shared.components import per_component
 from coterie.algorithms.shared.igraph_bridge import as_igraph, seeded_igraph
-from coterie.algorithms.shared.infomap_bridge import infomap_labels
 
 
 def random_edges():
@@ -53,14 +52,6 @@ def test_an_inner_block_does_not_disturb_the_outer_one():
 def test_threads_do_not_share_a_generator():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(seeded_edges, range(40))) == list(map(seeded_edges, range(40)))
-
-
-@pytest.mark.parametrize("scale", [1e-200, 1, 1e200])
-def test_infomap_finds_cliques_at_any_scale_and_keeps_lone_nodes(scale):
-    graph = nx.disjoint_union(nx.ring_of_cliques(3, 5), nx.empty_graph(2))
-    labels = infomap_labels(ct.read(graph).adjacency * scale, np.random.default_rng(0))
-    assert len(set(labels)) == 5
-    assert all(len(set(labels[first : first + 5])) == 1 for first in (0, 5, 10))
 
 
 def test_per_component_gives_no_label_to_two_components():

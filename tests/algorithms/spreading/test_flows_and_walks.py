@@ -121,3 +121,43 @@ def test_voronoi_picks_a_radius_that_no_plain_choice_beats():
 
     assert quality(None) >= max(map(quality, [0, 0.5, 1, 2, 4, 8, 16])) - 1e-12
     assert ct.detect(graph, "voronoi", radius=1000).k == 1
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1, 1e200])
+def test_infomap_finds_cliques_at_any_scale(scale):
+    found = ct.detect(matrix_of(nx.ring_of_cliques(3, 5)) * scale, "infomap")
+    assert as_sets(found) == as_sets([range(5), range(5, 10), range(10, 15)])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_infomap_agrees_with_its_authors_library(seed):
+    infomap = pytest.importorskip("infomap")
+    graph, network = blurred(seed), infomap.Network()
+    network.add_links(list(graph.edges(data="weight")))
+    modules = infomap.run(network, two_level=True, num_trials=10, seed=1).modules()
+    assert as_sets(ct.detect(graph, "infomap")) == groups_of([modules[v] for v in range(30)])
+
+
+@pytest.mark.parametrize("method", ["mcl", "rmcl"])
+def test_a_hub_passes_on_only_part_of_its_flow_and_the_answer_stands(method, monkeypatch):
+    graph = nx.ring_of_cliques(20, 12)
+    graph.add_edges_from((("hub", node) for node in range(240)), weight=0.1)
+    whole, rows = ct.detect(graph, method, inflation=2), []
+    advance = _flow._advance
+
+    def watched(*arrays):
+        rows.append(np.diff(arrays[3]).max())
+        return advance(*arrays)
+
+    monkeypatch.setattr(_flow, "MAX_PASSED", 60)
+    monkeypatch.setattr(_flow, "_advance", watched)
+    trimmed = ct.detect(graph, method, inflation=2)
+    assert ct.metrics.ari(trimmed, whole) > 0.98 and whole.k >= 20 and max(rows) == 60
+
+
+def test_a_round_comes_back_to_python_between_batches(monkeypatch):
+    flow, everyone = _flow.Flow.of(matrix_of(nx.complete_graph(200))), np.ones(200, bool)
+    advance, firsts = _flow._advance, []
+    monkeypatch.setattr(_flow, "_advance", lambda *them: firsts.append(them[-1]) or advance(*them))
+    new, _ = _flow.advanced(flow, flow, 2.0, 1e-4, everyone)
+    assert len(firsts) > 1 and new.shares == pytest.approx(np.full(200 * 200, 1 / 200))

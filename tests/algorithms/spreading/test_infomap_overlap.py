@@ -1,4 +1,3 @@
-import infomap
 import networkx as nx
 import numpy as np
 import pytest
@@ -33,6 +32,7 @@ def slow_codelength(adjacency, modules):
 
 
 def library_run(adjacency):
+    infomap = pytest.importorskip("infomap")
     network, links = infomap.Network(), state_links(adjacency)
     network.add_state_nodes(dict(enumerate(adjacency.indices.tolist())))
     network.add_links(np.column_stack([*links.nonzero(), links[links > 0]]))

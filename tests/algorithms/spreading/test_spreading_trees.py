@@ -5,10 +5,12 @@ import pytest
 from hypothesis import given
 
 import coterie as ct
+from coterie.algorithms.shared.igraph_bridge import as_igraph
 from coterie.algorithms.spreading import _divisive
 from coterie.algorithms.spreading.currentflow import currentflow
 from coterie.algorithms.spreading.edgebetween import edgebetween, path_betweenness
 from coterie.algorithms.spreading.paris import paris
+from coterie.algorithms.spreading.walktrap import walktrap
 from tests.bare import blurred, cdlib_on_karate, cut_of, linked_graphs, matrix_of
 from tests.graphs import as_sets, karate
 
@@ -93,3 +95,17 @@ def test_each_merge_of_paris_joins_a_nearest_pair(graph):
         first, second = clusters.pop(pair[0]), clusters.pop(pair[1])
         assert (height, distance(first, second)) == pytest.approx((least, least))
         clusters[len(graph) + step] = first + second
+
+
+@pytest.mark.parametrize("steps", [1, 4])
+@pytest.mark.parametrize(
+    "graph",
+    [blurred(0), nx.disjoint_union(blurred(1), blurred(2)), nx.gnm_random_graph(900, 9000, 0)],
+    ids=["weighted", "disconnected", "several batches"],
+)
+def test_walktrap_makes_the_merges_of_igraph(graph, steps):
+    rng = np.random.default_rng(0)
+    nx.set_edge_attributes(graph, {edge: rng.uniform(1, 3) for edge in graph.edges}, "weight")
+    adjacency = matrix_of(graph)
+    expected = as_igraph(adjacency).community_walktrap("weight", steps).merges
+    assert np.array_equal(np.sort(walktrap.function(adjacency)(steps).merges), np.sort(expected))

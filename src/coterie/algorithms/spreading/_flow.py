@@ -13,6 +13,8 @@ from coterie.core.numerics.links import linked_labels
 
 MAX_ROUNDS = 200
 MAX_TARGETS = 300  # like the selection step of van Dongen's program, this bounds a round's cost
+MAX_PASSED = 1000  # the entries of a row that its neighbours read; only a hub has more
+BATCH_WORK = 5_000_000  # the products made between two chances to answer Ctrl-C
 
 
 class Flow(NamedTuple):
@@ -32,13 +34,33 @@ class Flow(NamedTuple):
         highest = np.maximum.reduceat(self.shares, self.indptr[:-1])
         return self.shares >= TIED * np.repeat(highest, np.diff(self.indptr))
 
+    def trim_hubs(self) -> "Flow":
+        """Keep the largest entries of long rows, which would cost a round their length squared."""
+        lengths = np.diff(self.indptr)
+        if lengths.max() <= MAX_PASSED:
+            return self
+        is_kept = np.ones(len(self.shares), bool)
+        for hub in np.flatnonzero(lengths > MAX_PASSED):
+            row = slice(self.indptr[hub], self.indptr[hub + 1])
+            is_kept[row][np.argsort(-self.shares[row], kind="stable")[MAX_PASSED:]] = False
+        indptr = np.r_[0, np.cumsum(lengths.clip(max=MAX_PASSED))]
+        return Flow(indptr, self.targets[is_kept], self.shares[is_kept])
+
 
 def advanced(
     step: Flow, flow: Flow, inflation: float, cutoff: float, active: Mask
 ) -> tuple[Flow, float]:
     """The active rows of `step @ flow`, inflated and pruned, and the most that an entry moved."""
-    indptr, targets, shares, change = _advance(*step, *flow, inflation, cutoff, active)
-    return Flow(indptr, targets, shares), change
+    n, room = len(active), len(flow.shares) + len(active)
+    new = Flow(np.zeros(n + 1, np.int64), np.empty(room, np.int32), np.empty(room))
+    done, change = 0, 0.0
+    while done < n:
+        if new.indptr[done] + n > room:
+            room *= 2
+            new = Flow(new.indptr, np.resize(new.targets, room), np.resize(new.shares, room))
+        done, most = _advance(*step, *flow, *new, inflation, cutoff, active, done)
+        change = max(change, most)
+    return Flow(new.indptr, new.targets[: new.indptr[n]], new.shares[: new.indptr[n]]), change
 
 
 def markov_clusters(flow: Flow, inflation: float, step: Flow | None = None) -> Ints:
@@ -49,7 +71,7 @@ def markov_clusters(flow: Flow, inflation: float, step: Flow | None = None) -> I
     n = len(flow.indptr) - 1
     everyone = np.ones(n, bool)
     for _ in range(MAX_ROUNDS):
-        flow, change = advanced(step or flow, flow, inflation, 1e-4, everyone)
+        flow, change = advanced(step or flow, flow.trim_hubs(), inflation, 1e-4, everyone)
         if change < 1e-6:
             break
     attractors = np.minimum.reduceat(np.where(flow.is_top(), flow.targets, n), flow.indptr[:-1])
@@ -64,21 +86,21 @@ def _advance(
     indptr: Ints,
     targets: Ints,
     shares: Floats,
+    new_indptr: Ints,
+    new_targets: Ints,
+    new_shares: Floats,
     inflation: float,
     cutoff: float,
     active: Mask,
-) -> tuple[Ints, Ints, Floats, float]:
+    first: int,
+) -> tuple[int, float]:
+    """Write new rows from `first` on, until room or the batch runs out. Returns where it got."""
     n = len(active)
-    new_indptr = np.zeros(n + 1, np.int64)
-    new_targets, new_shares = np.empty(len(shares) + n, np.int32), np.empty(len(shares) + n)
     row, reached = np.zeros(n), np.empty(n + 1, np.int32)
-    size, change = 0, 0.0
-    for node in range(n):
-        if size + n > len(new_shares):
-            full_targets, full_shares = new_targets, new_shares
-            new_targets, new_shares = np.empty(2 * size + n, np.int32), np.empty(2 * size + n)
-            for entry in range(size):
-                new_targets[entry], new_shares[entry] = full_targets[entry], full_shares[entry]
+    size, change, work = new_indptr[first], 0.0, 0
+    for node in range(first, n):
+        if size + n > len(new_shares) or work > BATCH_WORK:
+            return node, change
         if not active[node]:
             for entry in range(indptr[node], indptr[node + 1]):
                 new_targets[size], new_shares[size] = targets[entry], shares[entry]
@@ -89,6 +111,7 @@ def _advance(
         count = 0
         for hop in range(step_indptr[node], step_indptr[node + 1]):
             via, share = step_targets[hop], step_shares[hop]
+            work += indptr[via + 1] - indptr[via]
             for entry in range(indptr[via], indptr[via + 1]):
                 target = reached[count] = targets[entry]
                 count += row[target] == 0
@@ -105,7 +128,7 @@ def _advance(
             change = max(change, abs(row[targets[entry]] - shares[entry]))
         for place in range(count):
             row[reached[place]] = 0
-    return new_indptr, new_targets[:size], new_shares[:size], change
+    return n, change
 
 
 @kernel

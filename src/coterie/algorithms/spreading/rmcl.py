@@ -20,6 +20,7 @@ from coterie.core.parameter import Parameter
         )
     },
     citation="Satuluri and Parthasarathy (2009), KDD",
+    revision=1,
 )
 def rmcl(adjacency: csr_array, rng: np.random.Generator) -> partial[Ints]:
     """Regularised Markov clustering: each node's flow follows the mean of its neighbours'."""
