@@ -33,3 +33,20 @@ def test_a_mistyped_name_gets_the_nearest():
 def test_the_page_in_the_docs_is_current():
     written = make_catalogue.PAGE.read_text(encoding="utf-8")
     assert written == make_catalogue.page(), "Run `python -m docs.make_catalogue`."
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("girvan_newman", "edgebetween"),
+        ("slpa", "ganxis"),
+        ("kernighan_lin", "kerlin"),
+        ("clique_percolation", "kclique"),
+        ("clauset_newman_moore", "fastgreedy"),
+        ("markov_clustering", "mcl"),
+        ("guimera", "netcarto"),
+    ],
+)
+def test_a_title_or_its_authors_lead_to_the_method(words, name):
+    with pytest.raises(ct.CoterieError, match=f"Did you mean {name}[ ?]"):
+        ct.detect("karate", words)

@@ -1,16 +1,19 @@
 """Find methods: a built-in one is the file of its name in a family's folder."""
 
+import re
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 from pkgutil import iter_modules
+from unicodedata import combining, normalize
 
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
 
 FAMILIES = ("overlapping", "spreading", "objectives", "neighbourhoods", "inference", "neural")
 ENTRY_POINT_GROUP = "coterie.methods"
+FILLERS = {"a", "al", "algorithm", "and", "et", "method", "of", "s", "the"}
 
 
 def methods() -> list[Method]:
@@ -33,7 +36,30 @@ def find_method(name: str) -> Method:
         return method
     from coterie.algorithms.pipelines import advice_on
 
-    raise MethodError(f"There is no method {name!r}. {advice_on(name, _names())}")
+    advice = advice_on(name, _names(), [method.name for method in described_by(name)])
+    raise MethodError(f"There is no method {name!r}. {advice}")
+
+
+def described_by(words: str) -> list[Method]:
+    """The built-in methods whose titles or authors have all these words, such as "girvan_newman".
+
+    A method that goes by those words comes first, then one by those authors, then any other.
+    """
+    wanted, found = _words(words), []
+    for name in _built_in():
+        method = find_method(name)
+        title, colon, _ = method.summary.partition(":")
+        authors = _words(method.citation.partition("(")[0])
+        known_as = _words(f"{name} {title if colon else ''}")
+        if wanted and wanted <= known_as | authors | _words(method.summary):
+            found.append((not wanted <= known_as, not wanted <= authors, len(authors), method))
+    return [method for *_, method in sorted(found, key=lambda entry: entry[:3])]
+
+
+def _words(text: str) -> set[str]:
+    """In lower case and without accents, as names are typed."""
+    bare = "".join(each for each in normalize("NFKD", text.lower()) if not combining(each))
+    return set(re.findall(r"[a-z0-9]+", bare)) - FILLERS
 
 
 def _names() -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from coterie.algorithms.catalogue import find_method, methods
+from coterie.algorithms.catalogue import described_by, find_method, methods
 from coterie.core.component import Component
 from coterie.core.errors import MethodError
 from coterie.core.method import CAPABILITIES, Method, Trait
@@ -37,6 +37,11 @@ def named(name: str) -> dict[str, Any]:
             if entry["name"] == name:
                 return entry
         raise
+
+
+def matching(words: str) -> list[dict[str, Any]]:
+    """The methods that have these words in their titles or authors, the best first."""
+    return [_method_entry(method) for method in described_by(words)]
 
 
 def _method_entry(method: Method) -> dict[str, Any]:

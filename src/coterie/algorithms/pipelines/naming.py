@@ -36,8 +36,13 @@ def named(stage: Stage, kind: str, known: Mapping[str, Kind]) -> Kind:
     return _found(stage, kind, known).configured(stage.options)
 
 
-def advice_on(name: str, methods: Sequence[str]) -> str:
-    """What to write in place of a lone name that is none of the methods."""
+def advice_on(name: str, methods: Sequence[str], described: Sequence[str] = ()) -> str:
+    """What to write in place of a lone name that is none of the methods.
+
+    `described` are the methods that it fits by their titles or authors, the best first.
+    """
+    if described and not usage_of(name):
+        return f"Did you mean {' or '.join(described[:3])}?"
     closest = get_close_matches(name, [*methods, *SIMILARITIES, *EMBEDDINGS, *LINKAGES], 1, 0.75)
     return usage_of(name) or usage_of("".join(closest)) or nearest(name, methods)
 

@@ -15,7 +15,11 @@ PIPELINES = (
 
 def methods(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A method or component to describe.")
+        str | None,
+        typer.Argument(
+            metavar="[NAME]",
+            help="A method or component to describe, or words of a title or author to look for.",
+        ),
     ] = None,
     trait: Annotated[
         list[str] | None,
@@ -38,7 +42,14 @@ def methods(
 
     page = Page()
     if name is not None:
-        entry = entries.named(name.lower())
+        try:
+            entry = entries.named(name.lower())
+        except MethodError:
+            if not (found := entries.matching(name)):
+                raise
+            if as_json:
+                return page.json(found)
+            return _list(page, found) if found[1:] else _describe(page, found[0])
         return page.json(entry) if as_json else _describe(page, entry)
     # The JSON list holds only what --method takes, unless components are asked for.
     wants_components = components or family in entries.COMPONENT_FAMILIES
@@ -107,7 +118,7 @@ def _parameter(parameter: Entry) -> str:
     if grid := parameter["grid"]:
         shown = [f"{value:g}" if isinstance(value, float) else str(value) for value in grid]
         values = shown if len(shown) <= 8 else [*shown[:3], "...", shown[-1]]
-        otherwise = f"chosen by modularity from {', '.join(values)}"
+        otherwise = f"the best of {', '.join(values)}"
     else:
         default = parameter["default"]
         otherwise = "set from the graph" if default is None else str(default)
