@@ -92,7 +92,9 @@ def _run_on_whole_graph(
     tree: Hierarchy = method.function(graph, **context, **values)
     provenance = _provenance(method, graph, values, given, k, seed)
     chosen, notes = {**values, **tree.parameters}, (*provenance.notes, *tree.notes)
-    return replace(tree, provenance=replace(provenance, parameters=chosen, notes=notes))
+    name = tree.method if method.family == "pipelines" else provenance.method
+    provenance = replace(provenance, method=name, parameters=chosen, notes=notes)
+    return replace(tree, provenance=provenance)
 
 
 def _check_limits(method: Method, n_nodes: int, n_edges: int) -> None:

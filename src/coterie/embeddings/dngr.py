@@ -40,6 +40,7 @@ ROW_LENGTH = 2.0  # keeps the sigmoids clear of saturation at any size of graph
     dense_copies=1.5,
     extra="neural",
     uses_gpu=True,
+    distance="cosine",
 )
 def dngr(
     adjacency: csr_array,

@@ -72,8 +72,11 @@ class Embedding:
         return f"<Embedding by {self.method}: {len(self.nodes):,} nodes, {self.dim} dimensions>"
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Embedder(Component):
     """A way to embed. Called with a graph it gives an `Embedding`, and without, a set-up copy."""
+
+    distance: str = "euclidean"  # between its vectors, in a pipeline that names none
 
     def alone(self, source: Any, *, k: int | None = None, seed: int = 0) -> Embedding:
         graph = read(source)

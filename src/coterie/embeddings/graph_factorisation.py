@@ -25,6 +25,7 @@ STARTING_LENGTH = 0.01
             int, "the passes over the edges", default=50, at_least=1, at_most=10**6
         ),
     },
+    distance="cosine",
 )
 def graph_factorisation(
     adjacency: csr_array,

@@ -33,6 +33,7 @@ from coterie.similarities.paths import RELATIVE_DECAY
             at_most=0.999,
         ),
     },
+    distance="cosine",
 )
 def hope(
     adjacency: csr_array,

@@ -100,8 +100,9 @@ def test_one_route_serves_many_linkages():
     graph = ct.read(karate())
     distances = ct.pipeline(similarity="ppmi").route.distances(graph, None, 3)
     for name in ct.linkages.LINKAGES:
-        shared = ct.pipeline(similarity="ppmi", linkage=name).tree(graph, distances, 3)
-        assert np.array_equal(shared.linkage, ct.hierarchy(graph, f"ppmi+{name}", seed=3).linkage)
+        heights = ct.linkages.LINKAGES[name](distances)[:, 2]
+        found = ct.hierarchy(graph, f"ppmi+{name}", seed=3)
+        assert np.array_equal(np.maximum.accumulate(heights), found.heights)
 
 
 @pytest.mark.parametrize(

@@ -104,13 +104,40 @@ def test_hope_needs_no_dense_matrix_for_rooted_pagerank(small_is_large, monkeypa
     assert ct.metrics.ari(found, truth) > 0.95
 
 
-def test_refining_puts_right_the_nodes_that_merge_across_an_edge(small_is_large):
+@pytest.mark.parametrize("route", ["exact", "sparse"])
+def test_refining_puts_right_the_nodes_that_merge_across_an_edge(route):
     graph, truth = ct.generators.sbm(n=1500, k=10, p_in=0.06, p_out=0.003, seed=0)
-    refined = ct.detect(graph, "ppmi+average", k=10)
-    plain = ct.detect(graph, "ppmi+average", k=10, refine=False)
-    assert ct.metrics.ari(refined, truth) > 0.95 > ct.metrics.ari(plain, truth)
+    refined, plain = (
+        ct.hierarchy(graph, "ppmi+average", k=10, route=route, refine=each)
+        for each in (True, False)
+    )
+    assert ct.metrics.ari(refined.cut(), truth) > 0.95 > ct.metrics.ari(plain.cut(), truth)
+    assert (np.diff(refined.heights) >= 0).all()
+    assert refined.heights[-1] == pytest.approx(plain.heights[-1], rel=0.05)
     assert "refine=False" in refined.notes[-1]
     assert "refine" not in "".join(plain.notes)
+
+
+def test_the_name_of_a_result_says_whether_it_was_refined(small_is_large):
+    for graph, refines in (karate(), False), (blocks()[0], True):
+        found = ct.detect(graph, "ppmi+average")
+        assert found.method == f"ppmi(refine={refines})+average"
+        again = ct.detect(graph, found.method)
+        assert (again, again.provenance) == (found, found.provenance)
+
+
+def test_only_average_linkage_refines():
+    assert ct.detect(karate(), "ppmi+genie").method == "ppmi+genie"
+    with pytest.raises(ct.CoterieError, match="Only average linkage"):
+        ct.detect(karate(), "ppmi+genie", refine=True)
+
+
+def test_hope_is_compared_by_cosine_since_hubs_have_long_vectors():
+    graph, truth = ct.generators.lfr(1000, 0.3, seed=0)
+    own = ct.detect(graph, "hope+average", k=truth.k)
+    euclidean = ct.detect(graph, "hope+average", k=truth.k, distance="euclidean")
+    assert own.parameters["distance"] == "cosine"
+    assert ct.metrics.ari(own, truth) > 0.9 > ct.metrics.ari(euclidean, truth)
 
 
 @pytest.mark.parametrize("method", ["ppmi+average", "spectral(ppmi)+ward", "node2vec+genie"])

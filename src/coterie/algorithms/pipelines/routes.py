@@ -19,7 +19,7 @@ from coterie.core.numerics.pairs import Pairs
 from coterie.core.numerics.seeds import generator
 from coterie.core.numerics.subspace import dominant_eigenpairs, needs_sketch, sketch
 from coterie.core.parameter import Parameter, checked_values
-from coterie.embeddings.embedding import unit_rows
+from coterie.embeddings.embedding import Embedder, unit_rows
 from coterie.linkages import Linkage
 from coterie.linkages.linkage import condensed, real_array, upper_triangle
 from coterie.linkages.points import Points
@@ -43,7 +43,7 @@ ROUTE = Parameter(
     choices=("exact", "sparse"),
 )
 REFINE = Parameter(
-    bool, "whether sparse average linkage puts its misplaced nodes right", default=True
+    bool, "whether average linkage puts its misplaced nodes right; by default, on the sparse route"
 )
 
 
@@ -203,6 +203,13 @@ class EmbeddingRoute(Route[Component]):
     """Each node is its vector in an embedding."""
 
     own_parameters: ClassVar = {"distance": DISTANCE, "route": ROUTE}
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        declared = super().parameters
+        if isinstance(self.source, Embedder) and "distance" in declared:
+            declared["distance"] = replace(DISTANCE, default=self.source.distance)
+        return declared
 
     def distances(self, graph: Graph, k: int | None, seed: int) -> Floats:
         return self._between(self.vectors(graph, k, seed)[node_order(graph, seed)])

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from coterie.algorithms.pipelines.locality import local_order, settled_groups
-from coterie.algorithms.pipelines.routes import Route, node_order
+from coterie.algorithms.pipelines.routes import DirectRoute, Route, node_order
 from coterie.core import progress
-from coterie.core.arrays import Floats
+from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import MethodError, TooLargeError
 from coterie.core.graph import Graph, adjacency_view
 from coterie.core.hierarchy import Hierarchy
@@ -30,7 +32,7 @@ REFINED_NOTE = "Misplaced nodes were then moved by their edges. refine=False lea
 class Pipeline:
     """A route to distances and a linkage. It goes wherever the name of a method does.
 
-    Pipelines with the same route can share `route.distances`, and each call `tree` on them.
+    Pipelines with the same route can share `route.distances`.
     """
 
     route: Route[Any]
@@ -50,6 +52,8 @@ class Pipeline:
         checked = checked_values(str(self), self.parameters, settings)
         later = {name: checked.pop(name) for name in self.linkage.parameters if name in checked}
         route, linkage = self.route.configured(checked), self.linkage.configured(later)
+        if route.settings.get("refine") and linkage.name != "average":
+            raise MethodError(f"Only average linkage can refine, not {linkage.name}. Leave it out.")
         return replace(self, route=route, linkage=linkage)
 
     def as_method(self) -> Method:
@@ -74,14 +78,9 @@ class Pipeline:
             simplifies=source.simplifies,
             extra=source.extra,
             uses_gpu=source.uses_gpu,
+            revision=source.revision + self.linkage.revision,
             limit="needs n x n memory" if is_dense else "",
         )
-
-    def tree(self, graph: Graph, distances: Floats, seed: int) -> Hierarchy:
-        """The last stage, on the distances that the route gave for this graph and seed."""
-        matrix = self.linkage.matrix(distances)
-        found = Tree(matrix[:, :2].astype(int), matrix[:, 2])
-        return Hierarchy(graph, *completed(found, graph.n_nodes, node_order(graph, seed)))
 
     @property
     def dense_copies(self) -> float:
@@ -107,15 +106,20 @@ class Pipeline:
     def _run(self, graph: Graph, k: int | None, seed: int, **values: Any) -> Hierarchy:
         staged = self.configured(values)
         source, is_sparse = staged.route.source, staged.takes_sparse_route(graph)
-        tree = (staged._sparse if is_sparse else staged._exact)(graph, k, seed)
-        caveats = source.notes(graph) if isinstance(source, Similarity) else []
-        taken: dict[str, Any] = {"route": "sparse" if is_sparse else "exact"}
+        name, taken = str(self), dict[str, Any](route="sparse" if is_sparse else "exact")
+        refines = False
         if "refine" in values:
-            taken["refine"] = REFINED_NOTE in tree.notes
-        notes = *self.notes, *caveats, *tree.notes
-        return replace(tree, provenance=Provenance(parameters=taken, notes=notes))
+            asked, is_average = values["refine"], self.linkage.name == "average"
+            refines = taken["refine"] = is_sparse and is_average if asked is None else asked
+            if is_average:  # refining makes another algorithm, so the name says which one ran
+                route = self.route.source, {**self.route.own_settings, "refine": refines}
+                name = f"{DirectRoute(*route)}+{self.linkage}"
+        tree = (staged._sparse if is_sparse else staged._exact)(graph, k, seed, refines)
+        caveats = source.notes(graph) if isinstance(source, Similarity) else []
+        notes = *self.notes, *caveats, *[SPARSE_NOTE] * is_sparse, *[REFINED_NOTE] * refines
+        return replace(tree, provenance=Provenance(name, taken, notes=notes))
 
-    def _exact(self, graph: Graph, k: int | None, seed: int) -> Hierarchy:
+    def _exact(self, graph: Graph, k: int | None, seed: int, refines: bool) -> Hierarchy:
         try:
             require_dense(
                 graph.n_nodes,
@@ -128,22 +132,41 @@ class Pipeline:
         with progress.step(f"Running {self.route.source.name}"):
             distances = self.route.distances(graph, k, seed)
         with progress.step(f"Running {self.linkage.name}"):
-            return self.tree(graph, distances, seed)
+            order, tree = node_order(graph, seed), self._dense_tree(distances)
+            if refines and graph.n_edges:
+                adjacency = adjacency_view(graph, order, self.route.source.weighted)
+                groups = settled_groups(adjacency, tree, new_state(generator(seed, 3)))
+                tree = self._tree_of_groups(distances, groups)
+        return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
 
-    def _sparse(self, graph: Graph, k: int | None, seed: int) -> Hierarchy:
-        state, notes = new_state(generator(seed, 3)), [SPARSE_NOTE]
+    def _dense_tree(self, distances: Floats) -> Tree:
+        matrix = self.linkage.matrix(distances)
+        return Tree(matrix[:, :2].astype(int), matrix[:, 2])
+
+    def _tree_of_groups(self, distances: Floats, groups: Ints) -> Tree:
+        """Average linkage in which each group is whole before any two merge."""
+        n, largest, start = len(groups), distances.max() or 1.0, 0
+        parted = distances / largest
+        for node in range(n - 1):
+            # A constant between groups puts their merges last, and leaves the order of those.
+            is_apart = groups[node + 1 :] != groups[node]
+            parted[start : start + len(is_apart)] += 2 * is_apart
+            start += len(is_apart)
+        merges, heights = self._dense_tree(parted)
+        return Tree(merges, np.maximum.accumulate(largest * (heights - 2 * (heights > 1.5))))
+
+    def _sparse(self, graph: Graph, k: int | None, seed: int, refines: bool) -> Hierarchy:
+        state = new_state(generator(seed, 3))
         with progress.step(f"Running {self.route.source.name}"):
             order = local_order(graph.adjacency, node_order(graph, seed), state)
             adjacency = adjacency_view(graph, order, self.route.source.weighted)
             space = self.route.space(graph, order, adjacency, k, seed)
         with progress.step(f"Running {self.linkage.name}"):
             tree = self.linkage.sparse_tree(space)
-            if self.route.values.get("refine") and self.linkage.name == "average" and graph.n_edges:
+            if refines and graph.n_edges:
                 groups = settled_groups(adjacency, tree, state)
                 tree = self.linkage.sparse_tree(space, groups=groups)
-                notes.append(REFINED_NOTE)
-        provenance = Provenance(notes=tuple(notes))
-        return Hierarchy(graph, *completed(tree, graph.n_nodes, order), provenance)
+        return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
 
     def __str__(self) -> str:
         return f"{self.route}+{self.linkage}"
