@@ -1,3 +1,4 @@
+import os
 import sys
 from contextlib import closing
 from unittest.mock import patch
@@ -88,3 +89,10 @@ def test_shared_stages_are_computed_once():
 def test_jobs_with_other_seeds_or_k_share_nothing():
     jobs = [Job("ppmi+ward"), Job("ppmi+average", seed=1), Job("ppmi+single", k=2), Job("louvain")]
     assert len(list(tasks_on(None, jobs, Limits()))) == 4
+
+
+def test_a_worker_keeps_jax_to_the_cpu(monkeypatch):
+    monkeypatch.setenv("JAX_PLATFORMS", "cuda,cpu")
+    with closing(worker.Worker()) as alone:
+        alone._load(PackedGraph.of(ct.read(karate())))
+        assert alone._call(worker.UNLIMITED, os.getenv, "JAX_PLATFORMS") == "cpu"

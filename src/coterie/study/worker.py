@@ -35,7 +35,8 @@ THREAD_SETTINGS = (
     "OPENBLAS_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
-ENVIRONMENT = dict.fromkeys(THREAD_SETTINGS, "1") | {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+# Jobs run on the CPU, and JAX would otherwise start CUDA in every worker.
+ENVIRONMENT = dict.fromkeys(THREAD_SETTINGS, "1") | {"JAX_PLATFORMS": "cpu"}
 UNLIMITED = Limits(None, None)
 
 

@@ -1,4 +1,6 @@
-"""The code for a GPU, on JAX's CPU back end."""
+"""The code for a GPU, run on JAX's CPU back end. Nothing here touches a GPU."""
+
+import os
 
 import networkx as nx
 import numpy as np
@@ -30,7 +32,7 @@ def graph():
 
 
 @pytest.mark.parametrize("name", SIMILARITIES)
-def test_similarities_agree(stand_in, graph, name, monkeypatch):
+def test_similarities_in_jax_equal_those_in_numpy(stand_in, graph, name, monkeypatch):
     monkeypatch.setattr(accelerated, "STRIP_COLUMNS", 16)
     measure = SIMILARITIES[name]
     with device.computing_on("gpu"):
@@ -41,7 +43,7 @@ def test_similarities_agree(stand_in, graph, name, monkeypatch):
 
 
 @pytest.mark.parametrize("method", ["ppmi+average", "spectral(katz)+ward", "dngr(dim=4)+ward"])
-def test_pipelines_agree(stand_in, graph, method, monkeypatch):
+def test_pipelines_through_jax_equal_those_through_numpy(stand_in, graph, method, monkeypatch):
     monkeypatch.setattr(eigen, "DIRECT_SIZE", 0)
     configuration = dict(jax.config.values)
     found, expected = (ct.hierarchy(graph, method, k=3, device=each) for each in ("gpu", "cpu"))
@@ -51,7 +53,7 @@ def test_pipelines_agree(stand_in, graph, method, monkeypatch):
     assert configuration == jax.config.values and not device.on_gpu()
 
 
-def test_a_neural_method_agrees(stand_in, graph):
+def test_the_double_precision_set_for_a_gpu_does_not_leak_into_training(stand_in, graph):
     assert ct.detect(graph, "vgraph", device="gpu") == ct.detect(graph, "vgraph")
 
 
@@ -67,9 +69,26 @@ def test_a_singular_matrix_is_refused_there_too(stand_in):
         ct.similarities.katz(nx.path_graph(2), decay=1.0, device="gpu")
 
 
-def test_running_out_of_memory_is_one_line(stand_in):
+@pytest.mark.parametrize("kind", [jax.errors.JaxRuntimeError, ValueError])
+def test_running_out_of_memory_is_one_line(stand_in, kind):
     with pytest.raises(TooLargeError, match="GPU ran out"), device.computing_on("gpu"):
-        raise jax.errors.JaxRuntimeError("RESOURCE_EXHAUSTED: Out of memory")
+        raise kind("RESOURCE_EXHAUSTED: Out of memory")
+    with pytest.raises(kind, match="another"), device.computing_on("gpu"):
+        raise kind("another matter")
+
+
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        ({}, "false"),
+        ({"XLA_PYTHON_CLIENT_PREALLOCATE": "true"}, "true"),
+        ({"XLA_PYTHON_CLIENT_MEM_FRACTION": "0.5"}, None),
+    ],
+)
+def test_jax_is_told_not_to_reserve_a_card_unless_the_user_chose(own, expected, monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(own))
+    device.jax.__wrapped__()
+    assert os.environ.get("XLA_PYTHON_CLIENT_PREALLOCATE") == expected
 
 
 def test_a_gpu_that_is_not_there_is_named(graph, monkeypatch, capsys):

@@ -4,6 +4,7 @@ Formulas are written once, for NumPy's arrays and JAX's alike. An augmented assi
 `matrix *= 2` suits both, and the helpers here cover what does not.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,6 +22,7 @@ from coterie.core.numerics.threads import parallel_map
 DEVICES = ("cpu", "gpu")
 GPU_PLATFORM = "gpu"  # JAX's name for it. With "cpu", the same code runs on any machine.
 EXTRAS = {"neural": ("jax", "optax")}
+MEMORY_SHARE_SETTINGS = ("XLA_CLIENT_MEM_FRACTION", "XLA_PYTHON_CLIENT_MEM_FRACTION")
 BLOCK_ROWS = 256
 PIECE_BYTES = 2**24
 
@@ -42,6 +44,9 @@ def require_extra(extra: str, user: str) -> None:
 
 @cache
 def jax() -> ModuleType:
+    # Left alone, JAX takes three quarters of a card at its first use, even for work on the CPU.
+    if not any(name in os.environ for name in MEMORY_SHARE_SETTINGS):
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     # Importing JAX draws from NumPy's global generator, which is the user's.
     state = np.random.get_state()  # noqa: NPY002
     import jax
@@ -94,7 +99,7 @@ def jax_arithmetic(dtype: type) -> Iterator[None]:
     ):
         try:
             yield
-        except jax().errors.JaxRuntimeError as error:
+        except (jax().errors.JaxRuntimeError, ValueError) as error:  # which one depends on the call
             if "RESOURCE_EXHAUSTED" not in str(error):
                 raise
             raise TooLargeError(
