@@ -56,6 +56,43 @@ def test_its_study_is_known_again_and_needs_no_work(old, monkeypatch):
     assert (status.ran, status.set_aside, status.finished) == (0, 0, {"ok": 4, "refused": 2})
 
 
+@pytest.mark.parametrize(
+    ("name", "settings", "is_reused"),
+    [
+        ("clusterone(min_density=0.3)", {}, False),  # its algorithm has changed
+        ("kclique", {}, False),  # its criterion has
+        ("kclique", {"criterion": "modularity"}, True),
+        ("hope+ward", {}, False),
+        ("hope+ward", {"distance": "euclidean"}, True),
+        ("node2vec+ward", {}, True),
+    ],
+)
+def test_old_results_are_set_aside_if_the_method_would_now_answer_otherwise(
+    old, name, settings, is_reused
+):
+    with closing(sqlite3.connect(old)) as database, database:
+        database.execute("UPDATE methods SET name = ? WHERE id = 2", (name,))
+    study = STUDY | settings | {"methods": [name], "graphs": STUDY["graphs"][1:]}
+    status = ct.study.run(study, old)
+    assert (status.ran, status.set_aside) == ((0, 5) if is_reused else (1, 6))
+    assert ct.study.run(study, old).ran == 0
+
+
+def test_reading_leaves_an_old_file_as_it_was(old):
+    before = old.read_bytes()
+    assert len(ct.study.to_frame(old)) == 6 and old.read_bytes() == before
+
+
+def test_the_path_is_never_made_a_uri(tmp_path, monkeypatch):
+    # This is what Windows makes of \\server\share, and SQLite refuses the server's name.
+    monkeypatch.setattr(Path, "as_uri", lambda path: f"file://server{path.as_posix()}")
+    monkeypatch.chdir(tmp_path)
+    for name in ("50% #1.sqlite", "é.sqlite"):
+        connect(Path(name), create=True).close()
+        connect(Path(name)).close()
+        assert (tmp_path / name).stat().st_size
+
+
 def test_the_layout_changes_only_with_the_version(old, tmp_path):
     layouts = []
     for path in (old, tmp_path / "new.sqlite"):

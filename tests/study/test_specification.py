@@ -146,3 +146,24 @@ def test_advice_on_reading_a_file_names_the_keys_of_a_specification(tmp_path):
     (source,) = from_files(tmp_path, "ties.csv")
     with spelled_as_flags(), pytest.raises(ct.CoterieError, match="weight=False"):
         source.make()
+
+
+def test_a_study_sets_the_criterion_and_distance_that_its_methods_leave_open():
+    listed = ["gce", "gce(criterion=description_length)", "leiden", "hope+ward", "ppmi+ward"]
+    found = entrants(listed, False, 1, criterion="modularity", distance="manhattan")
+    assert [entrant.name for entrant in found] == names(listed)
+    assert [entrant.method for entrant in found] == [
+        "gce(criterion='modularity')",
+        "gce(criterion='description_length')",
+        "leiden",
+        "hope(distance='manhattan')+ward",
+        "ppmi+ward",
+    ]
+
+
+def test_the_papers_keep_their_own_criterion_and_distance():
+    def methods(study):
+        return {each.name: each.method for s in Study.of(study).sections for each in s.entrants}
+
+    assert methods(ct.study.coscia2019(sample=1))["conga"] == "conga(criterion='modularity')"
+    assert "euclidean" in methods(ct.study.brzozowski2023(sample=1))["hope(dim=6)+ward"]

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 from coterie.algorithms.catalogue import all_names, find_method
 from coterie.algorithms.pipelines import written_pipeline
 from coterie.core.errors import InputError, MethodError
-from coterie.core.method import COMMUNITY_COUNT
+from coterie.core.method import COMMUNITY_COUNT, Method
 from coterie.core.notation import Stage, parse
 from coterie.core.parameter import checked_values
 from coterie.study.grids import as_list, grid
 from coterie.study.jobs import Job, seed_of
 
 OWN_KEYS = ("method", "linkage", "true_k", "k")  # the others are a method's parameters
+# A study may set these for all its methods. A file of version 1 was made with these values.
+FIRST_DEFAULTS = {"criterion": "modularity", "distance": "euclidean"}
 
 
 class Entrant(NamedTuple):
@@ -22,6 +24,8 @@ class Entrant(NamedTuple):
     stem: str  # its first stage, which seeds go by so that pipelines can share that stage
     k: int | None
     true_k: bool
+    revision: int  # the method's
+    implied: str  # the settings that decide its results, though its name does not show them
     trial: int = 0
 
     def job(self, study_seed: int, graph: str, n_groups: int | None, tag: Any) -> Job:
@@ -29,10 +33,11 @@ class Entrant(NamedTuple):
         return Job(self.method, seed, (n_groups or None) if self.true_k else self.k, tag)
 
 
-def entrants(entries: Any, true_k: bool, trials: int) -> tuple[Entrant, ...]:
+def entrants(entries: Any, true_k: bool, trials: int, **defaults: str) -> tuple[Entrant, ...]:
+    """`defaults` go to each method that has such a parameter and does not set it."""
     found: dict[str, Entrant] = {}
     for entry in as_list(entries):
-        for entrant in _expanded(entry, true_k):
+        for entrant in _expanded(entry, true_k, defaults):
             if found.setdefault(entrant.name, entrant) != entrant:
                 raise InputError(
                     f"{entrant.name} is listed both with and without true_k. Keep one of them."
@@ -42,7 +47,7 @@ def entrants(entries: Any, true_k: bool, trials: int) -> tuple[Entrant, ...]:
     return tuple(each._replace(trial=trial) for trial in range(trials) for each in found.values())
 
 
-def _expanded(entry: Any, true_k: bool) -> Iterator[Entrant]:
+def _expanded(entry: Any, true_k: bool, defaults: Mapping[str, str]) -> Iterator[Entrant]:
     given = entry if isinstance(entry, Mapping) else {"method": entry}
     table = {key.lower() if str(key).lower() in OWN_KEYS else key: given[key] for key in given}
     if "method" not in table:
@@ -56,7 +61,7 @@ def _expanded(entry: Any, true_k: bool) -> Iterator[Entrant]:
         for name in all_names() if text.lower() == "all" else [text]:
             written = parse(name if linkage is None else f"{name}+{linkage}")
             for stages in product(*map(_stage_grid, written)):
-                yield _entrant(stages, point, own_true_k)
+                yield _entrant(stages, point, own_true_k, defaults)
 
 
 def _stage_grid(stage: Stage) -> Iterable[Stage]:
@@ -65,7 +70,9 @@ def _stage_grid(stage: Stage) -> Iterable[Stage]:
     return [Stage(stage.name, each, inner) for inner, each in product(inners, grid(stage.options))]
 
 
-def _entrant(stages: tuple[Stage, ...], values: dict[str, Any], true_k: bool) -> Entrant:
+def _entrant(
+    stages: tuple[Stage, ...], values: dict[str, Any], true_k: bool, defaults: Mapping[str, str]
+) -> Entrant:
     first = stages[0]
     pipeline = written_pipeline(stages) if len(stages) > 1 or first.inner else None
     written = pipeline.settings if pipeline else first.options
@@ -75,9 +82,12 @@ def _entrant(stages: tuple[Stage, ...], values: dict[str, Any], true_k: bool) ->
     count = {"k": values.pop("k", None)}
     k = checked_values(first.name, {"k": COMMUNITY_COUNT}, count).get("k")
     if pipeline:
-        text = str(pipeline.configured(values))
-        name = f"{text}, k={k}" if k else text
-        return Entrant(name, text, pipeline.route.source.name, k, true_k and not k)
+        pipeline = pipeline.configured(values)
+        name, method = f"{pipeline}, k={k}" if k else str(pipeline), pipeline.as_method()
+        is_open = "distance" in method.parameters and "distance" not in pipeline.settings
+        extra, implied = _implied(method, "distance", defaults) if is_open else ({}, "")
+        text, stem = str(pipeline.configured(extra)), pipeline.route.source.name
+        return Entrant(name, text, stem, k, true_k and not k, method.revision, implied)
     method = find_method(first.name)
     checked = checked_values(method.name, method.parameters, values)
     if k and not method.takes_k:
@@ -89,5 +99,19 @@ def _entrant(stages: tuple[Stage, ...], values: dict[str, Any], true_k: bool) ->
         if name in checked
     }
     name = str(Stage(method.name, plain | count if k else plain))
-    text = str(Stage(method.name, plain))
-    return Entrant(name, text, method.name, k, true_k and method.takes_k and not k)
+    fixed = {*plain, "k"} if k else set(plain)
+    is_open = (
+        method.default_criterion
+        and "criterion" not in fixed
+        and any(each.grid for key, each in method.parameters.items() if key not in fixed)
+    )
+    extra, implied = _implied(method, "criterion", defaults) if is_open else ({}, "")
+    text, true_k = str(Stage(method.name, plain | extra)), true_k and method.takes_k and not k
+    return Entrant(name, text, method.name, k, true_k, method.revision, implied)
+
+
+def _implied(method: Method, key: str, defaults: Mapping[str, str]) -> tuple[dict[str, str], str]:
+    """For a parameter that an entry leaves open: what to pass, and what to tell its results by."""
+    value = defaults.get(key, method.parameters[key].default)
+    extra = {key: value} if value != method.parameters[key].default else {}
+    return extra, "" if value == FIRST_DEFAULTS[key] else f"{key}={value}"

@@ -12,9 +12,19 @@ from pathlib import Path
 from coterie.core.errors import InputError
 
 APPLICATION_ID = int.from_bytes(b"Cotr")
-VERSION = 1
+VERSION = 2
 PATIENCE = 600  # seconds to wait for another process's transaction
 
+METHODS = """CREATE TABLE methods (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        true_k INTEGER NOT NULL,
+        study_seed INTEGER NOT NULL,
+        trial INTEGER NOT NULL,
+        revision INTEGER NOT NULL,
+        implied TEXT NOT NULL,
+        UNIQUE (name, true_k, study_seed, trial, revision, implied)
+    )"""
 TABLES = (
     """CREATE TABLE study (
         key TEXT PRIMARY KEY,
@@ -34,14 +44,7 @@ TABLES = (
         weights BLOB,
         truth BLOB
     )""",
-    """CREATE TABLE methods (
-        id INTEGER PRIMARY KEY,
-        name TEXT NOT NULL,
-        true_k INTEGER NOT NULL,
-        study_seed INTEGER NOT NULL,
-        trial INTEGER NOT NULL,
-        UNIQUE (name, true_k, study_seed, trial)
-    )""",
+    METHODS,
     """CREATE TABLE results (
         graph INTEGER NOT NULL REFERENCES graphs,
         method INTEGER NOT NULL REFERENCES methods,
@@ -89,12 +92,14 @@ def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
         raise InputError(f"There is no file {path}. `coterie study run` makes one.")
     with explained(path):
         # Even a reader asks to write, so that it can undo what a killed run left half done.
-        address = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-        database = sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)
+        # A plain path, since SQLite refuses the URI of a Windows share for its server's name.
+        database = sqlite3.connect(path.absolute(), PATIENCE, isolation_level=None)
         try:
             if create:
                 _create_if_empty(database)
             _check_format(database, path)
+            if create:
+                _upgrade(database)
         except BaseException:
             database.close()
             raise
@@ -123,6 +128,17 @@ def _create_if_empty(database: sqlite3.Connection) -> None:
             for table in TABLES:
                 database.execute(table)
             database.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            database.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def _upgrade(database: sqlite3.Connection) -> None:
+    """Bring a file of version 1 up to date. Reading needs none of this, so only a run does it."""
+    with transaction(database):
+        if database.execute("PRAGMA user_version").fetchone() == (1,):
+            methods = database.execute("SELECT * FROM methods").fetchall()
+            database.execute("DROP TABLE methods")
+            database.execute(METHODS)
+            database.executemany("INSERT INTO methods VALUES (?, ?, ?, ?, ?, 0, '')", methods)
             database.execute(f"PRAGMA user_version = {VERSION}")
 
 

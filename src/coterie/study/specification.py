@@ -7,11 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from coterie.algorithms.pipelines.routes import DISTANCE
 from coterie.core.errors import InputError, nearest
+from coterie.core.method import CRITERION
 from coterie.core.parameter import Parameter, checked_values
 from coterie.io.atomic import PathLike, expanded
 from coterie.study import files, sources
-from coterie.study.entrants import Entrant, entrants
+from coterie.study.entrants import FIRST_DEFAULTS, Entrant, entrants
 from coterie.study.grids import as_list
 from coterie.study.jobs import Limits
 from coterie.study.sources import Source
@@ -21,6 +23,8 @@ MOST_GRAPHS = 10**7
 INHERITED = {
     "true_k": Parameter(bool, "whether methods that take k are given the truth's"),
     "trials": Parameter(int, "how many seeds each method is run with", at_least=1, at_most=1000),
+    "criterion": CRITERION,
+    "distance": DISTANCE,
 }
 SETTINGS = INHERITED | {
     "name": Parameter(str, "the title of the report"),
@@ -87,7 +91,8 @@ class Study:
             own = settings | _checked(INHERITED, table)
             listed = table.get("methods", document.get("methods", []))
             rest = {key: table[key] for key in table if key not in (*INHERITED, "methods")}
-            methods = entrants(listed, own.get("true_k", False), own.get("trials", 1))
+            defaults = {key: own[key] for key in FIRST_DEFAULTS if key in own}
+            methods = entrants(listed, own.get("true_k", False), own.get("trials", 1), **defaults)
             sections.append(Section(_sources(rest, folder or Path.cwd(), seed), methods))
         limits = Limits(
             settings.get("time_limit", default.seconds),

@@ -97,6 +97,8 @@ class Store(Results):
                 true_k=entrant.true_k,
                 study_seed=self._study.seed,
                 trial=entrant.trial,
+                revision=entrant.revision,
+                implied=entrant.implied,
             )
             self.query("INSERT INTO planned_methods VALUES (?, ?, ?)", (section, method, position))
 

@@ -79,6 +79,7 @@ def brzozowski2023(
     return {
         "name": NAME,
         "true_k": True,
+        "distance": "euclidean",
         "graphs": [
             {"objects": real, "methods": selection},
             {"objects": graphs[:split], "methods": everything},

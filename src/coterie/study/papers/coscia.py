@@ -26,6 +26,7 @@ def coscia2019(
     """The whole catalogue and five pipelines on 960 LFR graphs, and on any real networks.
 
     A tenth of the LFR graphs are run with a second seed, to show which methods are random.
+    As in the paper, modularity chooses the parameters of covers too.
 
     Args:
         quick: Take one LFR graph at each of the 96 settings, and the 24 smallest real files.
@@ -40,4 +41,10 @@ def coscia2019(
     ]
     if real:
         tables.append({"files": real, "weight": False, "smallest": QUICK_REAL if quick else None})
-    return {"name": NAME, "methods": ["all", *PIPELINES], "time_limit": 300, "graphs": tables}
+    return {
+        "name": NAME,
+        "methods": ["all", *PIPELINES],
+        "criterion": "modularity",
+        "time_limit": 300,
+        "graphs": tables,
+    }
