@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,8 @@ from coterie.core.spelling import spelled_as_flags
 from coterie.core.version import __version__
 
 MISTAKE = 2
+# Older releases of Typer raise Click's errors and newer ones their own, under no common name.
+UsageError: Any = typer.BadParameter.__base__
 
 app = typer.Typer(
     add_completion=False,
@@ -54,7 +56,7 @@ def run(arguments: Sequence[str] | None) -> int:
         with spelled_as_flags():
             status = typer.main.get_command(app).main(arguments, "coterie", standalone_mode=False)
         return status or 0
-    except typer.TyperException as error:
+    except UsageError as error:
         command = context.command_path if (context := getattr(error, "ctx", None)) else "coterie"
         message = " ".join(error.format_message().split())
         stop = "" if message.endswith((".", "?", "?)")) else "."
