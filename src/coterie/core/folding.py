@@ -21,11 +21,12 @@ def folded(partition: Partition, min_size: int) -> Partition:
         raise InputError(f"min_size must be a whole number, 1 or more, not {min_size!r}.")
     if (graph := partition.graph) is None:
         raise InputError("min_size needs the graph that the communities were found in.")
-    labels, total = partition.labels, graph.strengths.sum()
+    labels, weights = partition.labels, graph.summable
+    total = weights.strengths.sum()
     while graph.n_edges:
-        sizes, shares = np.bincount(labels), np.bincount(labels, graph.strengths) / total
+        sizes, shares = np.bincount(labels), np.bincount(labels, weights.strengths) / total
         members = csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
-        links = (members.T @ graph.adjacency @ members).tocoo()
+        links = (members.T @ weights.adjacency @ members).tocoo()
         is_open = (links.row != links.col) & (sizes[links.row] < min_size)
         if not is_open.any():
             break

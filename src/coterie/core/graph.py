@@ -1,7 +1,7 @@
 """The undirected, weighted graph that every method works on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -61,6 +61,12 @@ class Graph:
     def strengths(self) -> Floats:
         """The total weight at each node."""
         return self.adjacency @ np.ones(self.n_nodes)
+
+    @cached_property
+    def summable(self) -> "Graph":
+        """The graph, with its weights scaled down if their sums or products could overflow."""
+        heaviest = self.adjacency.data.max(initial=0)
+        return self if heaviest < 1e100 else replace(self, adjacency=self.adjacency / heaviest)
 
     @cached_property
     def components(self) -> Ints:

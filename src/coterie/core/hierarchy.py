@@ -28,7 +28,7 @@ class Verdict:
     best: int  # the recommended one of them, or 1
     reason: str  # for people, with the numbers
     stability: tuple[float, ...] = ()  # of each level: its mean adjusted Rand index with the runs
-    test: str | None = None  # the one that decided: "agreement", "description length", "rewiring"
+    test: str | None = None  # the name of the one that decided
     statistic: float | None = None  # of that test
     doubt: float | None = None  # roughly the chance that the test fell the wrong way, up to 0.5
     gradual: bool = False  # there are levels, but their boundaries could as well lie elsewhere
@@ -80,7 +80,8 @@ class Hierarchy(Result):
     @cached_property
     def modularity(self) -> Floats:
         """`modularity[k]` is the modularity of `cut(k)`. Entry 0 is NaN."""
-        return frozen(modularity_by_k(self.merges.copy(), self.graph.adjacency), np.float64)
+        adjacency = self.graph.summable.adjacency
+        return frozen(modularity_by_k(self.merges.copy(), adjacency), np.float64)
 
     @property
     def linkage(self) -> Floats:

@@ -173,6 +173,8 @@ def _tree(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
     _require(all(1 <= count <= n for count in counts), "a level is out of range")
     levels = list(verdict.levels) if verdict else []
     _require(levels == sorted(set(levels)), "the levels are out of order")
+    stability = verdict.stability if verdict else ()
+    _require(len(stability) in (0, len(levels)), "a level lacks its stability")
     if "draws.npy" in manifest["members"]:
         draws = _array(archive, "draws.npy", "i", None, n)
         _require(len(draws) and len(draws) % max(len(levels), 1) == 0, "a level lacks draws")

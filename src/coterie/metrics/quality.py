@@ -127,7 +127,7 @@ class _Fit:
                 f"The communities hold {stranger!r}, which is no node of the graph. "
                 "Score them on the graph that they came from."
             )
-        return cls(graph, without_empty_groups(membership))
+        return cls(graph.summable, without_empty_groups(membership))
 
     @cached_property
     def seats(self) -> objectives.Seats:

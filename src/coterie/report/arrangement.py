@@ -98,13 +98,16 @@ class Arrangement:
     def order(self) -> Ints:
         if self.branches is not None:
             return self.branches.order
-        by_name, strengths = self.content.nodes.order, self.content.needed_graph().strengths
+        by_name, strengths = (
+            self.content.nodes.order,
+            self.content.needed_graph().summable.strengths,
+        )
         return by_name[np.lexsort((-strengths[by_name], self._homes[by_name]))]
 
     @cached_property
     def adjacency(self) -> csr_array:
         """With weights as shares of the heaviest."""
-        matrix = self.content.needed_graph().adjacency[self.order][:, self.order]
+        matrix = self.content.needed_graph().summable.adjacency[self.order][:, self.order]
         matrix.sort_indices()
         matrix.data = matrix.data / matrix.data.max(initial=0)
         return matrix
@@ -182,7 +185,9 @@ class Arrangement:
         homes = np.full(membership.shape[0], self.result.k)
         seats = membership.tocoo()
         if seats.nnz:
-            ties = (self.content.needed_graph().adjacency @ membership)[seats.row, seats.col]
+            ties = (self.content.needed_graph().summable.adjacency @ membership)[
+                seats.row, seats.col
+            ]
             ranked = np.lexsort((-ties, seats.row))
             nodes, best = np.unique(seats.row[ranked], return_index=True)
             homes[nodes] = seats.col[ranked[best]]

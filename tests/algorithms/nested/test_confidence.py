@@ -10,15 +10,24 @@ from tests.graphs import small_graphs
 
 def test_support_by_hand():
     draws = np.array([[5, 5, 5, 2, 2, 2], [0, 0, 1, 1, 1, 1]])
-    confidence, stability = support(np.array([0, 0, 0, 1, 1, 1]), draws, draws_are_finer=False)
+    confidence, stability = support(np.array([0, 0, 0, 1, 1, 1]), draws)
     assert confidence.tolist() == [1, 1, 0.5, 1, 1, 1]
     assert stability == pytest.approx([(1 + 2 / 3) / 2, (1 + 3 / 4) / 2])
 
 
-def test_a_draw_that_splits_a_community_counts_against_it_only_at_its_own_scale():
-    labels, draws = np.zeros(3, int), np.array([[0, 0, 1]])
-    assert support(labels, draws, draws_are_finer=False)[0].tolist() == [1, 1, 0]
-    assert support(labels, draws, draws_are_finer=True)[0].tolist() == [1, 1, 1]
+def test_a_draw_counts_against_communities_that_it_splits_or_joins():
+    assert support(np.zeros(3, int), np.array([[0, 0, 1]]))[0].tolist() == [1, 1, 0]
+    assert support(np.array([0, 0, 1]), np.zeros((1, 3), int))[0].tolist() == [1, 1, 0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_confidence_is_highest_at_the_supported_k(seed):
+    tree = ct.hierarchy(
+        ct.generators.sbm(n=300, k=6, p_in=0.2, p_out=0.03, seed=seed)[0], confidence=True
+    )
+    means = {k: tree.cut(k).confidence.mean() for k in range(2, 13)}
+    assert tree.levels == [6] and max(means[k] for k in (2, 3, 4, 5)) < means[6] - 0.1
+    assert max(means.values()) < means[6] + 0.005
 
 
 def test_small_components_are_certain():

@@ -76,7 +76,7 @@ def test_two_clouds_of_points_are_two_communities(points, seed):
 @pytest.mark.parametrize("graph", [nx.grid_2d_graph(30, 30), neighbours(normal(0, 1500, 2))])
 def test_boundaries_in_a_plane_are_called_gradual(graph):
     tree = ct.hierarchy(graph)
-    assert tree.levels and tree.verdict.gradual and "gradual" in tree.verdict.reason
+    assert tree.levels and tree.verdict.gradual and tree.stability[tree.best_k] < 0.9
 
 
 @pytest.mark.parametrize("between", [0.5, 0.4])

@@ -1,22 +1,33 @@
 """The default method's parts, each against a slow and obvious twin."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
 
-from coterie.algorithms.nested import noise
-from coterie.algorithms.nested.crown import Crown
+from coterie.algorithms.nested import rewiring
+from coterie.algorithms.nested.agreement import adjusted_rand_index, agreement_with_cuts
+from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.interiors import map_interiors
 from coterie.algorithms.nested.linkage import Rule, labels_after, linked
-from coterie.algorithms.nested.planted import savings
+from coterie.algorithms.nested.planted_partition import (
+    description_length_gain,
+    implied_resolution,
+    tally_communities,
+)
+from coterie.algorithms.nested.sampler import anneal_partition
+from coterie.algorithms.nested.triangles import excess_triangles
+from coterie.algorithms.nested.weights import temper_weights
 from coterie.algorithms.shared.contraction import contracted
-from coterie.algorithms.shared.local_moving import moved, optimised
+from coterie.algorithms.shared.local_moving import moved
 from coterie.algorithms.shared.network import network_of, renumber
 from coterie.core.numerics.seeds import generator, new_state
+from coterie.generators import sbm
 from tests.graphs import karate
 
 seeds = st.integers(0, 10_000)
@@ -39,9 +50,9 @@ def random_labels(seed, n):
 def test_a_network_is_the_reordered_matrix(n):
     matrix = random_network(0, n, 0.6).adjacency * 7
     order = np.random.default_rng(0).permutation(n)
-    network = network_of(matrix, order, tempered=True)
+    network = network_of(matrix, order)
     assert network.adjacency.has_sorted_indices
-    expected = np.sqrt(matrix.toarray()[np.ix_(order, order)] / 7)
+    expected = matrix.toarray()[np.ix_(order, order)] / matrix.max()
     np.testing.assert_allclose(network.adjacency.toarray(), expected, rtol=1e-6)
     np.testing.assert_allclose(network.volumes, expected.sum(axis=1), rtol=1e-6)
 
@@ -81,7 +92,7 @@ def test_local_moving_never_lowers_modularity(seed):
 
 def test_local_moving_reaches_the_best_modularity_of_the_karate_club():
     network, state = network_of(nx.to_scipy_sparse_array(karate())), new_state(generator(0))
-    found = [noise.modularity_found(network, state) for _ in range(20)]
+    found = [rewiring.modularity_found(network, state) for _ in range(20)]
     assert max(found) == pytest.approx(0.419790, abs=1e-6)
 
 
@@ -102,21 +113,83 @@ def test_the_chain_gives_greedy_average_linkage(seed):
 
 
 @given(seeds)
-def test_the_shortest_description_is_the_best_of_all_cuts(seed):
-    graph = nx.connected_caveman_graph(4, 6)
-    graph.add_edges_from(nx.gnm_random_graph(24, 15, seed).edges)
-    network = network_of(nx.to_scipy_sparse_array(graph))
-    labels = optimised(network, 4 / network.volumes.sum(), new_state(generator(seed)))
-    small = contracted(network, labels)
-    crown = Crown.of(network, labels, small, linked(small, Rule(0.0, 1.0)))
-    by_cut = [savings(network, crown.cut(steps)[labels])[0] for steps in range(crown.k)]
-    assert by_cut[crown.shortest_description()] == pytest.approx(max(by_cut))
+def test_every_cut_is_scored_as_its_own_partition_would_be(seed):
+    network = random_network(seed)
+    graph, nodes = nx.from_scipy_sparse_array(network.adjacency), Cores.of_nodes(network)
+    core_of = np.minimum(np.arange(16) // 2 + 1, np.arange(16)).astype(np.int32)
+    cores = nodes.merged(core_of)
+    tree = Dendrogram(cores, linked(cores.network, Rule(0.0, 1.0)))
+    for cut in range(len(tree.links) + 1):
+        labels = tree.labels(cut)[core_of]
+        groups = [np.flatnonzero(labels == label) for label in set(labels)]
+        gain = description_length_gain(tally_communities(nodes, labels), nodes.edge_weight)
+        modularity = nx.community.modularity(graph, groups)
+        assert tree.modularity[cut] == pytest.approx(modularity, abs=1e-6)
+        assert tree.gain[cut] == pytest.approx(gain, abs=1e-3)
+
+
+@given(seeds)
+def test_agreement_with_every_cut_is_the_adjusted_rand_index(seed):
+    network, rng = random_network(seed), np.random.default_rng(seed)
+    sizes, runs = rng.integers(1, 4, 16), np.array([random_labels(seed + i, 16) for i in (0, 1)])
+    tree = Dendrogram(Cores.of_nodes(network), linked(network, Rule(0.0, 1.0)))
+    found = agreement_with_cuts(tree.merges, sizes.astype(float), runs)
+    for run, cut in product(range(2), range(0, 16, 5)):
+        pair = np.repeat(runs[run], sizes), np.repeat(tree.labels(cut), sizes)
+        assert found[run, cut] == pytest.approx(adjusted_rand_score(*pair), abs=1e-6)
+        assert adjusted_rand_index(*pair) == pytest.approx(adjusted_rand_score(*pair))
+
+
+@given(seeds)
+def test_the_best_subtrees_are_the_best_of_all_that_could_be_chosen(seed):
+    network = random_network(seed, 7)
+    tree = Dendrogram(Cores.of_nodes(network), linked(network, Rule(0.0, 1.0)))
+    values = np.random.default_rng(seed).normal(size=13)
+    choices = map(np.array, product([False, True], repeat=6))
+    whole = [made for made in choices if np.r_[[True] * 7, made][tree.merges[made]].all()]
+    best = max(whole, key=lambda made: values[tree.communities(made)].sum())
+    assert (tree.best_subtrees(values, 6) == best).all()
+
+
+@given(seeds)
+def test_the_sampler_keeps_its_tallies_right(seed):
+    nodes = Cores.of_nodes(random_network(seed))
+    labels, tallies = anneal_partition(nodes, random_labels(seed, 16), new_state(generator(seed)))
+    expected = tally_communities(nodes, labels)
+    np.testing.assert_allclose(np.sort(tallies, axis=0), np.sort(expected, axis=0), atol=1e-5)
+
+
+def planted():
+    graph, truth = sbm(n=600, k=6, p_in=0.2, p_out=0.02, seed=0)
+    return network_of(graph.adjacency), truth.labels.astype(np.int32)
+
+
+def test_the_implied_resolution_is_newmans_for_the_planted_rates():
+    network, labels = planted()
+    within, between = 0.2 / 0.05, 0.02 / 0.05
+    found = implied_resolution(tally_communities(Cores.of_nodes(network), labels), 1.0)
+    assert found == pytest.approx((within - between) / np.log(within / between), rel=0.03)
+
+
+def test_a_block_model_has_no_triangles_in_excess_but_a_geometric_graph_has():
+    (network, labels), rng = planted(), np.random.default_rng(0)
+    assert 0.9 < excess_triangles(network, labels, rng) < 1.05
+    geometric = nx.to_scipy_sparse_array(nx.random_geometric_graph(600, 0.1, seed=0))
+    assert excess_triangles(network_of(geometric), labels, rng) > 10
+
+
+@given(seeds)
+def test_tempering_keeps_the_order_of_weights_and_bounds_them(seed):
+    network = random_network(seed)
+    tempered = temper_weights(network._replace(weights=network.weights**8)).weights
+    assert (np.diff(tempered[np.argsort(network.weights)]) >= 0).all()
+    assert tempered.min() > 0 and tempered.max() <= 2
 
 
 @given(seeds)
 def test_rewiring_keeps_degrees_and_weights(seed):
     network = random_network(seed, 30, 0.2)
-    rewired = next(noise.rewirings(network, new_state(generator(seed))))
+    rewired = next(rewiring.rewirings(network, new_state(generator(seed))))
     before, after = network.adjacency.toarray(), rewired.adjacency.toarray()
     assert (after == after.T).all() and not after.diagonal().any()
     assert ((after > 0).sum(axis=1) == (before > 0).sum(axis=1)).all()

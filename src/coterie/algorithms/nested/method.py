@@ -69,11 +69,11 @@ def _verdict(main: Analysis | None, levels: dict[int, Level], best: int) -> Verd
         return Verdict((), 1, "The graph has no edges.")
     evidence, chance = main.evidence, main.evidence.chance_of_structure
     doubt = round(min(chance, 1 - chance), 4)
+    caveat = " It is a close call, which another seed may reverse." if doubt > CLOSE_CALL else ""
     return Verdict(
         tuple(levels),
         best,
-        evidence.reason
-        + " It is a close call, which another seed may reverse." * (doubt > CLOSE_CALL),
+        evidence.reason + caveat,
         tuple(level.stability for level in levels.values()),
         evidence.test,
         round(evidence.statistic, 4),
@@ -97,16 +97,10 @@ def _draws(
     if main:
         chosen = progress.track(levels or main.candidates[:1], "Measuring confidence")
         for rows, level in zip(draws, chosen, strict=True):
-            _fill(rows, groups[0], posterior_samples(main, level, count, state))
+            rows[:, groups[0]] = posterior_samples(main, level, count, state)
     if minor and minor.levels:
         components = graph.components[groups[1]]
         divided = np.isin(components, components[minor.links[minor.best_cut :]])
         samples = len(groups[0]) + posterior_samples(minor, minor.levels[0], count, state)
         draws[..., groups[1][divided]] = samples[:, divided]
     return draws.reshape(-1, n)
-
-
-def _fill(rows: Ints, nodes: Ints, samples: Ints) -> None:
-    """A sample without communities leaves each component whole."""
-    has_communities = samples.any(axis=1)
-    rows[np.ix_(has_communities, nodes)] = samples[has_communities]

@@ -134,4 +134,4 @@ def _estimate(
         absence = np.log((1 - outer) / (1 - inner))
         terms[label, 0] = inverse_temperature * (np.log(inner / outer) + absence) / unit
         terms[label, 1] = inverse_temperature * absence / (to_chance * unit)
-        terms[label, 2] = np.log(tallies[label, SIZE] + JEFFREYS)
+        terms[label, 2] = inverse_temperature * np.log(tallies[label, SIZE] + JEFFREYS)

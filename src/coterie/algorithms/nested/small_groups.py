@@ -14,19 +14,27 @@ from scipy.special import xlogy
 
 from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.dendrogram import Dendrogram
-from coterie.algorithms.nested.planted_partition import INSIDE, VOLUME, description_length_gain
+from coterie.algorithms.nested.planted_partition import (
+    INSIDE,
+    SIZE,
+    VOLUME,
+    description_length_gain,
+)
 from coterie.core.arrays import Floats, Mask
 
 
 def smallest_groups(tree: Dendrogram, finest: int, coarser: int) -> Mask:
     """The partition below the cut `coarser` that has the shortest map equation.
 
-    No community has two sides that are shorter to describe apart. The map equation also cuts up
-    sparse random blocks; so where it only amends the cut `finest`, the block model must not object.
+    No community is a single node, or has two sides that are shorter to describe apart. The map
+    equation also cuts up sparse random blocks; so where it only amends the cut `finest`, the block
+    model must not object.
     """
-    separable = np.r_[np.zeros(tree.cores.network.n), np.where(tree.gain_of_sides > 0, -np.inf, 0)]
-    opened = tree.best_subtrees(separable - 1, finest)
-    coded = _shortest_code(tree, separable, coarser)
+    is_barred = tree.tallies[:, SIZE] == 1
+    is_barred[tree.cores.network.n :] = (tree.gain_of_sides > 0) & ~is_barred[tree.merges].any(1)
+    penalties = np.where(is_barred, -np.inf, 0)
+    opened = tree.best_subtrees(penalties - 1, finest)
+    coded = _shortest_code(tree, penalties, coarser)
     if tree.similarity(coded, opened) <= constants.SAME_LEVEL:
         return coded
     allowance = constants.SMALL_GROUP_NATS * max(opened.sum() - coded.sum(), 0)
