@@ -64,7 +64,7 @@ def test_bad_features_are_refused(graph, given, complaint):
 
 
 def test_features_need_attributes_and_a_method_that_takes_them():
-    with pytest.raises(InputError, match="--nodes"):
+    with pytest.raises(InputError, match="nodes="):
         node_features(ct.read("karate"), "all")
     with pytest.raises(ct.CoterieError, match="no parameter 'features'"):
         ct.detect("karate", "leiden", features=np.eye(34))

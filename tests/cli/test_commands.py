@@ -19,7 +19,9 @@ def test_the_summary_tells_what_was_read_cleaned_and_found(coterie):
         "2 loops dropped, 1 repeated row added up",
         "21 nodes, 44 weighted edges, 2 components",
         "nested, seed 0",
-        "k = 4 (recommended)",
+        "The structure is real.",
+        "Independent runs agree at 1.00",
+        "k = 4 (recommended, stability 1.00)",
         "5 communities (unlinked pieces set apart), modularity 0.6",
     ):
         assert phrase in out

@@ -14,7 +14,7 @@ from coterie.io.content import Content
 from coterie.io.two_mode import describe_two_mode
 
 FORMAT_VERSION = 1
-EVIDENCE = "test", "statistic", "doubt", "gradual"
+EVIDENCE = "kind", "test", "statistic", "doubt"
 
 
 def graph_summary(graph: Graph) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from coterie.cli.terminal import Page, printable, shortened
 from coterie.core.words import (
+    VERDICTS,
     counted,
     describe_cleaning,
     describe_method,
@@ -86,7 +87,9 @@ def _result_facts(summary: dict[str, Any]) -> Facts:
     )
     facts = [("Method", method), *(("Note", note) for note in summary["notes"])]
     if "levels" in summary:
-        facts += [("Verdict", summary["verdict"]), ("Levels", _levels(summary))]
+        if evidence := summary["evidence"]:
+            facts += [("Verdict", VERDICTS[evidence["kind"]]), ("Evidence", summary["verdict"])]
+        facts.append(("Levels", _levels(summary)))
     facts.append(("Result", outcome))
     if strays := summary.get("strays"):
         facts.append(

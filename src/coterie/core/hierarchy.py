@@ -33,6 +33,11 @@ class Verdict:
     doubt: float | None = None  # roughly the chance that the test fell the wrong way, up to 0.5
     gradual: bool = False  # there are levels, but their boundaries could as well lie elsewhere
 
+    @property
+    def kind(self) -> str:
+        """One of "real", "gradual" and "noise"."""
+        return ("gradual" if self.gradual else "real") if self.levels else "noise"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy(Result):

@@ -3,6 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+VERDICTS = {
+    "real": "The structure is real.",
+    "gradual": "There is structure, but its boundaries are gradual.",
+    "noise": "No community structure.",
+}
+
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

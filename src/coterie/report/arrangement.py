@@ -98,10 +98,8 @@ class Arrangement:
     def order(self) -> Ints:
         if self.branches is not None:
             return self.branches.order
-        by_name, strengths = (
-            self.content.nodes.order,
-            self.content.needed_graph().summable.strengths,
-        )
+        graph = self.content.needed_graph().summable
+        by_name, strengths = self.content.nodes.order, graph.strengths
         return by_name[np.lexsort((-strengths[by_name], self._homes[by_name]))]
 
     @cached_property
@@ -185,9 +183,8 @@ class Arrangement:
         homes = np.full(membership.shape[0], self.result.k)
         seats = membership.tocoo()
         if seats.nnz:
-            ties = (self.content.needed_graph().summable.adjacency @ membership)[
-                seats.row, seats.col
-            ]
+            adjacency = self.content.needed_graph().summable.adjacency
+            ties = (adjacency @ membership)[seats.row, seats.col]
             ranked = np.lexsort((-ties, seats.row))
             nodes, best = np.unique(seats.row[ranked], return_index=True)
             homes[nodes] = seats.col[ranked[best]]

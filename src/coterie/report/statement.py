@@ -11,7 +11,14 @@ from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance
-from coterie.core.words import counted, describe_cleaning, describe_method, describe_size, listed
+from coterie.core.words import (
+    VERDICTS,
+    counted,
+    describe_cleaning,
+    describe_method,
+    describe_size,
+    listed,
+)
 
 Facts = list[tuple[str, str]]
 
@@ -27,11 +34,7 @@ def finding(tree: Hierarchy | None) -> Finding:
     if tree is None or tree.verdict is None:
         reason = "Most methods find communities even in a random graph. The default method checks."
         return Finding("untested", "Not tested against noise.", reason)
-    if tree.structured and tree.verdict.gradual:
-        return Finding("gradual", "The boundaries are gradual.", tree.verdict.reason)
-    if tree.structured:
-        return Finding("real", "The structure is real.", tree.verdict.reason)
-    return Finding("noise", "No community structure.", tree.verdict.reason)
+    return Finding(tree.verdict.kind, VERDICTS[tree.verdict.kind], tree.verdict.reason)
 
 
 def file_name(graph: Graph) -> str:

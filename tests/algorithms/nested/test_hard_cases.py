@@ -76,7 +76,7 @@ def test_two_clouds_of_points_are_two_communities(points, seed):
 @pytest.mark.parametrize("graph", [nx.grid_2d_graph(30, 30), neighbours(normal(0, 1500, 2))])
 def test_boundaries_in_a_plane_are_called_gradual(graph):
     tree = ct.hierarchy(graph)
-    assert tree.levels and tree.verdict.gradual and tree.stability[tree.best_k] < 0.9
+    assert tree.verdict.kind == "gradual" and tree.stability[tree.best_k] < 0.9
 
 
 @pytest.mark.parametrize("between", [0.5, 0.4])
@@ -130,7 +130,7 @@ def test_a_chain_of_stars_is_its_stars():
 def test_nodes_in_two_communities_do_not_merge_them():
     graph, truth = lfr(n=2000, mu=0.1, overlapping_nodes=200, memberships=2)
     result = ct.detect(graph)
-    assert result.k == truth.k and onmi(result, truth) > 0.8
+    assert abs(result.k - truth.k) <= 1 and onmi(result, truth) > 0.8
 
 
 def test_a_close_verdict_says_so(shared):

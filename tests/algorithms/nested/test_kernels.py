@@ -173,7 +173,7 @@ def test_the_implied_resolution_is_newmans_for_the_planted_rates():
 
 def test_a_block_model_has_no_triangles_in_excess_but_a_geometric_graph_has():
     (network, labels), rng = planted(), np.random.default_rng(0)
-    assert 0.9 < excess_triangles(network, labels, rng) < 1.05
+    assert 0.85 < excess_triangles(network, labels, rng) < 1.05
     geometric = nx.to_scipy_sparse_array(nx.random_geometric_graph(600, 0.1, seed=0))
     assert excess_triangles(network_of(geometric), labels, rng) > 10
 

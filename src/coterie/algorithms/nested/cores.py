@@ -25,5 +25,6 @@ class Cores(NamedTuple):
         return cls(network, np.ones(network.n), network.volumes**2, edge_weight)
 
     def merged(self, labels: Ints) -> "Cores":
-        sizes, squares = np.bincount(labels, self.sizes), np.bincount(labels, self.squared_volumes)
+        sizes = np.bincount(labels, self.sizes).astype(float)
+        squares = np.bincount(labels, self.squared_volumes).astype(float)
         return Cores(contracted(self.network, labels), sizes, squares, self.edge_weight)

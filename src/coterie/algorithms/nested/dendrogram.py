@@ -78,7 +78,7 @@ class Dendrogram:
     def community_sizes(self, cut: int) -> Floats:
         """For each core, the nodes in its community."""
         labels = self.labels(cut)
-        return np.bincount(labels, self.cores.sizes)[labels]
+        return np.bincount(labels, self.cores.sizes).astype(float)[labels]
 
     def below(self, cut: int) -> Mask:
         """The merges that a cut has made."""
@@ -93,8 +93,8 @@ class Dendrogram:
     def similarity(self, first: Mask, second: Mask) -> float:
         """The adjusted Rand index of the partitions that two sets of merges make."""
         joined, n = np.diff(self.pairs), self.cores.sizes.sum()
-        counts = (self.pairs[0] + joined[made].sum() for made in (first & second, first, second))
-        return float(index_from_pairs(*counts, in_all=n * (n - 1) / 2))
+        counts = [self.pairs[0] + joined[made].sum() for made in (first & second, first, second)]
+        return float(index_from_pairs(*[*counts, n * (n - 1) / 2]))
 
     def sum_by_cut(self, values: Floats) -> Floats:
         """Sum a value of every cluster over the clusters of each cut."""

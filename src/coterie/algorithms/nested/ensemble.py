@@ -85,7 +85,7 @@ def run_ensemble(network: Network, state: State) -> Ensemble:
     wanted = [Fraction(step, per_octave) for step in range(octaves * per_octave)]
     stride = constants.HEAD_START * per_octave
     chains = [wanted[first::stride] for first in range(stride) if first % per_octave]
-    parallel_map(lambda chain: [run(octave) for octave in chain], chains)
+    parallel_map(lambda chain: list(map(run, chain)), chains)
     merits = np.array([runs[octave].merit for octave in wanted])
     labels = np.array([runs[octave].labels for octave in wanted])
     return Ensemble(cores, core_of, labels, merits, per_octave)

@@ -5,7 +5,7 @@ communities, so the cuts of a tree are scored one merge at a time.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.special import entr, gammaln, rel_entr
@@ -21,7 +21,7 @@ LEAST_VARIANCE = 0.2  # relative to Poisson's; denser graphs are not trusted to 
 SIZE, VOLUME, SQUARES, INSIDE = range(4)
 
 # Adds up a value of every tally, over one partition or over each of many.
-Summation: TypeAlias = Callable[[Floats], Floats]
+Summation: TypeAlias = Callable[[Floats], Any]
 
 
 @kernel

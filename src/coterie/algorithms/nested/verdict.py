@@ -50,8 +50,8 @@ def weigh_evidence(network: Network, found: Levels, core_of: Ints, state: State)
     if is_weaker and _has_dependent_edges(network, tree.labels(cut)[core_of], state):
         evidence = coarse
     if evidence.margin > 0 and tree.modularity[cut] >= constants.CHEAP_CUT:
-        reason = f"{evidence.reason} Runs agree on the boundaries at only {stability:.2f}."
-        return evidence._replace(reason=reason, is_gradual=True)
+        caveat = f" Runs agree at only {stability:.2f}, as groups shade gradually into each other."
+        return evidence._replace(reason=evidence.reason + caveat, is_gradual=True)
     return evidence
 
 
@@ -74,8 +74,8 @@ def _against_chance_agreement(agreement: float, n: int) -> Evidence:
     """Noise with triangles has small clumps that runs agree on, but no large ones."""
     needed = min(constants.CHANCE_AGREEMENT / n ** (1 / 3), constants.STABLE)
     reason = (
-        f"Independent runs agree at {agreement:.2f} on the largest groups, where {needed:.2f} is "
-        "needed: random graphs of neighbours, correlations or shared events reach nearly that."
+        f"The coarsest cuts have an agreement of {agreement:.2f} between runs, where random graphs "
+        f"of neighbours, correlations or shared events stay below {needed:.2f}."
     )
     margin = np.log(max(agreement, 1e-6) / needed) / AGREEMENT_ERROR
     return Evidence("coarse agreement", agreement, margin, reason)
