@@ -50,7 +50,8 @@ def _merits(tree: Dendrogram, stability: Floats) -> Floats:
 def _with_smallest_groups(
     tree: Dendrogram, ensemble: Ensemble, levels: list[Level]
 ) -> tuple[Dendrogram, list[Level]]:
-    """The smallest groups either amend the finest level or add one below it."""
+    """The smallest groups either amend the finest level or add one below it, if they are stable
+    or describe the graph better."""
     finest, *coarser = sorted(levels)
     made = smallest_groups(tree, finest.cut, coarser[0].cut if coarser else len(tree.links))
     if tree.similarity(made, tree.below(finest.cut)) > constants.SAME_LEVEL:
@@ -59,7 +60,10 @@ def _with_smallest_groups(
     made &= tree.below(finest.cut)
     opened = tree.starting_with(made)
     level = Stabilities(opened, ensemble).level(int(made.sum()), is_extra=True)
-    if level.stability >= constants.STABLE and _is_new(opened, level, levels):
+    is_supported = (
+        level.stability >= constants.STABLE or opened.gain[level.cut] > tree.gain[finest.cut]
+    )
+    if is_supported and _is_new(opened, level, levels):
         return opened, [*levels, level]
     return tree, levels
 
