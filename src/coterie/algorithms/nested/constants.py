@@ -15,7 +15,7 @@ PASSES = (4, 16)  # the fewest and the most
 RUNS_PER_OCTAVE = (4, 32)  # the fewest and the most
 CLEAR = 0.9  # if the first two passes agree this well, 2 passes and 1 run an octave are enough
 HEAD_START = 3  # where runs are few, each starts from the one this many octaves above it
-SWEEPS = 6  # of the Gibbs sampler, at the end of each run
+SWEEPS = 4  # of the Gibbs sampler, at the end of each run
 COOLING = 3.0  # over those sweeps, the inverse temperature rises from 1 to this
 POOLING = 50.0  # a community's density is drawn to the common one by this many edge ends
 
@@ -38,3 +38,8 @@ REWIRING_Z = 1.8  # standard deviations of modularity above rewired graphs
 EXCESS_TRIANGLES = 1.05  # triangles over those that the communities explain
 CHANCE_AGREEMENT = 2.8  # over the cube root of n, the coarse agreement that noise stays below
 CHEAP_CUT = 0.5  # the modularity from which unstable boundaries are gradual rather than faint
+
+# Confidence
+SAMPLES = (32, 128)  # for each level: the fewest, on a large graph, and the most
+CHAIN = 12  # the sweeps of the Gibbs sampler behind each
+STUCK = 0.1  # a chain is stuck if its gain falls short of the level's by this share

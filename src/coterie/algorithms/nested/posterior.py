@@ -5,37 +5,44 @@ import numpy as np
 from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.nested.linkage import labels_after
+from coterie.algorithms.nested.planted_partition import description_length_gain
 from coterie.algorithms.nested.sampler import sample_partition
 from coterie.algorithms.nested.stability import Level
+from coterie.algorithms.shared.network import pieces
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State, substate
 from coterie.core.numerics.threads import parallel_map
 
-SAMPLES = (32, 128)  # for each level: the fewest, on a large graph, and the most
-SWEEPS = 16
-BETA = 1.0
-SHRINK = 0.0
-
 
 def sample_count(n_edges: int) -> int:
-    return int(np.clip(4 * constants.WORK // (n_edges + 1), *SAMPLES))
+    return int(np.clip(4 * constants.WORK // (n_edges + 1), *constants.SAMPLES))
 
 
 def posterior_samples(analysis: Analysis, level: Level, count: int, state: State) -> Ints:
-    """Rows of labels. Each is the end of a Gibbs chain that starts from a run of the level's window.
+    """Rows of labels, each the end of a Gibbs chain that starts from a run of the level's window.
 
-    The runs differ in their numbers of communities, so the samples hold the doubt about k. For the
-    doubt about the verdict, a share of them has no communities at all.
+    The runs differ in their numbers of communities, so the samples hold the doubt about k. A chain
+    that describes the graph much worse than the level does is stuck, and starts again from the
+    level. For the doubt about the verdict, a share of the samples has no communities.
     """
-    nodes, ensemble = Cores.of_nodes(analysis.network), analysis.ensemble
-    runs, schedule = ensemble.runs[level.window], np.full(SWEEPS, BETA)
-    cutoff = int(len(runs) * SHRINK)
-    runs = runs[cutoff : len(runs) - cutoff]
-    samples = np.zeros((count, analysis.network.n), np.int32)
+    network, ensemble = analysis.network, analysis.ensemble
+    nodes, runs = Cores.of_nodes(network), ensemble.runs[level.window]
+    own, schedule = labels_after(analysis.links[: level.cut], network.n), np.ones(constants.CHAIN)
+
+    def chain(start: Ints, number: int) -> tuple[Ints, float]:
+        labels, tallies = sample_partition(nodes, start, substate(state, number), schedule)
+        return labels, float(description_length_gain(tallies, nodes.edge_weight))
 
     def sample(number: int) -> None:
-        start = runs[number % len(runs)][ensemble.core_of]
-        samples[number] = sample_partition(nodes, start, substate(state, number), schedule)[0]
+        labels, gain = chain(runs[number * len(runs) // structured][ensemble.core_of], number)
+        is_stuck = gain < own_gain - constants.STUCK * abs(own_gain)
+        samples[number] = chain(own, number)[0] if is_stuck else labels
 
-    parallel_map(sample, range(round(count * analysis.evidence.chance_of_structure)))
+    # Having no communities bears out the components of noise, but no community of a level.
+    samples, own_gain = np.tile(pieces(network), (count, 1)), chain(own, count)[1]
+    structured = round(count * analysis.evidence.chance_of_structure)
+    if analysis.levels:
+        samples[structured:] = np.arange(network.n)
+    parallel_map(sample, range(structured if len(runs) else 0))
     return samples
