@@ -1,6 +1,7 @@
 """The pipelines at their defaults: accuracy against targets, warm times, and one large graph.
 
 python -m benchmarks.pipelines battery [--graphs 288] [--methods spectral ppmi+average]
+python -m benchmarks.pipelines distances [--methods hope dngr] [--seed 2]
 python -m benchmarks.pipelines large [--nodes 20000]
 
 The paper's own tables come from `coterie study run brzozowski2023`.
@@ -9,6 +10,7 @@ The paper's own tables come from `coterie study run brzozowski2023`.
 import argparse
 import resource
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
@@ -85,6 +87,32 @@ def battery(arguments):
         print(row(method, *cells))
 
 
+def distances(arguments):
+    """Each embedding under both distances, on graphs whose degrees vary little, and then much."""
+    seed = arguments.seed
+    kinds = {
+        "block models": [recipe.build() for recipe in ct.generators.brzozowski_grid(1, seed)[::7]],
+        "LFR": [ct.generators.lfr(1500, mu, seed=seed) for mu in (0.3, 0.4, 0.5)],
+    }
+    print(f"Mean ARI at the true k, Euclidean / cosine: ward and average on {', '.join(kinds)}")
+    for name in arguments.methods:
+        embedder, cells = ct.embeddings.EMBEDDINGS[name], []
+        for cases in kinds.values():
+            embedded = [(graph, truth, embedder(graph, k=truth.k)) for graph, truth in cases]
+            for linkage in ("ward", "average"):
+                scores = (_mean_ari(embedded, each, linkage) for each in ("euclidean", "cosine"))
+                cells.append("{:.2f} / {:.2f}".format(*scores))
+        print(row(f"{name} ({embedder.distance})", *cells), flush=True)
+
+
+def _mean_ari(embedded, distance, linkage):
+    return mean(
+        ct.metrics.ari(ct.detect(graph, method, k=truth.k), truth)
+        for graph, truth, vectors in embedded
+        for method in [ct.pipeline(embedding=vectors, distance=distance, linkage=linkage)]
+    )
+
+
 def large(arguments):
     n, k = arguments.nodes, 20
     graph, truth = ct.generators.sbm(n=n, k=k, p_in=12 * k / n, p_out=4 / n, seed=0)
@@ -107,7 +135,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     commands = parser.add_subparsers(required=True)
-    parsers = {run: commands.add_parser(run.__name__) for run in (battery, large)}
+    parsers = {run: commands.add_parser(run.__name__) for run in (battery, distances, large)}
     for run, command in parsers.items():
         command.set_defaults(run=run)
     parsers[battery].add_argument(
@@ -115,6 +143,9 @@ def main():
     )
     parsers[battery].add_argument("--graphs", type=int, default=2880, help="the size of a sample")
     parsers[battery].add_argument("--workers", type=int, default=2)
+    communal = [name for name in ct.embeddings.EMBEDDINGS if name not in ("struc2vec", "graphwave")]
+    parsers[distances].add_argument("--methods", nargs="+", default=communal)
+    parsers[distances].add_argument("--seed", type=int, default=2, help="the defaults were set on 1")
     parsers[large].add_argument("--nodes", type=int, default=20_000)
     parsers[large].add_argument("--method", default="ppmi+average")
     arguments = parser.parse_args()

@@ -19,12 +19,12 @@ from coterie.embeddings.shared.walks import Corpus, corpus_of_walks, plain_walke
 MU = 0.3
 TARGETS = ("ppmi+average", "node2vec+ward", "peer:paris")
 BOTH_ROUTES = (
-    "ppmi+average",
+    "ppmi(refine=True)+average",
     "ppmi(refine=False)+average",
     "ppmi+complete",
-    "overlap+average",
+    "overlap(refine=True)+average",
     "adamic_adar+genie",
-    "k_step+average",
+    "k_step(refine=True)+average",
     "spectral(ppmi)+ward",
     "laplacian_eigenmaps+ward",
     "hope+ward",

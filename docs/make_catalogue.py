@@ -23,7 +23,8 @@ INTRODUCTION = """\
 
 Each of these {count} methods runs from `ct.detect(graph, name)` or
 `coterie detect FILE --method NAME`, and `coterie methods` lists them by trait. A parameter that you
-leave out is searched over the values shown, and the result records the choice.
+leave out is searched over the values shown, and the result records the choice. To find a method by
+its title or authors, try `coterie methods girvan_newman`.
 
 - **Result.** A partition holds each node once. A cover may leave nodes out. A tree also works in
   `ct.hierarchy`.
@@ -35,14 +36,22 @@ leave out is searched over the values shown, and the result records the choice.
 
 ## How parameters are chosen
 
-As in Coscia's study, the answer of highest modularity wins: Newman's, or Lázár's for a method with
-the trait overlapping.
+The method runs at every point of its grid, and the best answer wins. For most, that is the one of
+highest modularity. A method with the parameter `criterion` offers two rules:
 
-- **Lázár's score is a mean over communities, and ignores the nodes in none.** So it can prefer a
-  few clean communities to a fuller cover. A tie goes to the cover with most nodes.
-- **It falls as edges leave communities, with no allowance for chance.** Where communities are
-  faint, every further split lowers it, so `conga` and `nise` often choose k=2 on real networks.
-  Set `k` if that is too coarse.
+| `criterion` | The best answer |
+| --- | --- |
+| `description_length` | Needs the fewest nats for its communities, and for the edges given them |
+| `modularity` | Has the highest, as in Coscia's study: Newman's, or Lázár's if overlapping |
+
+- **The description** uses an affiliation model, corrected for degrees. Each community links its
+  members at a rate of its own, a background links every pair, and the rates add up. A node's degree
+  is divided among its communities. A node that is left out has only the background to explain its
+  edges, and each further community or membership has a cost. If weights differ, they are Poisson
+  counts, in edges of mean weight.
+- **Lázár's score is a mean over communities.** It ignores the nodes in none and makes no allowance
+  for chance, so it prefers a few clean communities, or k=2, to a fuller cover.
+  [The two are compared](catalogue-benchmarks.md#the-choice-of-parameters) for every method.
 - **A grid of counts follows the graph.** Louvain gives three estimates, from its own count to that
   of its finest level with 90% of its modularity (1.25 to 3 times as many). Those beyond the grid
   are added, and they replace it once the lowest is over twice its end. `k` stays within half the
