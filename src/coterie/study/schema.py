@@ -93,7 +93,7 @@ def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
     with explained(path):
         # Even a reader asks to write, so that it can undo what a killed run left half done.
         # A plain path, since SQLite refuses the URI of a Windows share for its server's name.
-        database = sqlite3.connect(path.absolute(), PATIENCE, isolation_level=None)
+        database = sqlite3.connect(path.absolute(), timeout=PATIENCE, isolation_level=None)
         try:
             if create:
                 _create_if_empty(database)
