@@ -83,8 +83,9 @@ def graph_of(n: int) -> ct.Graph:
 
 
 def accuracy(names: list[str], repeats: int, workers: int) -> None:
-    """Mean overlapping NMI on Coscia's graphs, with each method's parameters left to it."""
-    study = {"methods": names, "graphs": [{"objects": ct.generators.coscia_grid(repeats)}]}
+    """Mean overlapping NMI on Coscia's graphs, as the study coscia2019 gives it."""
+    graphs = [{"objects": ct.generators.coscia_grid(repeats)}]
+    study = {"methods": names, "criterion": "modularity", "graphs": graphs}
     with TemporaryDirectory() as folder:
         ct.study.run(study, path := Path(folder) / "results.sqlite", workers=workers)
         jobs = ct.study.to_frame(path).fillna({"onmi": 0})

@@ -101,7 +101,7 @@ def _entrant(
     name = str(Stage(method.name, plain | count if k else plain))
     fixed = {*plain, "k"} if k else set(plain)
     is_open = (
-        method.default_criterion
+        method.default_criterion != ""
         and "criterion" not in fixed
         and any(each.grid for key, each in method.parameters.items() if key not in fixed)
     )

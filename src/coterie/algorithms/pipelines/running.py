@@ -132,16 +132,13 @@ class Pipeline:
         with progress.step(f"Running {self.route.source.name}"):
             distances = self.route.distances(graph, k, seed)
         with progress.step(f"Running {self.linkage.name}"):
-            order, tree = node_order(graph, seed), self._dense_tree(distances)
+            order, matrix = node_order(graph, seed), self.linkage.matrix(distances)
+            tree = Tree(matrix[:, :2].astype(int), matrix[:, 2])
             if refines and graph.n_edges:
                 adjacency = adjacency_view(graph, order, self.route.source.weighted)
                 groups = settled_groups(adjacency, tree, new_state(generator(seed, 3)))
                 tree = self._tree_of_groups(distances, groups)
         return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
-
-    def _dense_tree(self, distances: Floats) -> Tree:
-        matrix = self.linkage.matrix(distances)
-        return Tree(matrix[:, :2].astype(int), matrix[:, 2])
 
     def _tree_of_groups(self, distances: Floats, groups: Ints) -> Tree:
         """Average linkage in which each group is whole before any two merge."""
@@ -152,8 +149,9 @@ class Pipeline:
             is_apart = groups[node + 1 :] != groups[node]
             parted[start : start + len(is_apart)] += 2 * is_apart
             start += len(is_apart)
-        merges, heights = self._dense_tree(parted)
-        return Tree(merges, np.maximum.accumulate(largest * (heights - 2 * (heights > 1.5))))
+        matrix = self.linkage.matrix(parted)
+        heights = largest * (matrix[:, 2] - 2 * (matrix[:, 2] > 1.5))
+        return Tree(matrix[:, :2].astype(int), np.maximum.accumulate(heights))
 
     def _sparse(self, graph: Graph, k: int | None, seed: int, refines: bool) -> Hierarchy:
         state = new_state(generator(seed, 3))
