@@ -123,6 +123,12 @@ def answer(name: str, graph: ct.Graph, seed: int = 0) -> Any:
     return contender.result(graph, contender.run(contender.convert(graph), seed))
 
 
+def flat_answer(name: str, graph: ct.Graph, seed: int = 0) -> ct.Partition:
+    """What a user gets who does not give k."""
+    result = answer(name, graph, seed)
+    return result.cut() if isinstance(result, ct.Hierarchy) else result
+
+
 def measured(call: Callable[[], Any]) -> tuple[Any, float, float]:
     """The call's value, its seconds, and the peak megabytes that it added (Linux only)."""
     ctypes.CDLL(None).malloc_trim(0)

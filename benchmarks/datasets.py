@@ -1,6 +1,6 @@
 """The graphs that the default method is measured on: labelled, planted and random."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,16 +38,22 @@ class Case(NamedTuple):
     truth: ct.Partition | ct.Cover  # of some or all of the nodes
 
 
-def halves(cases: Iterator[Case]) -> dict[str, list[Case]]:
+def halves(cases: Iterable[Case]) -> dict[str, list[Case]]:
     """Every other case by size. Constants are chosen on the first half only."""
     ordered = sorted(cases, key=lambda case: case.graph.n_nodes)
     return {"tuning": ordered[::2], "held out": ordered[1::2]}
 
 
 def networks(data: Path) -> Iterator[Case]:
-    folder = data / "labelled"
-    for name in pd.read_csv(folder / "index.tsv", sep="\t").query("scored == 'yes'")["name"]:
-        yield _read(folder, name)
+    return networks_in(data / "labelled")
+
+
+def networks_in(folder: Path) -> Iterator[Case]:
+    """Each NAME.edges.tsv with its NAME.labels.tsv, or those marked `scored` in index.tsv."""
+    names = sorted(path.name.removesuffix(".edges.tsv") for path in folder.glob("*.edges.tsv"))
+    if (folder / "index.tsv").exists():
+        names = pd.read_csv(folder / "index.tsv", sep="\t").query("scored == 'yes'")["name"]
+    return (_read(folder, name) for name in names)
 
 
 def complexes(data: Path) -> Iterator[Case]:

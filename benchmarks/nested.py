@@ -1,32 +1,24 @@
 """The default method on planted and random graphs, and how its cost grows.
 
-python -m benchmarks.nested battery | levels | noise | confidence | shapes | scaling [--edges ...]
+python -m benchmarks.nested battery | coscia | levels | noise | confidence | shapes
+python -m benchmarks.nested scaling [--edges ...]
 """
 
 import argparse
 from functools import partial
+from itertools import product
 from time import perf_counter
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import coo_array
 
 import coterie as ct
-from benchmarks.contenders import answer, lfr, measured
-from coterie.generators import brzozowski_grid, nested_sbm, sbm
-from coterie.metrics import ami, ari
-
-# Groups at each level, subgroup size, and link chances from outside to inside.
-NESTED_MODELS = [
-    ((3, 4), 25, (0.01, 0.1, 0.5)),
-    ((2, 2), 40, (0.01, 0.1, 0.4)),
-    ((5, 3), 30, (0.004, 0.06, 0.4)),
-    ((2, 3, 3), 25, (0.003, 0.025, 0.12, 0.6)),
-    ((3, 3, 3), 30, (0.002, 0.015, 0.1, 0.6)),
-    ((4, 2, 4), 40, (0.0005, 0.008, 0.07, 0.4)),
-]
+from benchmarks.contenders import answer, flat_answer, lfr, measured
+from benchmarks.datasets import NESTED_MODELS, NOISE, planted_levels
+from coterie.generators import brzozowski_grid, coscia_grid, sbm
+from coterie.metrics import ami, ari, onmi
 
 
 def battery() -> None:
@@ -52,45 +44,35 @@ def battery() -> None:
     )
 
 
+def coscia() -> None:
+    """The 480 disjoint LFR graphs of Coscia, of 50 to 100 nodes."""
+    rows = []
+    for recipe in coscia_grid():
+        if not recipe.settings["overlapping"]:
+            graph, truth = recipe.build()
+            cuts = {name: flat_answer(name, graph) for name in ("nested", "leiden", "infomap")}
+            rows += [(name, ari(cut, truth), onmi(cut, truth)) for name, cut in cuts.items()]
+    print(pd.DataFrame(rows, columns=["method", "ari", "onmi"]).groupby("method").mean().round(3))
+
+
 def levels(repeats: int = 20) -> None:
     """How often `levels` is exactly the planted levels."""
-
-    def sizes(shape: tuple[int, ...], size: int, unequal: bool, rng: np.random.Generator):
-        if not shape:
-            return int(rng.integers(0.6 * size, 2 * size)) if unequal else size
-        count = rng.integers(2, shape[0] + 2) if unequal else shape[0]
-        return [sizes(shape[1:], size, unequal, rng) for _ in range(count)]
-
-    for shape, size, (p_out, *p_in) in NESTED_MODELS:
+    for model in NESTED_MODELS:
         right = {False: 0, True: 0}
-        for unequal in right:
-            for seed in range(repeats):
-                blocks = sizes(shape, size, unequal, np.random.default_rng(seed))
-                graph, truths = nested_sbm(blocks, p_in, p_out, seed=seed)
-                right[unequal] += ct.hierarchy(graph).levels == [truth.k for truth in truths]
-        print(f"{shape}: of {repeats}, {right[False]} with equal sizes, {right[True]} with unequal")
+        for unequal, seed in product(right, range(repeats)):
+            graph, truths = planted_levels(*model, unequal, seed)
+            right[unequal] += ct.hierarchy(graph).levels == [truth.k for truth in truths]
+        print(f"{model[0]}: of {repeats}, {right[False]} with equal sizes, {right[True]} unequal")
 
 
 def noise() -> None:
     """How often a random graph is found to have no structure."""
-
-    def power_law(n: int, seed: int) -> nx.Graph:
-        degrees = (
-            (3 * (1 + np.random.default_rng(seed).pareto(1.5, n))).astype(int).clip(max=n // 4)
-        )
-        degrees[0] += degrees.sum() % 2
-        return nx.Graph(nx.configuration_model(degrees.tolist(), seed=seed))
-
-    models = {
-        "Erdős–Rényi, degree 8": lambda n, seed: nx.gnm_random_graph(n, 4 * n, seed),
-        "Erdős–Rényi, degree 3": lambda n, seed: nx.gnm_random_graph(n, 3 * n // 2, seed),
-        "power law": power_law,
-        "Barabási–Albert": lambda n, seed: nx.barabasi_albert_graph(n, 3, seed),
-    }
-    for name, model in models.items():
-        for n, repeats in ((100, 200), (1000, 50), (10_000, 10)):
+    for name, model in NOISE.items():
+        counts = []
+        for n, repeats in ((100, 50), (300, 30), (1000, 10)):
             quiet = sum(not ct.hierarchy(model(n, seed)).structured for seed in range(repeats))
-            print(f"{name}, {n} nodes: {quiet} of {repeats}", flush=True)
+            counts.append(f"{quiet} of {repeats} at {n} nodes")
+        print(f"{name}: {', '.join(counts)}", flush=True)
 
 
 def confidence() -> None:
@@ -155,7 +137,7 @@ def scaling(edges: list[float]) -> None:
 
 
 def main() -> None:
-    parts = {f.__name__: f for f in (battery, levels, noise, confidence, shapes, scaling)}
+    parts = {f.__name__: f for f in (battery, coscia, levels, noise, confidence, shapes, scaling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--edges", type=float, nargs="+", default=[1e5, 1e6, 1e7])

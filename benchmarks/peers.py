@@ -8,34 +8,16 @@ FOLDER holds NAME.edges.tsv and NAME.labels.tsv. If it has an index.tsv, only th
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 import coterie as ct
 from benchmarks.contenders import CONTENDERS, answer, lfr, measured
+from benchmarks.datasets import Case, halves, largest_component, networks_in
 from coterie import metrics
-from coterie.io import read_groups
-
-Case = tuple[str, ct.Graph, ct.Partition]
-
-
-def labelled(folder: Path, largest_component: bool) -> Iterator[Case]:
-    names = sorted(path.name.removesuffix(".edges.tsv") for path in folder.glob("*.edges.tsv"))
-    if (folder / "index.tsv").exists():
-        names = pd.read_csv(folder / "index.tsv", sep="\t").query("scored == 'yes'")["name"]
-    for name in names:
-        graph = ct.read(folder / f"{name}.edges.tsv")
-        truth = read_groups(folder / f"{name}.labels.tsv", graph)
-        if largest_component:
-            kept = np.flatnonzero(graph.components == np.bincount(graph.components).argmax())
-            groups = truth.labels[[truth.nodes.positions[graph.nodes[node]] for node in kept]]
-            graph = ct.read(graph.adjacency[kept][:, kept])
-            truth = ct.Partition.of(graph.nodes, groups)
-        yield name, graph, truth
 
 
 def scores(graph: ct.Graph, truth: ct.Partition, result: ct.Partition | ct.Hierarchy) -> dict:
@@ -50,7 +32,7 @@ def scores(graph: ct.Graph, truth: ct.Partition, result: ct.Partition | ct.Hiera
     return row
 
 
-def table(cases: Iterator[Case], methods: list[str], seeds: int) -> pd.DataFrame:
+def table(cases: Iterable[Case], methods: list[str], seeds: int) -> pd.DataFrame:
     """A row for each graph and method: the mean over the seeds."""
     rows = []
     for name, graph, truth in cases:
@@ -131,10 +113,15 @@ def main() -> None:
     answer("nested", lfr(20_000, 0.3)[0])
     tables = {}
     if options.labelled:
-        cases = labelled(options.labelled, options.largest_component)
+        cases = list(networks_in(options.labelled))
+        held_out = [case.name for case in halves(cases)["held out"]]
+        if options.largest_component:
+            cases = map(largest_component, cases)
         tables["labelled"] = table(cases, options.methods, options.seeds)
         show("Labelled networks", tables["labelled"])
-        show_means(tables["labelled"])
+        for title, names in (("All", slice(None)), ("Held out", held_out)):
+            print(f"\n{title}")
+            show_means(tables["labelled"].loc[names])
     if options.nodes:
         cases = (
             (f"n = {n}, mu = {mu}", *lfr(n, mu, options.generator))

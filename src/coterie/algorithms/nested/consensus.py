@@ -57,7 +57,7 @@ class _Agreement(NamedTuple):
             term = np.int32(directions[cluster, run] * directions[other, run])
             product = np.int32(product + term * (labels[cluster, run] == labels[other, run]))
         lift = weight / (self.volumes[cluster] * self.volumes[other])
-        cosine = product / UNIT**2 + self.edge_vote * np.log1p(lift)
+        cosine = product / UNIT**2 + self.edge_vote * np.sqrt(np.sqrt(np.float32(lift)))
         if cosine > self.threshold:
             return cosine - self.threshold
         size = 1 / (1 / self.sizes[cluster] + 1 / self.sizes[other])

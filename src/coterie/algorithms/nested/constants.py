@@ -14,7 +14,6 @@ WORK = 2**20  # divided by the edge ends, this is the number of passes and of ru
 PASSES = (4, 16)  # the fewest and the most
 RUNS_PER_OCTAVE = (4, 32)  # the fewest and the most
 CLEAR = 0.9  # if the first two passes agree this well, 2 passes and 1 run an octave are enough
-HEAD_START = 3  # where runs are few, each starts from the one this many octaves above it
 SWEEPS = 4  # of the Gibbs sampler, at the end of each run
 COOLING = 3.0  # over those sweeps, the inverse temperature rises from 1 to this
 POOLING = 50.0  # a community's density is drawn to the common one by this many edge ends

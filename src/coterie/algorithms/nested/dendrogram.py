@@ -108,6 +108,8 @@ class Dendrogram:
 
     def starting_with(self, early: Mask) -> "Dendrogram":
         """The same tree, with the merges of some subtrees moved to the front."""
+        if early[: early.sum()].all():
+            return self
         return Dendrogram(self.cores, self.links[np.argsort(~early, kind="stable")])
 
 

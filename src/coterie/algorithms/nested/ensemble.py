@@ -15,6 +15,7 @@ from coterie.algorithms.nested.planted_partition import (
 )
 from coterie.algorithms.nested.random_start import random_start
 from coterie.algorithms.nested.sampler import anneal_partition
+from coterie.algorithms.nested.subdivision import FEW_SWEEPS
 from coterie.algorithms.shared.contraction import contracted
 from coterie.algorithms.shared.local_moving import MAX_SWEEPS, optimise_whole
 from coterie.algorithms.shared.network import Network, pieces
@@ -59,8 +60,8 @@ def run_ensemble(network: Network, state: State) -> Ensemble:
         """Louvain's method at the resolution top / 2 ** octave, and then the sampler."""
         own = substate(state, octave.denominator, octave.numerator)
         price = top * 2.0 ** -float(octave) / network.volumes.sum()
-        # The finer run is more than a window away, so the runs of one window stay independent.
-        finer = runs.get(octave - constants.HEAD_START) if per_octave < 2 * least else None
+        # The finer run is a window away, so the runs of one window stay independent.
+        finer = runs.get(octave - constants.WINDOW) if per_octave < 2 * least else None
         if finer and finer.gain > 0:
             labels = _louvain(contracted(cores.network, finer.labels), price, own)[finer.labels]
         else:
@@ -82,8 +83,12 @@ def run_ensemble(network: Network, state: State) -> Ensemble:
         pair = Fraction(len(runs)), Fraction(len(runs) + 1)
         parallel_map(run, pair)
         octaves = min([octaves, *(int(octave) + 1 for octave in filter(is_last, pair))])
+        # In a large, clear graph, one test can spare all the runs that would only merge at random.
+        if per_octave < least and len(runs) == 2:
+            communities = cores.merged(runs[pair[1]].labels)
+            octaves = octaves if _form_groups(communities, substate(state, 0, 1)) else 2
     wanted = [Fraction(step, per_octave) for step in range(octaves * per_octave)]
-    stride = constants.HEAD_START * per_octave
+    stride = constants.WINDOW * per_octave
     chains = [wanted[first::stride] for first in range(stride) if first % per_octave]
     parallel_map(lambda chain: list(map(run, chain)), chains)
     merits = np.array([runs[octave].merit for octave in wanted])
@@ -91,5 +96,15 @@ def run_ensemble(network: Network, state: State) -> Ensemble:
     return Ensemble(cores, core_of, labels, merits, per_octave)
 
 
-def _louvain(network: Network, price: float, state: State) -> Ints:
-    return optimise_whole(network, price, state, MAX_SWEEPS, random_start(network, price, state))
+def _form_groups(communities: Cores, state: State) -> bool:
+    """Whether groups of the communities shorten the description of the edges between them."""
+    between = communities.network.without_loops()
+    if not len(between.indices):
+        return False
+    labels = _louvain(between, 1 / between.volumes.sum(), state, FEW_SWEEPS)
+    tallies = tally_communities(Cores.of_nodes(between), labels)
+    return bool(description_length_gain(tallies, communities.edge_weight) > 0)
+
+
+def _louvain(network: Network, price: float, state: State, sweeps: int = MAX_SWEEPS) -> Ints:
+    return optimise_whole(network, price, state, sweeps, random_start(network, price, state))

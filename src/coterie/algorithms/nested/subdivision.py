@@ -16,7 +16,7 @@ from coterie.algorithms.shared.network import renumber, representatives
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State, substate
 
-SWEEPS = 3  # enough to find groups, and cheap in a community that has none
+FEW_SWEEPS = 3  # enough to find groups, and cheap in a community that has none
 MAX_DEPTH = 8
 
 
@@ -27,7 +27,7 @@ def subdivide(nodes: Cores, labels: Ints, state: State) -> Ints:
         inner, members, blocks = interior
         # With these volumes, a price of 1 is a resolution of 1 in each block.
         scaled = inner.volumes / np.sqrt(np.bincount(blocks, inner.volumes) + TINY)[blocks]
-        parts = optimised(inner.with_volumes(scaled), 1.0, substate(state, members[0]), SWEEPS)
+        parts = optimised(inner.with_volumes(scaled), 1.0, substate(state, members[0]), FEW_SWEEPS)
         leaders = representatives(parts)
         tallies, graph_of = tally_communities(Cores.of_nodes(inner), parts), blocks[leaders]
         by_block = partial(np.bincount, graph_of)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coterie.algorithms.nested import constants
-from coterie.algorithms.shared.network import Network, inner_weights
+from coterie.algorithms.shared.network import Network
 from coterie.core.arrays import Floats
 from coterie.core.numerics.kernel import kernel
 
@@ -42,8 +42,7 @@ def subtract_background(network: Network) -> Network:
 
 
 def _with_weights(network: Network, weights: Floats) -> Network:
-    network = network._replace(weights=weights)
-    return network.with_volumes(inner_weights(network, np.zeros(network.n, np.int32)))
+    return network._replace(weights=weights).without_loops()
 
 
 @kernel

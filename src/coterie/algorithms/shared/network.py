@@ -53,6 +53,10 @@ class Network(NamedTuple):
     def with_volumes(self, volumes: Floats) -> "Network":
         return self._replace(volumes=volumes)
 
+    def without_loops(self) -> "Network":
+        """The network with volumes that count only its stored edges."""
+        return self.with_volumes(inner_weights(self, np.zeros(self.n, np.int32)))
+
 
 def network_of(adjacency: csr_array, order: Ints | None = None) -> Network:
     """The matrix with node i taken from `order[i]`, and weights relative to the heaviest.
@@ -74,8 +78,7 @@ def network_of(adjacency: csr_array, order: Ints | None = None) -> Network:
         matrix = csr_array((weights, indices, indptr), shape=(n, n))
         matrix.sort_indices()
         indices, weights = matrix.indices, matrix.data
-    network = Network(indptr, indices, weights, np.empty(n))
-    return network.with_volumes(inner_weights(network, np.zeros(n, np.int32)))
+    return Network(indptr, indices, weights, np.empty(n)).without_loops()
 
 
 def offsets(counts: Ints | Mask) -> Ints:
