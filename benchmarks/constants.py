@@ -26,7 +26,6 @@ WITHOUT = {
     "WEIGHT_SPREAD": 1e6,
     "DENSE": 2,
     "TOP_RESOLUTION": 1,
-    "TOP_BREAKING": 0,
     "WORK": 0,
     "PASSES": (2, 2),
     "RUNS_PER_OCTAVE": (2, 2),
@@ -57,7 +56,8 @@ def scorer(data: Path) -> Callable[[], dict[str, float]]:
     real = [*map(datasets.largest_component, tuning(datasets.networks(data)))]
     points, complexes = tuning(datasets.points(data)), list(datasets.complexes(data))
     planted = [recipe.build() for recipe in generators.brzozowski_grid(1, seed=5)[::5]]
-    planted += [recipe.build() for recipe in generators.coscia_grid(1, seed=5)[:24]]
+    recipes = generators.coscia_grid(1, seed=7)
+    small = [recipe.build() for recipe in recipes if not recipe.settings["overlapping"]]
     planted += [generators.lfr(n=2000, mu=mu, mean_degree=20, seed=5) for mu in (0.5, 0.6)]
     special = _special_cases()
     nested = [
@@ -79,6 +79,7 @@ def scorer(data: Path) -> Callable[[], dict[str, float]]:
             "points": accuracy(points),
             "complexes": np.mean(finest),
             "planted": accuracy(planted),
+            "small LFR": accuracy(small),
             "special": accuracy(special),
             "levels": np.mean([ct.hierarchy(g).levels == [t.k for t in ts] for g, ts in nested]),
             "noise": np.mean([not ct.hierarchy(graph).levels for graph in noise]),
@@ -88,7 +89,7 @@ def scorer(data: Path) -> Callable[[], dict[str, float]]:
 
 
 def _special_cases() -> list[tuple[ct.Graph, ct.Partition]]:
-    """A similarity matrix, groups in heavy weights, stars, and small cliques in a ring."""
+    """A similarity matrix, groups in heavy weights, stars, and a clique in noise."""
     four = np.arange(120) % 4
     same, stars = four[:, None] == four, nx.disjoint_union_all([nx.star_graph(30)] * 4)
     nx.add_path(stars, range(0, 124, 31))
@@ -96,7 +97,10 @@ def _special_cases() -> list[tuple[ct.Graph, ct.Partition]]:
         (np.where(same, 0.6, 0.5), four),
         (nx.to_numpy_array(nx.gnp_random_graph(120, 0.12, 5)) * np.where(same, 5, 1), four),
         (stars, np.arange(124) // 31),
-        (nx.ring_of_cliques(40, 3), np.arange(120) // 3),
+        (
+            nx.compose(nx.gnm_random_graph(3000, 15_000, 5), nx.complete_graph(20)),
+            np.arange(3000) < 20,
+        ),
     ]
     return [(ct.read(graph), ct.Partition.of(range(len(truth)), truth)) for graph, truth in cases]
 

@@ -9,7 +9,6 @@ DENSE = 0.4  # weights on a larger share of all pairs are taken as a similarity 
 
 # Runs
 TOP_RESOLUTION = 2.0  # the highest resolution, over the one that a first pass implies
-TOP_BREAKING = 0.6  # or this share of the one that breaks up that pass's communities, if higher
 WORK = 2**20  # divided by the edge ends, this is the number of passes and of runs an octave
 PASSES = (4, 16)  # the fewest and the most
 RUNS_PER_OCTAVE = (4, 32)  # the fewest and the most

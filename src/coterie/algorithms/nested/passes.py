@@ -7,11 +7,7 @@ import numpy as np
 from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.agreement import adjusted_rand_index
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.planted_partition import (
-    breaking_resolution,
-    implied_resolution,
-    tally_communities,
-)
+from coterie.algorithms.nested.planted_partition import implied_resolution, tally_communities
 from coterie.algorithms.nested.random_start import random_start
 from coterie.algorithms.nested.sampler import anneal_partition
 from coterie.algorithms.nested.subdivision import subdivide
@@ -45,11 +41,8 @@ def find_cores(nodes: Cores, state: State) -> Passes:
         return anneal_partition(nodes, labels, substate(state, number, 1))[0]
 
     first = subdivide(nodes, move_nodes(1.0, 0), substate(state, 0, 1))
-    tallies = tally_communities(nodes, first)
-    implied = max(implied_resolution(tallies, nodes.edge_weight), 1)
-    top = max(
-        constants.TOP_RESOLUTION * implied, constants.TOP_BREAKING * breaking_resolution(tallies)
-    )
+    implied = max(implied_resolution(tally_communities(nodes, first), nodes.edge_weight), 1)
+    top = constants.TOP_RESOLUTION * implied
     # Passes near the top keep small groups apart, but leave little to contract, so they come last.
     resolutions = np.geomspace(implied / 2, top, 5).astype(np.float32).tolist()
     second = move_nodes(resolutions[0], 1)

@@ -74,12 +74,6 @@ def implied_resolution(tallies: Floats, edge_weight: float) -> float:
     return float((within - between) / np.log(within / between))
 
 
-def breaking_resolution(tallies: Floats) -> float:
-    """The resolution at which the partition's modularity falls to 0."""
-    volumes = tallies[:, VOLUME]
-    return float(tallies[:, INSIDE].sum() * volumes.sum() / (volumes**2).sum())
-
-
 def description_length_gain(
     tallies: Floats, edge_weight: float, total: Summation = np.sum, graph_of: Ints | int = 0
 ) -> Floats:
