@@ -145,7 +145,9 @@ def main():
     parsers[battery].add_argument("--workers", type=int, default=2)
     communal = [name for name in ct.embeddings.EMBEDDINGS if name not in ("struc2vec", "graphwave")]
     parsers[distances].add_argument("--methods", nargs="+", default=communal)
-    parsers[distances].add_argument("--seed", type=int, default=2, help="the defaults were set on 1")
+    parsers[distances].add_argument(
+        "--seed", type=int, default=2, help="the defaults were set on 1"
+    )
     parsers[large].add_argument("--nodes", type=int, default=20_000)
     parsers[large].add_argument("--method", default="ppmi+average")
     arguments = parser.parse_args()
