@@ -65,7 +65,7 @@ def detect(
         seed: The same graph and seed give the same communities.
         min_size: Afterwards fold each smaller community into its best neighbour.
         device: "gpu" runs a neural method, or a pipeline's dense stages, on a GPU.
-        **parameters: The method's parameters. Those left out are chosen by modularity.
+        **parameters: The method's parameters. Those left out are chosen from their grids.
     """
     result = solve(graph, method, k=k, seed=seed, options=parameters, device=device)
     if isinstance(result, Hierarchy):

@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -63,6 +63,9 @@ def check_outputs(
 
 
 def _check_place(path: Path) -> None:
+    # From Python 3.14, the tests below hide errors such as that of a name that is too long.
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()
     folder = Path(os.path.realpath(path)).parent
     if path.is_dir():
         problem = "it is a folder. Name a file"

@@ -58,7 +58,7 @@ def table(titles, columns):
 
 
 def as_text(frame):
-    return frame.to_csv(index=False, header=frame.columns.dtype == object)
+    return frame.to_csv(index=False, header=isinstance(frame.columns[0], str))
 
 
 def text_edges(graph):

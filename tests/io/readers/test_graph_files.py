@@ -195,7 +195,8 @@ def test_a_group_of_yed_is_no_node_unless_an_edge_ends_at_it(read):
         '<edge source="n0::n0" target="n1"/>'
     )
     graph = read(graphml("", body))
-    assert (graph.nodes, graph.attributes["group"].tolist()) == (("a", "b"), ["Team", None])
+    assert graph.nodes == ("a", "b")
+    assert graph.attributes["group"].fillna("").tolist() == ["Team", ""]
     graph = read(graphml("", body + '<edge source="n0" target="n1"/>'))
     assert edges_of(graph) == edges("a-b Team-b") and "'Team'" in graph.reading.notes[0]
 
@@ -280,7 +281,7 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n"
         ("a.json", SAMPLES["d3.json"][:-9], "cut short"),
         ("a.json", '{"links": [{"source": 1}]}', "Entry 1 has an edge with no source or no target"),
         ("a.json", '{"nodes": [{"id": 1}, {"id": 1}], "links": []}', "Entry 2 repeats"),
-        ("a.json", "[" * 5000, "nested"),
+        pytest.param("a.json", "[" * 1_000_000, "nested", id="deep JSON"),
         ("a.lgl", "a 1\n", "Line 1"),
         ("a.net", "*Vertices 2\n*States\n1 1", "'*States'"),
         ("a.sif", "a b\n", "format='edges'"),

@@ -25,6 +25,7 @@ NO_LINKS = np.empty((0, 2), np.int32)
     output="hierarchy",
     weighted=True,
     traits=["modularity"],
+    revision=1,
     parameters={
         "confidence": Parameter(bool, "also say how sure each placement is", default=False)
     },
