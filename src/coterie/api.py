@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from coterie.algorithms.catalogue import find_method
 from coterie.algorithms.features import FEATURES, node_features, written_features
+from coterie.algorithms.kinds.unused import unused_kinds
 from coterie.algorithms.running import run
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError, MethodError
@@ -14,9 +16,11 @@ from coterie.core.hierarchy import Hierarchy, checked_k
 from coterie.core.method import Method
 from coterie.core.notation import parse
 from coterie.core.numerics.device import computing_on, require_device, require_extra
+from coterie.core.overlaps import overlapped
 from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
 from coterie.io import read
+from coterie.io.readers.feature_files import is_feature_file, with_feature_file
 
 GPU_NOTE = "It ran on a GPU, which rounds differently from a CPU."
 
@@ -38,7 +42,8 @@ def hierarchy(
         k: The number of communities to build the tree for. `cut()` then gives that many.
         seed: The same graph and seed give the same tree.
         device: "gpu" runs a pipeline's dense and neural stages on a GPU.
-        **options: The method's parameters.
+        **options: The method's parameters. The default takes `features`: the names of node
+            attributes, a frame indexed by node, an array with a row for each node, or a file.
     """
     result = solve(graph, method, k=k, seed=seed, options=options, needs_tree=True, device=device)
     if not isinstance(result, Hierarchy):
@@ -53,6 +58,7 @@ def detect(
     k: int | None = None,
     seed: int = 0,
     min_size: int | None = None,
+    overlap: bool = False,
     device: str = "cpu",
     **parameters: Any,
 ) -> Partition | Cover:
@@ -64,17 +70,20 @@ def detect(
         k: The exact number of communities. A method that cannot honour it raises an error.
         seed: The same graph and seed give the same communities.
         min_size: Afterwards fold each smaller community into its best neighbour.
+        overlap: Give a Cover, in which nodes also join other communities to which they are
+            strongly tied. The answer of a method that finds its own overlaps stays as it is.
         device: "gpu" runs a neural method, or a pipeline's dense stages, on a GPU.
         **parameters: The method's parameters. Those left out are chosen by modularity.
     """
     result = solve(graph, method, k=k, seed=seed, options=parameters, device=device)
     if isinstance(result, Hierarchy):
-        return result.cut(min_size=min_size)
-    if min_size is None:
-        return result
+        return result.cut(min_size=min_size, overlap=overlap)
     if isinstance(result, Cover):
-        raise MethodError(f"min_size folds a partition, and {result.method} gives a cover.")
-    return folded(result, min_size)
+        if min_size is not None:
+            raise MethodError(f"min_size folds a partition, and {result.method} gives a cover.")
+        return result
+    result = result if min_size is None else folded(result, min_size)
+    return overlapped(result) if overlap else result
 
 
 def solve(
@@ -103,9 +112,18 @@ def solve(
     notes = [GPU_NOTE] if device == "gpu" else []
     with computing_on(device):
         graph = read(graph)
+        features = given.get("features") if features is None else features
+        takes_features = declared.parameters.get("features") is FEATURES
+        if takes_features and is_feature_file(features, graph):
+            graph, features, note = with_feature_file(graph, features)
+            notes.append(note)
         k = None if k is None else checked_k(k, graph.n_nodes)
-        if declared.parameters.get("features") is FEATURES:
-            table = node_features(graph, given.get("features") if features is None else features)
+        notes += unused_kinds(declared, graph)
+        if takes_features and declared.output == "hierarchy":
+            supplied = replace(declared, function=partial(declared.function, given=features))
+            result = run(supplied, graph, given, k, seed)
+        elif takes_features:
+            table = node_features(graph, features)
             result = run(declared, graph, given, k, seed, table.in_order)
             notes.append(table.note)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError, nearest
@@ -23,12 +23,14 @@ FEATURES = Parameter(
     default="none",
 )
 OWN = "own"  # how a result records an array or a frame
+NO_VARIETY = "The features are the same for every node. Give some that vary, or none."
 BYTES_PER_VALUE = 48
+SPARSE = 1 / 3  # a table with a smaller share of filled cells, none negative, holds counts
 SAME_UNIT = 5  # the largest ratio between the spreads of columns that are taken to share a unit
 
 
 class Features(NamedTuple):
-    values: Floats | None  # a row for each of the graph's nodes
+    values: Any  # None, or a row for each of the graph's nodes
     note: str
 
     def in_order(self, order: Ints) -> dict[str, Any]:
@@ -50,8 +52,13 @@ def numeric_attributes(graph: Graph) -> list[Any]:
     return [title for title, cells in columns if title != "id" and _numbers(cells) is not None]
 
 
-def node_features(graph: Graph, given: Any) -> Features:
-    if given is None or (isinstance(given, str) and given == "none"):
+def are_asked_for(given: Any) -> bool:
+    return given is not None and not (isinstance(given, str) and given == "none")
+
+
+def node_features(graph: Graph, given: Any, keep_counts: bool = False) -> Features:
+    """Standardised values. With `keep_counts`, sparse counts stay as they are, in a CSR array."""
+    if not are_asked_for(given):
         unused = " To use the nodes' attributes, set features=all or name them."
         advice = "" if graph.attributes is None else unused
         return Features(None, f"No features were given, so the links stood in for them.{advice}")
@@ -62,11 +69,33 @@ def node_features(graph: Graph, given: Any) -> Features:
         is_frame = hasattr(given, "iloc")
         values = _encoded(_aligned(given, graph)) if is_frame else _array(given, graph)
         used = "your own, so to run this again pass them again"
+        if is_frame and len(given) > graph.n_nodes:
+            used += f". Their rows for no node of the graph: {len(given) - graph.n_nodes:,}"
+    if keep_counts and _are_counts(values):
+        return Features(_counts(values), f"The features were {used}.")
+    if issparse(values):
+        _require_room(*values.shape)
+        values = values.toarray()
     if np.isinf(values).any():
         raise InputError("The features must be finite. Replace infinity by a number or by NaN.")
     missing = int(np.isnan(values).sum())
     filled = f" Missing values, {missing:,} in all, took their column's mean." if missing else ""
     return Features(_standardised(values), f"The features were {used}.{filled}")
+
+
+def _are_counts(values: Any) -> bool:
+    filled = values.data if issparse(values) else values[values != 0]
+    is_sparse = 0 < len(filled) < SPARSE * values.shape[0] * values.shape[1]
+    return is_sparse and bool(np.isfinite(filled).all() and filled.min() >= 0)
+
+
+def _counts(values: Any) -> csr_array:
+    counts = csr_array(values, copy=True)
+    counts.sum_duplicates()
+    counts.eliminate_zeros()
+    if not counts.nnz:
+        raise InputError(NO_VARIETY)
+    return counts
 
 
 def _is_names(given: Any) -> bool:
@@ -102,6 +131,9 @@ def _aligned(given: Any, graph: Graph) -> "pd.DataFrame":
     rows = {name: row for row, name in enumerate(frame.index)}
     if len(rows) < len(frame):
         raise InputError("The features name a node twice. Give each node one row.")
+    # The names in a file are text, where a frame may have numbers, or the other way round.
+    by_text = {str(name): row for name, row in rows.items()}
+    rows = {node: by_text[str(node)] for node in graph.nodes if str(node) in by_text} | rows
     if missing := [node for node in graph.nodes if node not in rows]:
         raise InputError(
             f"The features lack {len(missing):,} of the graph's nodes, such as {missing[0]!r}. "
@@ -110,17 +142,15 @@ def _aligned(given: Any, graph: Graph) -> "pd.DataFrame":
     return frame.iloc[[rows[node] for node in graph.nodes]]
 
 
-def _array(given: Any, graph: Graph) -> Floats:
-    if issparse(given):
-        _require_room(*given.shape)
-        given = given.toarray()
+def _array(given: Any, graph: Graph) -> Any:
     try:
-        values = np.asarray(given).astype(float, casting="same_kind")
+        values = csr_array(given) if issparse(given) else np.asarray(given)
+        values = values.astype(float, casting="same_kind")
     except (TypeError, ValueError):
         raise InputError(
             "features must be names of attributes, an array of numbers or a data frame."
         ) from None
-    if values.ndim not in (1, 2) or len(values) != graph.n_nodes:
+    if values.ndim not in (1, 2) or values.shape[0] != graph.n_nodes:
         raise InputError(
             f"The features have the shape {values.shape}, but the graph has {graph.n_nodes:,} "
             "nodes. Give a row for each, in the order of graph.nodes."
@@ -157,7 +187,7 @@ def _standardised(values: Floats) -> Floats:
     """Centred columns. Unless they seem to share a unit, each is measured in its own spread."""
     lows, highs = (each.reduce(values, initial=np.nan) for each in (np.fmin, np.fmax))
     if not (varies := highs > lows).any():
-        raise InputError("The features are the same for every node. Give some that vary, or none.")
+        raise InputError(NO_VARIETY)
     lows, highs = lows[varies], highs[varies]
     shares = (values[:, varies] - lows) / (highs - lows)
     is_binary = ~((shares > 0) & (shares < 1)).any(axis=0)

@@ -21,7 +21,9 @@ def deliver(
 ) -> None:
     with working(), progress.step("Describing the communities"):
         most = None if output.as_json else SHOWN_COMMUNITIES
-        summary = graph_summary(content.needed_graph()) | result_summary(content, most)
+        summary = graph_summary(content.needed_graph(), content.result) | result_summary(
+            content, most
+        )
         if truth is not None:
             summary["truth"] = truth_summary(truth, content.result)
     jobs = output.jobs(content) | dict(further_files)

@@ -42,6 +42,10 @@ Confidence = Annotated[
     bool,
     typer.Option("--confidence", help="Rate each node's place and each community, from 0 to 1."),
 ]
+Overlap = Annotated[
+    bool,
+    typer.Option("--overlap", help="Let nodes join several communities, each with a strength."),
+]
 Report = Annotated[
     str | None,
     typer.Option(metavar="PAGE.html", help="Write an interactive page that works offline."),
@@ -77,14 +81,26 @@ class ReadingOptions(TruthOptions):
     source: Annotated[str | None, option("COLUMN", "The column of each edge's one end.")] = None
     target: Annotated[str | None, option("COLUMN", "The column of its other end.")] = None
     weight: Annotated[str | None, option("COLUMN", "The column of weights, or none.")] = None
-    format: Annotated[str | None, option("NAME", "The format, if it is not recognised.")] = None
+    format: Annotated[
+        str | None, option("NAME", "The format if it is not recognised, or points.")
+    ] = None
     separator: Annotated[str | None, option("TEXT", "A character, or tab or space.")] = None
     decimal: Annotated[str | None, option("MARK", "The decimal mark: . or ,")] = None
     header: Annotated[
         bool | None, option(None, "Whether the first row names columns.", "--header/--no-header")
     ] = None
     sheet: Annotated[str | None, option("NAME", "The sheet of a workbook.")] = None
-    layer: Annotated[str | None, option("NAME", "The network, if the file has several.")] = None
+    layer: Annotated[str | None, option("NAME", "Read only this layer.")] = None
+    layer_column: Annotated[str | None, option("COLUMN", "The column of layers, or none.")] = None
+    directed: Annotated[
+        bool | None,
+        option(None, "Whether edges go from source to target.", "--directed/--no-directed"),
+    ] = None
+    neighbours: Annotated[int | None, option("N", "How many others a point is linked to.")] = None
+    metric: Annotated[
+        str | None,
+        option("NAME", "For points: euclidean, standardised, cosine, correlation or manhattan."),
+    ] = None
 
     def read(self, file: str) -> "Graph":
         from coterie.io import read
@@ -106,6 +122,10 @@ class ReadingOptions(TruthOptions):
                 encoding=self.encoding,
                 sheet=self.sheet,
                 layer=self.layer,
+                layer_column=self.layer_column,
+                directed=self.directed,
+                neighbours=self.neighbours,
+                metric=self.metric,
                 nodes=self.nodes,
             )
 

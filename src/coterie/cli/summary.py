@@ -11,13 +11,14 @@ from coterie.core.graph import Graph
 from coterie.core.partition import Partition
 from coterie.core.version import __version__
 from coterie.io.content import Content
+from coterie.io.description import kind_summary
 from coterie.io.two_mode import describe_two_mode
 
 FORMAT_VERSION = 1
 EVIDENCE = "kind", "test", "statistic", "doubt"
 
 
-def graph_summary(graph: Graph) -> dict[str, Any]:
+def graph_summary(graph: Graph, result: Partition | Cover | None = None) -> dict[str, Any]:
     degrees, sizes = np.diff(graph.adjacency.indptr), np.bincount(graph.components)
     titles = [] if graph.attributes is None else graph.attributes.columns
     return {
@@ -31,6 +32,7 @@ def graph_summary(graph: Graph) -> dict[str, Any]:
             "largest_component": int(sizes.max(initial=0)),
             "lone_nodes": int((degrees == 0).sum()),
             "two_mode": describe_two_mode(graph),
+            **kind_summary(graph, result.labels if isinstance(result, Partition) else None),
             "attributes": [str(title) for title in titles],
             "reading": asdict(graph.reading),
         },

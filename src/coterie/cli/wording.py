@@ -46,6 +46,8 @@ def show(page: Page, summary: dict[str, Any], written: list[str], as_json: bool)
 
 
 def _graph_facts(graph: dict[str, Any]) -> Facts:
+    from coterie.io.description import kind_facts
+
     reading = graph["reading"]
     size = describe_size(graph["nodes"], graph["edges"], graph["weighted"])
     if graph["components"] > 1:
@@ -62,9 +64,10 @@ def _graph_facts(graph: dict[str, Any]) -> Facts:
     return [
         ("Read", origin),
         ("Columns", ", ".join(f"{role} = {name}" for role, name in columns.items())),
-        ("Cleaned", describe_cleaning(reading)),
+        ("Cleaned", describe_cleaning(reading, graph["directed"])),
         *(("Note", note) for note in reading["notes"]),
         ("Graph", size),
+        *kind_facts(graph),
         ("Degrees", _spread(graph.get("degrees"))),
         ("Weights", _spread(graph.get("weights"))),
         ("First nodes", _names(graph.get("first_nodes", ()))),

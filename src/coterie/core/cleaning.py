@@ -10,10 +10,13 @@ from scipy.sparse import coo_array, csr_array, issparse
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError, TooLargeError
 from coterie.core.graph import Graph, Reading
+from coterie.core.kinds import Coded, Edges
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.kernel import kernel
+from coterie.core.spelling import option
 
 MAX_EDGES = 2**30 - 1  # both directions of every edge have a 32-bit index
+ROUNDING = 1e-12  # relative
 
 
 def graph_from_edges(
@@ -24,6 +27,8 @@ def graph_from_edges(
     *,
     reading: Reading | None = None,
     locate: Callable[[int], str] = lambda row: f"Row {row + 1}",
+    directed: bool = False,
+    layers: Coded | None = None,
 ) -> Graph:
     """A graph from rows of positions in `names`. `locate` says where a faulty row came from.
 
@@ -35,45 +40,96 @@ def graph_from_edges(
         raise TooLargeError(f"The graph has {rows:,} rows, and the limit is {MAX_EDGES:,}.")
     sources, targets = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
     weights = np.ones(rows) if weights is None else np.asarray(weights, np.float64)
-    if (row := _first_bad_weight(weights)) is not None:
+    if not (is_finite := np.isfinite(weights)).all():
+        row = int(is_finite.argmin())
         raise InputError(
             f"{locate(row)} ({nodes[sources[row]]!r} to {nodes[targets[row]]!r}) has the weight "
-            f"{weights[row]:g}. Weights must be finite and not negative. Mend or remove it."
+            f"{weights[row]:g}. Weights must be finite. Mend or remove it."
         )
     loops = sources == targets
-    kept = ~loops & (weights > 0)
-    if not kept.all():
-        sources, targets, weights = sources[kept], targets[kept], weights[kept]
-    arcs = _summed(len(nodes), sources, targets, weights)
-    mirrored = _is_symmetric(arcs.indptr, arcs.indices, arcs.data)
-    adjacency = arcs if mirrored else arcs + arcs.T
-    if not np.isfinite(adjacency.data).all():
+    given, kept = Edges(sources, targets, weights, directed, layers), ~loops & (weights != 0)
+    given = given if kept.all() else given.take(kept)
+    arcs = _summed(len(nodes), *given[:3])
+    mirrored = _symmetrise(arcs)
+    net = arcs if mirrored else arcs + arcs.T
+    if not np.isfinite(net.data).all():
         raise InputError("The weights of one pair add up to infinity. Divide all by a constant.")
-    n_loops = int(loops.sum())
+    n_kept, ties = len(given.sources), None
+    n_arcs, n_pairs = arcs.nnz, net.nnz // 2
+    is_signed = given.weights.min(initial=0) < 0
+    if layers is not None or is_signed:
+        each_arc, each_pair = _merged(given), _merged(_from_lower_end(given))
+        n_arcs, n_pairs = len(each_arc.sources), len(each_pair.sources)
+        # Layers that are symmetric only in their sum list no edge twice.
+        if mirrored and n_arcs != 2 * n_pairs:
+            mirrored, net = False, arcs + arcs.T
+        ties = each_arc if directed else each_pair
+        if mirrored and not directed:
+            ties = ties._replace(weights=ties.weights / 2)
+        ties = ties.take(ties.weights != 0)
+    elif directed:
+        entries = arcs.tocoo()
+        ties = Edges(entries.row, entries.col, entries.data, True)
+    reading, n_loops = reading or Reading(), int(loops.sum())
+    n_distinct = n_arcs if mirrored or directed else n_pairs
+    if is_signed and ties and (cancelled := (n_arcs if directed else n_pairs) - len(ties.sources)):
+        note = f"Pairs whose rows add up to 0, and so have no edge: {cancelled:,}."
+        reading = replace(reading, notes=(*reading.notes, note))
     counted = replace(
-        reading or Reading(),
+        reading,
         rows=rows,
         loops=n_loops,
-        zero_weights=rows - n_loops - len(sources),
-        repeats=len(sources) - (arcs.nnz if mirrored else adjacency.nnz // 2),
-        mirrored=arcs.nnz // 2 if mirrored else 0,
+        zero_weights=rows - n_loops - n_kept,
+        repeats=n_kept - n_distinct,
+        mirrored=n_pairs if mirrored else 0,
+        both_ways=0 if mirrored else n_arcs - n_pairs,
     )
-    return Graph(nodes, adjacency, counted)
+    return Graph(nodes, positive_part(net) if is_signed else net, counted, ties=ties)
+
+
+def arc_matrix(edges: Edges, n: int) -> csr_array:
+    """The signed weight from each node to each, over all layers. An undirected edge is two arcs."""
+    arcs = _summed(n, *edges[:3])
+    return arcs if edges.directed else arcs + arcs.T
+
+
+def net_matrix(edges: Edges, n: int) -> csr_array:
+    """The signed weight between each two nodes, over both directions and all layers."""
+    return arc_matrix(edges._replace(directed=False), n)
+
+
+def positive_part(matrix: csr_array) -> csr_array:
+    part = csr_array(
+        (matrix.data.clip(0), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape
+    )
+    part.eliminate_zeros()
+    return part
+
+
+def unweighted(graph: Graph) -> Graph:
+    """The graph with each weight replaced by its sign."""
+    ties = graph.ties and graph.ties._replace(weights=np.sign(graph.ties.weights))
+    return replace(graph, adjacency=graph.adjacency.sign(), ties=ties)
 
 
 def graph_from_matrix(
-    matrix: Any, names: Iterable[Hashable] | None = None, *, reading: Reading | None = None
+    matrix: Any,
+    names: Iterable[Hashable] | None = None,
+    *,
+    reading: Reading | None = None,
+    directed: bool = False,
 ) -> Graph:
     """A graph from a square matrix, dense or sparse, cleaned as its entries would be as rows."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(
             f"An adjacency matrix must be square, and this one has the shape {matrix.shape}. "
-            "Pass a list of edges as a data frame."
+            f"Pass edges as a data frame, or pass {option(format='points')} if rows are points."
         )
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"An adjacency matrix must hold real numbers, not {matrix.dtype}.")
     nodes = Nodes.of(range(matrix.shape[0]) if names is None else names)
-    if issparse(matrix) and matrix.format == "csr" and (clean := _copy_if_clean(matrix)):
+    is_csr = issparse(matrix) and matrix.format == "csr"
+    if is_csr and not directed and (clean := _copy_if_clean(matrix)):
         counted = replace(reading or Reading(), rows=matrix.nnz, mirrored=matrix.nnz // 2)
         return Graph(nodes, csr_array(clean, shape=matrix.shape), counted)
     entries = coo_array(matrix if issparse(matrix) else np.asarray(matrix, np.float64))
@@ -84,6 +140,7 @@ def graph_from_matrix(
         entries.data,
         reading=reading,
         locate=lambda entry: f"Row {entries.row[entry]}, column {entries.col[entry]}",
+        directed=directed,
     )
 
 
@@ -94,12 +151,31 @@ def _copy_if_clean(matrix: csr_array) -> tuple[Floats, Ints, Ints] | None:
     weights = matrix.data.astype(np.float64)
     indices, indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     sound = weights.min() > 0 and weights.max() < np.inf
-    return (weights, indices, indptr) if sound and _is_symmetric(indptr, indices, weights) else None
+    sound = sound and _is_symmetric(indptr, indices, weights, 0.0)
+    return (weights, indices, indptr) if sound else None
 
 
-def _first_bad_weight(weights: Floats) -> int | None:
-    bad = ~np.isfinite(weights) | (weights < 0)
-    return int(bad.argmax()) if bad.any() else None
+def _from_lower_end(edges: Edges) -> Edges:
+    return edges._replace(sources=np.minimum(*edges[:2]), targets=np.maximum(*edges[:2]))
+
+
+def _merged(edges: Edges) -> Edges:
+    """One row for each source, target and layer. Sums go from light to heavy, in any input."""
+    keys = [edges.targets, edges.sources, *([edges.layers.codes] if edges.layers else [])]
+    order = np.lexsort([edges.weights, *keys])
+    starts = np.flatnonzero(np.diff([key[order] for key in keys], prepend=-1).any(axis=0))
+    weights = np.add.reduceat(edges.weights[order], starts)
+    return edges.take(order[starts])._replace(weights=weights)
+
+
+def _symmetrise(arcs: csr_array) -> bool:
+    """Whether the matrix is symmetric. If only rounding differs, as in correlations, mend that."""
+    if _is_symmetric(arcs.indptr, arcs.indices, arcs.data, 0.0):
+        return True
+    if not _is_symmetric(arcs.indptr, arcs.indices, arcs.data, ROUNDING):
+        return False
+    arcs.data = np.maximum(arcs.data, arcs.T.tocsr().data)
+    return True
 
 
 def _summed(n: int, sources: Ints, targets: Ints, weights: Floats) -> csr_array:
@@ -118,7 +194,7 @@ def _summed(n: int, sources: Ints, targets: Ints, weights: Floats) -> csr_array:
 
 
 @kernel
-def _is_symmetric(indptr: Ints, indices: Ints, weights: Floats) -> bool:
+def _is_symmetric(indptr: Ints, indices: Ints, weights: Floats, tolerance: float) -> bool:
     """Whether the matrix equals its transpose, with sorted rows, no repeats and no loops."""
     mirror = indptr[:-1].copy()
     for node in range(len(mirror)):
@@ -132,7 +208,7 @@ def _is_symmetric(indptr: Ints, indices: Ints, weights: Floats) -> bool:
                 back = mirror[other]
                 if back == indptr[other + 1] or indices[back] != node:
                     return False
-                if weights[back] != weights[edge]:
+                if abs(weights[back] - weights[edge]) > tolerance * abs(weights[edge]):
                     return False
                 mirror[other] += 1
             elif edge >= mirror[node]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
-from coterie.core.arrays import Ints, frozen
+from coterie.core.arrays import Floats, Ints, frozen
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.result import Provenance, Result
@@ -24,6 +24,7 @@ class Cover(Result):
     members: tuple[Ints, ...]  # the positions in `nodes` of each community, sorted by name
     provenance: Provenance = field(default_factory=Provenance)
     graph: Graph | None = None
+    strengths: tuple[Floats, ...] | None = None  # of each of `members`; a node's add up to 1
 
     @classmethod
     def of(cls, nodes: Iterable[Hashable], members: Iterable[Any], **details: Any) -> "Cover":
@@ -33,6 +34,19 @@ class Cover(Result):
         ranked = (ranks[group].tolist() for group in distinct_groups(members))
         groups = sorted(map(sorted, ranked), key=lambda group: (-len(group), group))
         return cls(nodes, tuple(frozen(nodes.order[group], int) for group in groups), **details)
+
+    @classmethod
+    def weighted(cls, nodes: Nodes, strengths: csc_array, **details: Any) -> "Cover":
+        """A cover from a matrix of nodes by communities, with the strength of each membership."""
+        ranked = strengths[nodes.order].sorted_indices()
+        groups, shares = (
+            np.split(each, ranked.indptr[1:])[:-1] for each in (ranked.indices, ranked.data)
+        )
+        order = sorted(range(len(groups)), key=lambda at: (-len(groups[at]), groups[at].tolist()))
+        members = tuple(frozen(nodes.order[groups[at]], int) for at in order)
+        return cls(
+            nodes, members, strengths=tuple(frozen(shares[at], float) for at in order), **details
+        )
 
     @property
     def k(self) -> int:
@@ -58,16 +72,30 @@ class Cover(Result):
         """The names of the nodes that are in no community."""
         return self.nodes.array[np.diff(self.membership.indptr) == 0].tolist()
 
+    def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
+        """The node of each membership, and its columns. A node in none has one masked row."""
+        nodes = np.concatenate([np.empty(0, np.int64), *self.members])
+        columns = {"community": np.repeat(np.arange(self.k), self.sizes)}
+        if self.strengths is not None:
+            columns["strength"] = np.concatenate([np.empty(0), *self.strengths])
+        uncovered = np.setdiff1d(np.arange(len(self.nodes)), nodes)
+        rows = np.r_[nodes, uncovered]
+        order = np.argsort(rows, kind="stable")
+        return rows[order], {
+            title: np.ma.array(np.pad(values, (0, len(uncovered)))[order], mask=order >= len(nodes))
+            for title, values in columns.items()
+        }
+
     def to_frame(self) -> "pd.DataFrame":
         """A row for each membership. A node in no community has one row, with none."""
         import pandas as pd
 
-        matrix = self.membership
-        counts = np.diff(matrix.indptr)
-        rows = np.repeat(np.arange(len(self.nodes)), np.maximum(counts, 1))
-        community = pd.array(np.full(len(rows), pd.NA), dtype="Int64")
-        community[counts[rows] > 0] = matrix.indices
-        return pd.DataFrame({"node": self.nodes.array[rows], "community": community})
+        rows, columns = self.memberships()
+        frame = pd.DataFrame({"node": self.nodes.array[rows], **columns})
+        if self.graph is not None and self.graph.modes is not None:
+            for title, column in self.graph.modes.columns.items():
+                frame[title] = column.take(rows).tolist()
+        return frame.astype({"community": "Int64"})
 
     def __len__(self) -> int:
         return self.k

@@ -9,21 +9,23 @@ from scipy.sparse.csgraph import connected_components
 
 from coterie.core.arrays import first_of_each
 from coterie.core.errors import InputError
+from coterie.core.graph import Graph
 from coterie.core.partition import Partition
 
 
-def folded(partition: Partition, min_size: int) -> Partition:
+def folded(partition: Partition, min_size: int, derived: Graph | None = None) -> Partition:
     """Join each community under `min_size` to the neighbour with which modularity is highest.
 
-    The smallest go first. One with no neighbour stays as it is.
+    The smallest go first. One with no neighbour stays as it is. Neighbours are those in
+    the `derived` graph, if the communities were found in one.
     """
     if isinstance(min_size, bool) or not isinstance(min_size, Integral) or min_size < 1:
         raise InputError(f"min_size must be a whole number, 1 or more, not {min_size!r}.")
     if (graph := partition.graph) is None:
         raise InputError("min_size needs the graph that the communities were found in.")
-    labels, weights = partition.labels, graph.summable
+    labels, weights = partition.labels, (derived or graph).summable
     total = weights.strengths.sum()
-    while graph.n_edges:
+    while weights.n_edges:
         sizes, shares = np.bincount(labels), np.bincount(labels, weights.strengths) / total
         members = csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
         links = (members.T @ weights.adjacency @ members).tocoo()

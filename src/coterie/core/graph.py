@@ -1,4 +1,4 @@
-"""The undirected, weighted graph that every method works on."""
+"""The graph that every method works on."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.kinds import Edges, Modes, Points
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.disjoint_sets import connected_pieces
 
@@ -30,19 +31,24 @@ class Reading:
     mirrored: int = 0  # edges listed in both directions and counted once
     modes: tuple[int, int] | None = None  # the nodes of each kind, if the input says it has two
     notes: tuple[str, ...] = ()
+    both_ways: int = 0  # pairs listed in both directions, where not all are
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:
     """Named nodes and a symmetric adjacency matrix. `coterie.read` builds one from any input.
 
-    The matrix has positive float64 weights, sorted int32 indices and an empty diagonal.
+    The matrix has positive float64 weights, sorted int32 indices and an empty diagonal. It holds
+    the sum over both directions and all layers, where that is above 0. `edges` has them apart.
     """
 
     nodes: Nodes
     adjacency: csr_array
     reading: Reading = field(default_factory=Reading)
     attributes: "pd.DataFrame | None" = None  # a row for each node, in the order of `nodes`
+    ties: Edges | None = None  # the edges, if they have a direction, signs or layers
+    modes: Modes | None = None
+    points: Points | None = None
 
     @property
     def n_nodes(self) -> int:
@@ -51,6 +57,28 @@ class Graph:
     @property
     def n_edges(self) -> int:
         return int(self.adjacency.nnz) // 2
+
+    @property
+    def edges(self) -> Edges:
+        """Each edge once, with its direction, sign and layer."""
+        if self.ties is not None:
+            return self.ties
+        upper = triu(self.adjacency, format="coo")
+        return Edges(upper.row, upper.col, upper.data)
+
+    @property
+    def directed(self) -> bool:
+        return self.ties is not None and self.ties.directed
+
+    @cached_property
+    def signed(self) -> bool:
+        """Whether any edge has a negative weight."""
+        return self.ties is not None and bool((self.ties.weights < 0).any())
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The names of the layers, if there are any."""
+        return tuple(self.ties.layers.values) if self.ties and self.ties.layers else ()
 
     @cached_property
     def weighted(self) -> bool:

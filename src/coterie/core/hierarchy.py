@@ -5,16 +5,19 @@ from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
 from os import PathLike
+from typing import Literal, overload
 
 import numpy as np
 
 from coterie.core.arrays import Floats, Ints, Mask, frozen
 from coterie.core.confidence import support
+from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.folding import folded
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.disjoint_sets import connected_pieces
+from coterie.core.overlaps import overlapped
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance, Result
 from coterie.core.trees import cluster_totals, clusters_after, modularity_by_k
@@ -49,6 +52,7 @@ class Hierarchy(Result):
     provenance: Provenance = field(default_factory=Provenance)
     verdict: Verdict | None = None
     draws: Ints | None = None  # rows of plausible labels: equally many for each level, in order
+    derived: Graph | None = None  # what the method made of features, signs, layers or modes
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "merges", frozen(np.ascontiguousarray(self.merges), np.int64))
@@ -59,6 +63,11 @@ class Hierarchy(Result):
     @property
     def nodes(self) -> Nodes:
         return self.graph.nodes
+
+    @property
+    def analysed(self) -> Graph:
+        """The graph that the tree was built on."""
+        return self.derived or self.graph
 
     @property
     def levels(self) -> list[int]:
@@ -109,7 +118,19 @@ class Hierarchy(Result):
         cuts = map(self.cut, self.levels)
         return {cut.k: float(np.average(cut.stability, weights=cut.sizes)) for cut in cuts}  # type: ignore[arg-type]
 
-    def cut(self, k: int | None = None, *, min_size: int | None = None) -> Partition:
+    @overload
+    def cut(
+        self, k: int | None = None, *, min_size: int | None = None, overlap: Literal[False] = False
+    ) -> Partition: ...
+
+    @overload
+    def cut(
+        self, k: int | None = None, *, min_size: int | None = None, overlap: bool
+    ) -> Partition | Cover: ...
+
+    def cut(
+        self, k: int | None = None, *, min_size: int | None = None, overlap: bool = False
+    ) -> Partition | Cover:
         """Exactly k communities, nested in every coarser cut.
 
         Args:
@@ -117,20 +138,24 @@ class Hierarchy(Result):
                 its unlinked pieces set apart, so that each community is connected.
             min_size: Afterwards fold each smaller community into its best neighbour, which
                 can leave fewer than k.
+            overlap: Give a Cover, in which nodes also join other communities to which they are
+                strongly tied, with the strength of each membership.
         """
         k = self.provenance.k if k is None else k
-        n, adjacency = self.graph.n_nodes, self.graph.adjacency
+        n, adjacency = self.graph.n_nodes, self.analysed.adjacency
         count = self.best_k if k is None else checked_k(k, n)
         labels = clusters_after(self.merges.copy(), n, n - count)
         if k is None:
             labels = connected_pieces(adjacency.indptr, adjacency.indices, labels)
-        strays = None if k is None else _strays(self.graph.components, labels)
+        strays = None if k is None else _strays(self.analysed.components, labels)
         provenance = replace(self.provenance, k=k and count)
         cut = Partition.of(
             self.nodes, labels, provenance=provenance, graph=self.graph, strays=strays
         )
         if min_size is not None:
-            cut = folded(cut, min_size)
+            cut = folded(cut, min_size, self.derived)
+        if overlap:
+            return overlapped(cut, self.derived)
         if self.draws is None:
             return cut
         by_level = np.split(self.draws, max(len(self.levels), 1))

@@ -88,6 +88,8 @@ class Partition(Result):
             columns["confidence"] = self.confidence
         if self.stability is not None:
             columns["stability"] = self.stability[self.labels]
+        if self.graph is not None and self.graph.modes is not None:
+            columns |= {title: each.tolist() for title, each in self.graph.modes.columns.items()}
         return pd.DataFrame(columns)
 
     def __len__(self) -> int:

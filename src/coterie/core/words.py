@@ -33,13 +33,18 @@ def describe_size(nodes: int, edges: int, weighted: bool) -> str:
     return f"{counted(nodes, 'node')}, {counted(edges, 'weighted edge' if weighted else 'edge')}"
 
 
-def describe_cleaning(reading: Mapping[str, Any]) -> str:
+def describe_cleaning(reading: Mapping[str, Any], directed: bool = False) -> str:
     """From the fields of a graph's `Reading`."""
+    repeats = reading["repeats"] - (0 if directed else reading["both_ways"])
     return listed(
         reading["loops"] and f"{counted(reading['loops'], 'loop')} dropped",
         reading["zero_weights"] and f"{counted(reading['zero_weights'], 'zero weight')} dropped",
-        reading["repeats"] and f"{counted(reading['repeats'], 'repeated row')} added up",
+        repeats and f"{counted(repeats, 'repeated row')} added up",
+        reading["both_ways"]
+        and not directed
+        and f"{counted(reading['both_ways'], 'pair')} listed both ways and added up",
         reading["mirrored"]
+        and not directed
         and f"{counted(reading['mirrored'], 'edge')} listed both ways and counted once",
     )
 

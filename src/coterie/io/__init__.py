@@ -35,6 +35,10 @@ def read(
     encoding: str = "utf-8",
     sheet: str | int | None = None,
     layer: str | int | None = None,
+    layer_column: str | int | bool | None = None,
+    directed: bool | None = None,
+    neighbours: int | None = None,
+    metric: str | None = None,
     nodes: Any = None,
 ) -> Graph:
     """A Graph from a file or from another library. Its `reading` says what was read and cleaned.
@@ -43,8 +47,9 @@ def read(
         graph: A path, "-" for standard input, or the example "karate"; a folder, pattern or list
             of the parts of a table; a networkx or igraph graph, an adjacency matrix, an AnnData or
             a Graph; or edges, as a list, a data frame or anything with an Arrow stream.
-        format: One of `FORMATS`, where the content and the extension do not tell.
-        source: The column of each edge's first end, by name or by number from 1.
+        format: One of `FORMATS`, where the content and the extension do not tell. With "points",
+            each row of a table or array is a node, which is linked to its nearest.
+        source: The column of each edge's first end, or of points' names; by name or number.
         target: The column of its other end.
         weight: The column or edge attribute of the weights. False or "none" ignores weights.
         separator: The character between cells, or "tab" or "space".
@@ -52,7 +57,12 @@ def read(
         header: Whether the first row of the table names its columns.
         encoding: The encoding of text files.
         sheet: The sheet of a workbook, by name or by number from 1.
-        layer: One of the relations in a UCINET or Pajek file, or of the graphs in an AnnData.
+        layer: Read only this layer, or this graph or matrix of an AnnData.
+        layer_column: The column or edge attribute of the layers, if its title is not `layer` or
+            `relation`. False or "none" ignores layers.
+        directed: Whether edges go from source to target. By default the format or object says.
+        neighbours: How many others each point is linked to; by default 15.
+        metric: For points: "euclidean", "standardised", "cosine", "correlation" or "manhattan".
         nodes: A file or data frame of nodes, which adds lone nodes and attributes.
     """
     options = Options(
@@ -66,6 +76,13 @@ def read(
         header=header,
         sheet=sheet,
         layer=layer,
+        layer_column=None
+        if isinstance(layer_column, bool) or _is_none(layer_column)
+        else layer_column,
+        layered=layer_column is not False and not _is_none(layer_column),
+        directed=directed,
+        neighbours=neighbours,
+        metric=metric,
     )
     if isinstance(graph, str) and graph == "karate" and not Path(graph).is_file():
         result = _karate(options)

@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import triu
 
-from coterie.core.arrays import Floats, Ints
+from coterie.core.arrays import Ints
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
+from coterie.core.kinds import Coded, Edges
 from coterie.core.nodes import Nodes
+from coterie.core.overlaps import overlapped
 from coterie.core.partition import Partition
 from coterie.core.version import __version__
 
@@ -22,14 +23,15 @@ FORMAT_VERSION = 1
 
 
 class Table(NamedTuple):
-    """Columns of names, as positions in the nodes, and then columns of numbers."""
+    """Columns of names, as positions in the nodes, then columns of numbers, and then of text."""
 
     names: dict[str, Ints]
     values: dict[str, np.ndarray]  # an empty cell is masked
+    texts: dict[str, Coded]
 
     @property
     def header(self) -> list[str]:
-        return [*self.names, *self.values]
+        return [*self.names, *self.values, *self.texts]
 
     @property
     def n_rows(self) -> int:
@@ -48,10 +50,12 @@ class Content:
     min_size: int | None = None
 
     @classmethod
-    def of(cls, subject: Any, k: int | None = None, min_size: int | None = None) -> "Content":
-        """The content of a graph or a result. A hierarchy is cut as `k` and `min_size` say."""
+    def of(
+        cls, subject: Any, k: int | None = None, min_size: int | None = None, overlap: bool = False
+    ) -> "Content":
+        """The content of a graph or a result. A hierarchy is cut as the arguments say."""
         if isinstance(subject, Hierarchy):
-            cut, k = subject.cut(k, min_size=min_size), k or subject.provenance.k
+            cut, k = subject.cut(k, min_size=min_size, overlap=overlap), k or subject.provenance.k
             return cls(subject.nodes, subject.graph, cut, subject, k, min_size)
         if not isinstance(subject, Graph | Partition | Cover):
             raise InputError(
@@ -62,6 +66,8 @@ class Content:
             raise InputError("Only a hierarchy can be cut. Leave out k and min_size.")
         if isinstance(subject, Graph):
             return cls(subject.nodes, subject)
+        if overlap and isinstance(subject, Partition):
+            subject = overlapped(subject)
         return cls(subject.nodes, subject.graph, subject, k=subject.provenance.k)
 
     def needed_graph(self) -> Graph:
@@ -78,10 +84,12 @@ class Content:
         return {k: unrated.cut(k).labels for k in self.tree.levels}
 
     @property
-    def edges(self) -> tuple[Ints, Ints, Floats]:
-        """Each edge once: its two ends and its weight."""
-        upper = triu(self.needed_graph().adjacency, format="coo")
-        return upper.row, upper.col, upper.data
+    def edges(self) -> Edges:
+        return self.needed_graph().edges
+
+    @property
+    def mode_columns(self) -> dict[str, Coded]:
+        return self.graph.modes.columns if self.graph and self.graph.modes else {}
 
     @property
     def about(self) -> dict[str, Any]:
@@ -106,8 +114,11 @@ class Content:
         if self.result is None:
             return self._edge_table()
         if isinstance(self.result, Cover):
-            return _membership_table(self.result)
-        return Table({"node": np.arange(len(self.nodes))}, self._partition_columns(self.result))
+            rows, values = self.result.memberships()
+        else:
+            rows, values = np.arange(len(self.nodes)), self._partition_columns(self.result)
+        texts = {title: column.take(rows) for title, column in self.mode_columns.items()}
+        return Table({"node": rows}, values, texts)
 
     def node_attributes(self, reserved: Collection[str] = ()) -> dict[str, list[Any]]:
         """The result's columns and then the graph's own, as lists with None for no value."""
@@ -120,6 +131,10 @@ class Content:
             columns["community"] = [min(group, default=None) for group in groups]
             columns["communities"] = [" ".join(map(str, group)) or None for group in groups]
             columns["memberships"] = [len(group) for group in groups]
+            if self.result.strengths is not None:
+                shares = np.split(self.table.values["strength"].data, matrix.indptr[1:])[:-1]
+                columns["strengths"] = [" ".join(f"{each:.3g}" for each in part) for part in shares]
+        columns |= {title: column.tolist() for title, column in self.mode_columns.items()}
         if self.graph is not None and self.graph.attributes is not None:
             for title, values in self.graph.attributes.items():
                 name = str(title)
@@ -141,11 +156,17 @@ class Content:
 
     def _edge_table(self) -> Table:
         # A lone node goes in as a loop, which readers drop while they keep the node.
-        graph, (sources, targets, weights) = self.needed_graph(), self.edges
-        lone = np.flatnonzero(np.diff(graph.adjacency.indptr) == 0)
-        ends = {"source": np.r_[sources, lone], "target": np.r_[targets, lone]}
-        values = {"weight": np.r_[weights, np.zeros(len(lone))]} if graph.weighted else {}
-        return Table(ends, values)
+        edges, has_edge = self.edges, np.zeros(len(self.nodes), bool)
+        has_edge[edges.sources] = has_edge[edges.targets] = True
+        lone = np.flatnonzero(~has_edge)
+        ends = {"source": np.r_[edges.sources, lone], "target": np.r_[edges.targets, lone]}
+        values = {"weight": np.pad(edges.weights, (0, len(lone)))} if edges.weighted else {}
+        texts = {}
+        if edges.layers is not None:
+            texts["layer"] = edges.layers._replace(codes=np.pad(edges.layers.codes, (0, len(lone))))
+        if edges.directed:  # as Gephi says it
+            texts["type"] = Coded(["Directed"], np.zeros(len(ends["source"]), np.int8))
+        return Table(ends, values, texts)
 
 
 def name_texts(nodes: Nodes) -> list[str]:
@@ -155,12 +176,3 @@ def name_texts(nodes: Nodes) -> list[str]:
         shared = Counter(texts).most_common(1)[0][0]
         raise InputError(f"Two nodes would both be written as {shared!r}. Rename one of them.")
     return texts
-
-
-def _membership_table(cover: Cover) -> Table:
-    matrix = cover.membership
-    counts = np.diff(matrix.indptr)
-    rows = np.repeat(np.arange(len(counts)), np.maximum(counts, 1))
-    community = np.ma.masked_all(len(rows), np.int64)
-    community[counts[rows] > 0] = matrix.indices
-    return Table({"node": rows}, {"community": community})

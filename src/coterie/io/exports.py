@@ -22,21 +22,26 @@ def to_sets(subject: Any) -> list[set[Any]]:
 
 
 def to_networkx(subject: Any) -> "nx.Graph":
-    """A new graph with weights, and with communities and levels as node attributes."""
+    """A new graph with weights, and with communities and levels as node attributes.
+
+    A directed graph gives a DiGraph. Layers give a multigraph, with the edge attribute `layer`.
+    """
     import networkx as nx
 
     content = Content.of(subject)
     names, columns = content.nodes.array, content.node_attributes()
-    sources, targets, weights = content.edges
-    graph = nx.Graph(coterie=content.about)
+    sources, targets, weights, directed, layers = content.edges
+    kinds = (nx.MultiGraph, nx.MultiDiGraph) if layers else (nx.Graph, nx.DiGraph)
+    graph = kinds[directed](coterie=content.about)
     for node, name in enumerate(names):
         graph.add_node(name)
         graph.nodes[name].update(
             (title, values[node]) for title, values in columns.items() if values[node] is not None
         )
-    graph.add_weighted_edges_from(
-        zip(names[sources], names[targets], weights.tolist(), strict=True)
-    )
+    data = [{"weight": weight} for weight in weights.tolist()]
+    for each, layer in zip(data, layers.tolist() if layers else (), strict=False):
+        each["layer"] = layer
+    graph.add_edges_from(zip(names[sources], names[targets], data, strict=True))
     return graph
 
 
@@ -48,13 +53,20 @@ def to_igraph(subject: Any) -> "ig.Graph | ig.Clustering | ig.Dendrogram":
     import igraph as ig
 
     content = Content.of(subject)
-    sources, targets, weights = content.edges
-    graph = ig.Graph(len(content.nodes), np.column_stack([sources, targets]).tolist())
+    sources, targets, weights, directed, layers = content.edges
+    graph = ig.Graph(len(content.nodes), np.column_stack([sources, targets]).tolist(), directed)
     graph.es["weight"] = weights.tolist()
+    if layers:
+        graph.es["layer"] = layers.tolist()
     columns = content.node_attributes(reserved=["name"])
     for title, values in (columns | {"name": list(content.nodes)}).items():
         graph.vs[title] = values
     result, tree, scoring = content.result, content.tree, {"weights": "weight"}
+    if (weights < 0).any():  # igraph's modularity refuses negative weights
+        graph.es["positive_weight"], scoring = (
+            weights.clip(0).tolist(),
+            {"weights": "positive_weight"},
+        )
     if result is None:
         return graph
     if tree is not None:

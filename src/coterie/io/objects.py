@@ -7,20 +7,24 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, issparse
 
-from coterie.core.cleaning import graph_from_edges, graph_from_matrix
+from coterie.core.cleaning import unweighted
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
 from coterie.core.spelling import option
+from coterie.io.readers.anndata_graphs import graph_from_anndata
 from coterie.io.readers.attributes import with_attributes
 from coterie.io.readers.builder import amended
-from coterie.io.readers.matrices import two_mode_graph
+from coterie.io.readers.edge_rows import EdgeRows, graph_from_attributes
+from coterie.io.readers.matrices import graph_of_matrix, two_mode_graph
 from coterie.io.readers.names import distinct_names
-from coterie.io.readers.options import LAYOUTS, Options, choose
+from coterie.io.readers.options import EDGE_OPTIONS, LAYOUTS, POINT_OPTIONS, Options
+from coterie.io.readers.points import graph_from_points
 from coterie.io.readers.tables.frame_graphs import graph_from_frame
 from coterie.io.readers.tables.frames import as_frame, is_table
+from coterie.io.readers.tables.point_table import points_of_frame
 from coterie.io.readers.tables.storage import TABLE_OPTIONS
 from coterie.io.readers.text import listed, shown
-from coterie.io.readers.weight_choice import attribute_weights
+from coterie.io.two_mode import with_declared_modes
 
 
 def graph_from_object(graph: Any, options: Options) -> Graph:
@@ -30,11 +34,15 @@ def graph_from_object(graph: Any, options: Options) -> Graph:
         )
     if isinstance(graph, Graph):
         options.only((), "a Graph")
-        return graph if options.weighted else replace(graph, adjacency=graph.adjacency.sign())
+        if options.directed not in (None, graph.directed) or (graph.layers and not options.layered):
+            raise InputError("A Graph keeps its direction and layers. Read its source again.")
+        return graph if options.weighted else unweighted(graph)
+    if hasattr(type(graph), "obsp"):
+        return graph_from_anndata(graph, options)
+    if options.format == "points":
+        return _from_points(graph, options)
     if issparse(graph) or isinstance(graph, np.ndarray):
         return _from_matrix(graph, options)
-    if hasattr(type(graph), "obsp"):
-        return _from_anndata(graph, options)
     if hasattr(type(graph), "is_multigraph"):
         return _from_networkx(graph, options)
     if hasattr(type(graph), "get_edgelist"):
@@ -49,6 +57,16 @@ def graph_from_object(graph: Any, options: Options) -> Graph:
 
 def _is_list_of_rows(graph: Any) -> bool:
     return isinstance(graph, list | tuple) and all(isinstance(row, list | tuple) for row in graph)
+
+
+def _from_points(points: Any, options: Options) -> Graph:
+    if issparse(points) or isinstance(points, np.ndarray):
+        options.only(("format", *POINT_OPTIONS), "an array of points")
+        return graph_from_points(points, None, options)
+    if not (is_table(points) or isinstance(points, list | tuple)):
+        raise InputError(f"This {type(points).__name__} holds no points. Pass an array or a frame.")
+    options.only(("format", "source", "decimal", *POINT_OPTIONS), "a frame of points")
+    return amended(points_of_frame(as_frame(points), options), source="data frame")
 
 
 def _from_table(table: Any, options: Options) -> Graph:
@@ -78,38 +96,21 @@ def _from_matrix(matrix: Any, options: Options) -> Graph:
     if options.format == "two-mode-matrix" and matrix.ndim == 2:
         height, width = matrix.shape
         return two_mode_graph(coo_array(matrix), range(height), range(width), options)
-    matrix = matrix if options.weighted else matrix != 0
-    return graph_from_matrix(matrix, reading=Reading(format="matrix"))
-
-
-def _from_anndata(data: Any, options: Options) -> Graph:
-    """The neighbour graph of the cells, found as scanpy's Leiden finds it."""
-    options.only(("layer",), "AnnData")
-    neighbours = data.uns.get(options.layer or "neighbors", {})
-    key = neighbours.get("connectivities_key", options.layer or "connectivities")
-    if options.layer is None and key not in data.obsp:
-        raise InputError(
-            "The AnnData has no neighbour graph. Run scanpy.pp.neighbors first, or name a matrix "
-            f"of obsp with {option('layer')}."
-        )
-    keys = list(data.obsp)
-    key = keys[choose(key, keys, "matrix in obsp called", "layer")]
-    names, notes = distinct_names(data.obs_names.tolist(), range(data.n_obs))
-    matrix = data.obsp[key] if options.weighted else data.obsp[key] != 0
-    reading = Reading(format="AnnData", columns={"weight": key}, notes=tuple(notes))
-    return graph_from_matrix(matrix, names, reading=reading)
+    return graph_of_matrix(matrix, None, Reading(format="matrix"), options)
 
 
 def _from_networkx(graph: Any, options: Options) -> Graph:
-    options.only(("weight",), "a networkx graph")
-    result = _from_edges_with_data(list(graph), list(graph.edges(data=True)), "networkx", options)
+    options.only(EDGE_OPTIONS, "a networkx graph")
+    edges, directed = list(graph.edges(data=True)), _direction_of(graph, options)
+    result = _from_edges_with_data(list(graph), edges, "networkx", options, directed)
     nodes = [data for _, data in graph.nodes(data=True)]
     keys = {key: None for data in nodes for key in data}
-    return with_attributes(result, {key: [data.get(key) for data in nodes] for key in keys})
+    attributes = {key: [data.get(key) for data in nodes] for key in keys}
+    return with_declared_modes(with_attributes(result, attributes))
 
 
 def _from_edges_with_data(
-    nodes: list[Any], edges: list[Any], format: str, options: Options
+    nodes: list[Any], edges: list[Any], format: str, options: Options, directed: bool = False
 ) -> Graph:
     """Edges as networkx lists them: two nodes and a dictionary of attributes."""
     positions = {name: position for position, name in enumerate(nodes)}
@@ -124,11 +125,12 @@ def _from_edges_with_data(
         lambda attribute: [data.get(attribute) for data in records],
         Reading(format=format),
         options,
+        directed,
     )
 
 
 def _from_igraph(graph: Any, options: Options) -> Graph:
-    options.only(("weight",), "an igraph graph")
+    options.only(EDGE_OPTIONS, "an igraph graph")
     attributes = {key: graph.vs[key] for key in graph.vs.attributes()}
     ids = range(graph.vcount())
     labels = attributes.pop("name", None) or attributes.pop("_nx_name", ids)
@@ -141,8 +143,9 @@ def _from_igraph(graph: Any, options: Options) -> Graph:
         lambda attribute: graph.es[attribute],
         Reading(format="igraph", notes=tuple(notes)),
         options,
+        _direction_of(graph, options),
     )
-    return with_attributes(result, attributes)
+    return with_declared_modes(with_attributes(result, attributes))
 
 
 def _assemble(
@@ -152,15 +155,19 @@ def _assemble(
     values_of: Callable[[Any], list[Any]],
     reading: Reading,
     options: Options,
+    directed: bool = False,
 ) -> Graph:
     sources, targets = np.array(pairs, np.int32).reshape(-1, 2).T
 
     def locate(edge: int) -> str:
         return f"The edge from {shown(names[sources[edge]])} to {shown(names[targets[edge]])}"
 
-    weight, weights, notes = attribute_weights(attributes, values_of, locate, options)
-    columns = {} if weight is None else {"weight": weight}
-    reading = replace(reading, columns=columns, notes=(*reading.notes, *notes))
-    return graph_from_edges(
-        names, sources, targets, weights, reading=reading, locate=lambda edge: "An edge"
-    )
+    rows = EdgeRows(names, sources, targets, locate, directed)
+    return graph_from_attributes(rows, attributes, values_of, reading, options)
+
+
+def _direction_of(graph: Any, options: Options) -> bool:
+    """Of a networkx or igraph graph. An undirected one lists an edge's ends in any order."""
+    if options.directed and not graph.is_directed():
+        raise InputError(f"The graph is undirected. Leave out {option('directed')}.")
+    return bool(graph.is_directed())

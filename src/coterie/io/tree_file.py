@@ -2,6 +2,7 @@
 
 The file is an uncompressed zip archive of JSON texts and NumPy arrays, laid out in docs/output.md.
 Loading passes over members and keys that it does not know, so additions keep the format's version.
+Version 2 marks members that must not be passed over. A file without them is still version 1.
 """
 
 import json
@@ -16,7 +17,9 @@ from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
 from coterie.core.hierarchy import Hierarchy, Verdict
+from coterie.core.kinds import Coded, Edges, Modes, Points
 from coterie.core.nodes import Nodes
+from coterie.core.numerics.nearest import METRICS
 from coterie.core.result import Provenance
 from coterie.core.spelling import spelled
 from coterie.core.version import __version__
@@ -25,7 +28,7 @@ from coterie.io.stored_records import decoded_frame, decoded_record, encoded_fra
 from coterie.io.stored_values import decoded, encoded_all
 
 FORMAT = "coterie-tree"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 _HEAD = 128  # bytes enough for the zip header of the manifest, which comes first
 
@@ -41,22 +44,21 @@ def save_tree(tree: Hierarchy, path: PathLike) -> None:
 
 
 def write_tree(tree: Hierarchy, stream: BinaryIO) -> None:
-    graph, upper = tree.graph, triu(tree.graph.adjacency, format="csr")
+    graph, kinds = tree.graph, _kind_members(tree)
     optional = {
         "attributes.json": None if graph.attributes is None else encoded_frame(graph.attributes),
-        "weights.npy": upper.data if graph.weighted else None,
         "draws.npy": None if tree.draws is None else _narrowed(tree.draws),
     }
     members = {
         "nodes.json": encoded_all(graph.nodes, _refuse_name),
-        "indptr.npy": _narrowed(upper.indptr),
-        "indices.npy": _narrowed(upper.indices),
+        **_matrix_members(graph, ""),
+        **kinds,
         "merges.npy": _narrowed(tree.merges),
         "heights.npy": tree.heights,
     } | {name: value for name, value in optional.items() if value is not None}
     manifest = {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSION if kinds else 1,
         "written_by": __version__,
         "members": list(members),
         "provenance": encoded_record(tree.provenance),
@@ -72,6 +74,30 @@ def write_tree(tree: Hierarchy, stream: BinaryIO) -> None:
                     member.write(json.dumps(value, separators=(",", ":")).encode())
     stream.write(buffer.getbuffer())
     stream.flush()
+
+
+def _matrix_members(graph: Graph, prefix: str) -> dict[str, Any]:
+    upper = triu(graph.adjacency, format="csr")
+    arrays = {"indptr": _narrowed(upper.indptr), "indices": _narrowed(upper.indices)}
+    arrays |= {"weights": upper.data} if graph.weighted else {}
+    return {f"{prefix}{name}.npy": array for name, array in arrays.items()}
+
+
+def _kind_members(tree: Hierarchy) -> dict[str, Any]:
+    graph = tree.graph
+    members = {} if tree.derived is None else _matrix_members(tree.derived, "derived_")
+    if ties := graph.ties:
+        layers = ties.layers.codes if ties.layers else np.zeros(len(ties.weights), np.int32)
+        members["ties.json"] = {"directed": bool(ties.directed), "layers": graph.layers}
+        members["ties.npy"] = _narrowed(np.array([ties.sources, ties.targets, layers]))
+        members["tie_weights.npy"] = ties.weights
+    if modes := graph.modes:
+        members["modes.json"] = {"titles": modes.titles, "ids": encoded_all(modes.ids)}
+        members["modes.npy"] = modes.sides
+    if points := graph.points:
+        members["points.json"] = {"neighbours": points.neighbours, "metric": points.metric}
+        members["points.npy"] = points.coordinates
+    return members
 
 
 def _narrowed(values: Ints) -> Ints:
@@ -179,7 +205,10 @@ def _tree(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
         draws = _array(archive, "draws.npy", "i", None, n)
         _require(len(draws) and len(draws) % max(len(levels), 1) == 0, "a level lacks draws")
         _require(draws.min() >= 0 and draws.max() < 2 * n, "a draw is out of range")
-    return Hierarchy(graph, merges, heights, provenance, verdict, draws)
+    derived = None
+    if "derived_indptr.npy" in manifest["members"]:
+        derived = Graph(graph.nodes, _matrix(archive, manifest["members"], "derived_", n))
+    return Hierarchy(graph, merges, heights, provenance, verdict, draws, derived)
 
 
 def _graph(archive: ZipFile, manifest: dict[str, Any]) -> Graph:
@@ -187,24 +216,62 @@ def _graph(archive: ZipFile, manifest: dict[str, Any]) -> Graph:
     _require(isinstance(names, list) and names, "it has no nodes")
     nodes, n = Nodes(decoded(names)), len(names)
     _require(len(set(nodes)) == n, "two nodes have one name")
+    members, attributes = manifest["members"], None
+    if "attributes.json" in members:
+        attributes = decoded_frame(_member(archive, "attributes.json"), n)
+    return Graph(
+        nodes,
+        _matrix(archive, members, "", n),
+        decoded_record(Reading, manifest["reading"]),
+        attributes,
+        _ties(archive, n) if "ties.json" in members else None,
+        _modes(archive, n) if "modes.json" in members else None,
+        _points(archive, n) if "points.json" in members else None,
+    )
 
-    indptr = _array(archive, "indptr.npy", "i", n + 1).astype(np.int64)
-    indices = _array(archive, "indices.npy", "i", None)
+
+def _matrix(archive: ZipFile, members: list[str], prefix: str, n: int) -> csr_array:
+    indptr = _array(archive, f"{prefix}indptr.npy", "i", n + 1).astype(np.int64)
+    indices = _array(archive, f"{prefix}indices.npy", "i", None)
     in_order = indptr[0] == 0 and indptr[-1] == len(indices) and (indptr[:-1] <= indptr[1:]).all()
     _require(in_order, "the edges are out of order")
     rows = np.repeat(np.arange(n), np.diff(indptr))
     _require(((rows < indices) & (indices < n)).all(), "an edge is out of range")
     _require((np.diff(rows * n + indices) > 0).all(), "the edges are out of order")
     weights = np.ones(len(indices))
-    if "weights.npy" in manifest["members"]:
-        weights = _array(archive, "weights.npy", "f", len(indices)).astype(np.float64)
+    if f"{prefix}weights.npy" in members:
+        weights = _array(archive, f"{prefix}weights.npy", "f", len(indices)).astype(np.float64)
         _require(((weights > 0) & (weights < np.inf)).all(), "a weight is out of range")
     upper = csr_array((weights, indices.astype(np.int32), indptr.astype(np.int32)), shape=(n, n))
+    return upper + upper.T
 
-    attributes = None
-    if "attributes.json" in manifest["members"]:
-        attributes = decoded_frame(_member(archive, "attributes.json"), n)
-    return Graph(nodes, upper + upper.T, decoded_record(Reading, manifest["reading"]), attributes)
+
+def _ties(archive: ZipFile, n: int) -> Edges:
+    facts, table = _member(archive, "ties.json"), _array(archive, "ties.npy", "i", 3, None)
+    names, weights = (
+        list(map(str, facts["layers"])),
+        _array(archive, "tie_weights.npy", "f", table.shape[1]),
+    )
+    in_range = (table >= 0) & (table < np.array([[n], [n], [max(len(names), 1)]]))
+    _require(in_range.all() and (table[0] != table[1]).all(), "an edge is out of range")
+    _require(np.isfinite(weights).all() and weights.all(), "a weight is out of range")
+    sources, targets, codes = table.astype(np.int32)
+    layers = Coded(names, codes) if names else None
+    return Edges(sources, targets, weights.astype(np.float64), bool(facts["directed"]), layers)
+
+
+def _modes(archive: ZipFile, n: int) -> Modes:
+    facts, sides = _member(archive, "modes.json"), _array(archive, "modes.npy", "i", n)
+    (one, other), ids = map(str, facts["titles"]), tuple(decoded(facts["ids"]))
+    _require(len(ids) == n and np.isin(sides, (-1, 0, 1)).all(), "a node lacks its mode")
+    return Modes((one, other), sides, ids)
+
+
+def _points(archive: ZipFile, n: int) -> Points:
+    facts, points = _member(archive, "points.json"), _array(archive, "points.npy", "f", None, None)
+    is_sound = len(points) <= n and np.isfinite(points).all() and facts["metric"] in METRICS
+    _require(is_sound, "the points do not fit the nodes")
+    return Points(points, int(facts["neighbours"]), facts["metric"])
 
 
 def _require(condition: Any, otherwise: str) -> None:

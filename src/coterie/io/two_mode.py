@@ -1,13 +1,51 @@
-"""Notice a graph whose edges all join two kinds of node, such as people and events."""
+"""Mark or notice a graph whose edges all join two kinds of node, such as people and events."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
+from coterie.core.kinds import Modes
 from coterie.core.numerics.kernel import kernel
 
 # Trees and small rings have two sides by accident. Each further cycle halves the odds of that.
 CONVINCING_CYCLES = 5
+
+
+def with_modes(graph: Graph, modes: Modes) -> Graph:
+    return replace(graph, modes=modes, reading=replace(graph.reading, modes=modes.sizes))
+
+
+def with_modes_of_columns(graph: Graph, ends: Ints, titles: Sequence[str]) -> Graph:
+    """Two columns that have no name in common are two modes, unless that may be an accident."""
+    sides = np.zeros(graph.n_nodes, np.int8)
+    sides[ends[1]] = 1
+    if sides[ends[0]].any() or not _has_many_cycles(graph):
+        return graph
+    return with_modes(graph, Modes(Modes.of((), (), titles).titles, sides, tuple(graph.nodes)))
+
+
+def with_declared_modes(graph: Graph) -> Graph:
+    """Take modes from an attribute: our own `mode`, networkx's `bipartite` or igraph's `type`."""
+    if (attributes := graph.attributes) is None:
+        return graph
+    for title in (title for title in ("mode", "bipartite", "type") if title in attributes):
+        cells = attributes[title].map(str, na_action="ignore")
+        kinds, edges = sorted(cells.dropna().unique()), graph.edges
+        is_flag = kinds in (["0", "1"], ["False", "True"])
+        if len(kinds) != 2 or cells.hasnans or not (is_flag or title == "mode"):
+            continue
+        sides = (cells == kinds[1]).to_numpy(np.int8)
+        if len(edges.sources) and (sides[edges.sources] != sides[edges.targets]).all():
+            titles = Modes.of((), (), () if is_flag else kinds).titles
+            if title == "mode" and "id" in attributes:
+                ids, rest = attributes["id"].tolist(), attributes.drop(columns=["mode", "id"])
+                graph = replace(graph, attributes=rest if rest.shape[1] else None)
+                return with_modes(graph, Modes(titles, sides, tuple(ids)))
+            return with_modes(graph, Modes(titles, sides, tuple(graph.nodes)))
+    return graph
 
 
 def describe_two_mode(graph: Graph) -> str | None:
@@ -21,10 +59,15 @@ def describe_two_mode(graph: Graph) -> str | None:
     )
 
 
+def _has_many_cycles(graph: Graph) -> bool:
+    n_components = graph.components.max(initial=-1) + 1
+    return bool(graph.n_edges - graph.n_nodes + n_components >= CONVINCING_CYCLES)
+
+
 def _side_sizes(graph: Graph) -> tuple[int, int] | None:
-    n, adjacency = graph.n_nodes, graph.adjacency
-    if graph.n_edges - n + graph.components.max(initial=-1) + 1 < CONVINCING_CYCLES:
+    if not _has_many_cycles(graph):
         return None
+    adjacency = graph.adjacency
     sides = _sides(adjacency.indptr, adjacency.indices)
     if not len(sides):
         return None

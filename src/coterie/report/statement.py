@@ -19,6 +19,7 @@ from coterie.core.words import (
     describe_size,
     listed,
 )
+from coterie.io.description import kind_facts, kind_summary
 
 Facts = list[tuple[str, str]]
 
@@ -42,16 +43,18 @@ def file_name(graph: Graph) -> str:
     return PurePath(graph.reading.source).name
 
 
-def graph_facts(graph: Graph) -> Facts:
+def graph_facts(graph: Graph, result: Partition | Cover | None = None) -> Facts:
+    labels = result.labels if isinstance(result, Partition) else None
     reading, components = graph.reading, len(np.bincount(graph.components))
     size = describe_size(graph.n_nodes, graph.n_edges, graph.weighted)
     columns = ", ".join(f"{role} = {name}" for role, name in reading.columns.items())
     origin = listed(file_name(graph), reading.format)
     facts = [
         ("Read", f"{origin} ({columns})" if "source" in reading.columns else origin),
-        ("Cleaned", describe_cleaning(asdict(reading))),
+        ("Cleaned", describe_cleaning(asdict(reading), graph.directed)),
         *(("Note", note) for note in reading.notes),
         ("Graph", listed(size, components > 1 and f"{components:,} components")),
+        *kind_facts(kind_summary(graph, labels)),
     ]
     return [fact for fact in facts if fact[1]]
 

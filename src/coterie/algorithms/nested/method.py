@@ -1,7 +1,12 @@
 """From a graph to the default method's hierarchy. `analysis.py` has the steps."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
+from coterie.algorithms.features import FEATURES, are_asked_for, node_features
+from coterie.algorithms.kinds.derivation import derive_graph
 from coterie.algorithms.nested import strays
 from coterie.algorithms.nested.analysis import Analysis, analyse
 from coterie.algorithms.nested.linkage import merges_of
@@ -9,12 +14,14 @@ from coterie.algorithms.nested.posterior import posterior_samples, sample_count
 from coterie.algorithms.nested.stability import Level
 from coterie.algorithms.shared.network import network_of
 from coterie.core import progress
-from coterie.core.arrays import Ints
+from coterie.core.arrays import Floats, Ints
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy, Verdict
 from coterie.core.method import algorithm
+from coterie.core.numerics.nearest import embedded
 from coterie.core.numerics.seeds import generator, new_state
 from coterie.core.parameter import Parameter
+from coterie.core.result import Provenance
 
 CLOSE_CALL = 0.05  # a verdict with more doubt than this says so
 NO_LINKS = np.empty((0, 2), np.int32)
@@ -26,12 +33,32 @@ NO_LINKS = np.empty((0, 2), np.int32)
     weighted=True,
     traits=["modularity"],
     parameters={
-        "confidence": Parameter(bool, "also say how sure each placement is", default=False)
+        "confidence": Parameter(bool, "also say how sure each placement is", default=False),
+        "features": FEATURES,
     },
     citation="Coterie's own; its resolution is from Newman (2016), Physical Review E 94:052315",
 )
-def nested(graph: Graph, seed: int, *, confidence: bool) -> Hierarchy:
+def nested(
+    graph: Graph, seed: int, *, confidence: bool, features: str, given: Any = None
+) -> Hierarchy:
     """Nested communities for every k, with the levels that the data supports."""
+    # `features` only names an array or a frame, which itself comes as `given`.
+    table, given = None, features if given is None else given
+    if are_asked_for(given):
+        table = node_features(graph, given, keep_counts=True)
+    derived, notes = derive_graph(graph, table and table.values, seed)
+    points = None
+    if graph.points is not None and derived is None:
+        points = embedded(graph.points.coordinates, graph.points.metric)
+    tree = nested_tree(derived or graph, seed, confidence, points)
+    provenance = Provenance(notes=(table.note, *notes) if table else tuple(notes))
+    return replace(tree, graph=graph, derived=derived, provenance=provenance)
+
+
+def nested_tree(
+    graph: Graph, seed: int, confidence: bool = False, points: Floats | None = None
+) -> Hierarchy:
+    """On the adjacency matrix alone, or on a neighbour graph with the `points` of its nodes."""
     n = graph.n_nodes
     # Far smaller components are analysed apart, so that adding one changes nothing in the rest.
     by_name, tiers = graph.nodes.order, strays.tiers(graph.components)[graph.nodes.order]

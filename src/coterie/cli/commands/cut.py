@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from coterie.cli.options import Confidence, Count, MinSize, Report, TruthOptions
+from coterie.cli.options import Confidence, Count, MinSize, Overlap, Report, TruthOptions
 from coterie.cli.output import OutputOptions, check_paths
 from coterie.cli.working import working
 from coterie.core.errors import InputError
@@ -12,6 +12,7 @@ def cut(
     file: Annotated[str, typer.Argument(metavar="TREE", help="From coterie detect --save.")],
     k: Count = None,
     min_size: MinSize = None,
+    overlap: Overlap = False,
     confidence: Confidence = False,
     report: Report = None,
     *,
@@ -31,6 +32,6 @@ def cut(
         raise InputError(f"{file} holds no confidence. Save it again with `detect --confidence`.")
     truth = known.read_truth(tree.graph)
     with working():
-        content = Content.of(tree, k, min_size)
+        content = Content.of(tree, k, min_size, overlap)
         page = page_file(report, content)
     deliver(content, truth, output, page)

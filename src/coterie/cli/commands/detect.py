@@ -3,7 +3,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coterie.cli.options import Confidence, Count, GraphFile, MinSize, ReadingOptions, Report, Seed
+from coterie.cli.options import (
+    Confidence,
+    Count,
+    GraphFile,
+    MinSize,
+    Overlap,
+    ReadingOptions,
+    Report,
+    Seed,
+)
 from coterie.cli.output import OutputOptions, check_paths
 from coterie.cli.working import working
 from coterie.core.errors import InputError, MethodError
@@ -28,6 +37,14 @@ def detect(
     ] = "nested",
     seed: Seed = 0,
     min_size: MinSize = None,
+    overlap: Overlap = False,
+    features: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAMES|FILE",
+            help="Also use node attributes: their names with commas, all, or a file of them.",
+        ),
+    ] = None,
     confidence: Confidence = False,
     save: Annotated[
         str | None, typer.Option(metavar="TREE", help="Keep the hierarchy, for coterie cut.")
@@ -41,9 +58,8 @@ def detect(
     reading: ReadingOptions,
 ) -> None:
     """Find the communities in a network."""
-    check_paths([*output.paths, save, report], [file, *reading.files])
+    check_paths([*output.paths, save, report], [file, *reading.files, *filter(None, [features])])
 
-    from coterie.algorithms.features import numeric_attributes
     from coterie.api import resolved, solve
     from coterie.cli.delivery import check_page, deliver, page_file
     from coterie.core.numerics.device import require_device, require_extra
@@ -57,6 +73,8 @@ def detect(
     }
     declared, written = resolved(method, {})
     _check_method(declared, needs_tree, confidence)
+    if features is not None and "features" not in declared.parameters:
+        raise MethodError(f"{declared.name} takes no features. Use the default method, nested.")
     require_extra(declared.extra, declared.name)
     require_device(device, declared.name, declared.uses_gpu)
     graph = reading.read(file)
@@ -67,18 +85,18 @@ def detect(
     check_page(report, graph)
     with working():
         options: dict[str, Any] = {"confidence": True} if confidence else {}
-        wants_features = "features" in declared.parameters.keys() - written.keys()
-        if wants_features and reading.nodes and numeric_attributes(graph):
-            options["features"] = "all"
+        options |= {} if features is None else {"features": features}
         found = solve(graph, method, k=k, seed=seed, options=options, device=device)
-        content = Content.of(found, min_size=min_size)
+        content = Content.of(found, min_size=min_size, overlap=overlap)
         shown = content
         can_rate = "confidence" in declared.parameters.keys() - written.keys() - options.keys()
         if report is not None and can_rate and graph.n_edges <= RATED_EDGES:
             # A run of its own, so that asking for a page changes nothing in the other outputs.
-            rated = solve(graph, method, k=k, seed=seed, options={"confidence": True})
-            shown = Content.of(rated, min_size=min_size)
+            rated = solve(graph, method, k=k, seed=seed, options=options | {"confidence": True})
+            shown = Content.of(rated, min_size=min_size, overlap=overlap)
         page = page_file(report, shown)
+    if found.nodes != graph.nodes:  # a file of features may add nodes
+        truth = reading.read_truth(content.needed_graph())
     saving = {save: partial(write_tree, content.tree)} if save and content.tree else {}
     deliver(content, truth, output, {**saving, **page})
 

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from coterie.core.arrays import Floats, Ints
-from coterie.core.cleaning import graph_from_edges
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
 from coterie.io.readers.attributes import as_declared, typed, with_attributes
+from coterie.io.readers.edge_rows import EdgeRows, graph_from_attributes
 from coterie.io.readers.names import (
     NAME_TITLES,
     are_names,
@@ -22,8 +21,8 @@ from coterie.io.readers.names import (
 )
 from coterie.io.readers.options import Options
 from coterie.io.readers.text import shown
-from coterie.io.readers.weight_choice import attribute_weights
 from coterie.io.readers.weights import parse_weights
+from coterie.io.two_mode import with_declared_modes
 
 
 class GraphBuilder:
@@ -41,14 +40,13 @@ class GraphBuilder:
         self.node_types: dict[str, str] = {}
         self.edge_types: dict[str, str] = {}
         self.notes: list[str] = []
-        self.undirected = False  # whether the edges that are added now have no direction
+        self.directed = False  # whether the edges that are added now have a direction
         self.node_values: dict[str, dict[int, Any]] = {}
         self.edge_values: dict[str, dict[int, Any]] = {}
         self.edge_defaults: dict[str, Any] = {}
-        self.modes: tuple[int, int] | None = None
         self._declared: set[int] = set()
         self._sources, self._targets, self._lines = array("i"), array("i"), array("q")
-        self._undirected = array("b")
+        self._one_way = array("b")
 
     @property
     def last_edge(self) -> int:
@@ -80,7 +78,7 @@ class GraphBuilder:
         self._sources.append(source)
         self._targets.append(target)
         self._lines.append(line)
-        self._undirected.append(self.undirected)
+        self._one_way.append(self.directed)
         if weight is not None:
             self.set_edge_value("weight", weight)
 
@@ -88,6 +86,10 @@ class GraphBuilder:
         """Add a cell of a matrix, which is an edge unless it is zero."""
         if value != "0" and parse_weights([value], lambda _: f"Line {line}")[0] != 0:
             self.add_edge(source, target, line, value)
+
+    def declare_direction(self, directed: bool) -> None:
+        """For all the edges so far."""
+        self._one_way = array("b", [directed]) * len(self._lines)
 
     def set_edge_value(self, attribute: str, value: Any, edge: int | None = None) -> None:
         self.edge_values.setdefault(attribute, {})[self.last_edge if edge is None else edge] = value
@@ -107,7 +109,6 @@ class GraphBuilder:
     def build(self) -> Graph:
         if not self.positions:
             raise InputError("The file holds no nodes. Check the step that wrote it.")
-        weight, weights, notes = self._weights()
         ids = list(self.positions)
         labels = [_tidy(self.labels.get(node)) for node in range(len(ids))]
         names, name_notes = distinct_names(
@@ -117,47 +118,28 @@ class GraphBuilder:
             ],
             ids,
         )
-        notes = [*self.notes, *notes, *name_notes]
+        notes = [*self.notes, *name_notes]
         if self._declared and (undeclared := len(names) - len(self._declared)):
             notes.append(f"Nodes that edges name but the file does not declare: {undeclared:,}.")
         if not self._declared and not self.labels:
             notes += doubtful_names(names)
-        sources, targets = np.asarray(self._sources), np.asarray(self._targets)
-        if len(both_ways := self._undirected_among_arcs(sources, targets)):
-            notes.append(f"Undirected edges among arcs, each read as two arcs: {len(both_ways):,}.")
-        edges = np.r_[np.arange(len(sources)), both_ways]
-        columns = {} if weight is None else {"weight": weight}
-        graph = graph_from_edges(
-            names,
-            np.r_[sources, targets[both_ways]],
-            np.r_[targets, sources[both_ways]],
-            None if weights is None else weights[edges],
-            reading=Reading(columns=columns, modes=self.modes, notes=tuple(notes)),
-            locate=lambda row: self._locate(edges[row]),
+        ends = np.asarray(self._sources), np.asarray(self._targets)
+        graph = graph_from_attributes(
+            EdgeRows(names, *ends, self._locate, np.asarray(self._one_way, bool)),
+            list({**self.edge_values, **self.edge_defaults}),
+            self._edge_column,
+            Reading(notes=tuple(notes)),
+            self.options,
+            [title for title, kind in self.edge_types.items() if kind == "string"],
         )
         attributes = {title: self._node_column(title) for title in self.node_values}
         if self._declared and names != ids:
             attributes.setdefault("id", ids)
-        return with_attributes(graph, attributes)
+        return with_declared_modes(with_attributes(graph, attributes))
 
-    def _undirected_among_arcs(self, sources: Ints, targets: Ints) -> Ints:
-        """The undirected edges, if there are pairs of arcs, which would otherwise outweigh them."""
-        undirected, n = np.asarray(self._undirected, bool), np.int64(len(self.positions))
-        arcs = ~undirected & (sources != targets)
-        paired = (
-            undirected.any()
-            and np.isin(sources[arcs] * n + targets[arcs], targets[arcs] * n + sources[arcs]).any()
-        )
-        return np.flatnonzero(undirected & (sources != targets) & paired)
-
-    def _weights(self) -> tuple[str | None, Floats | None, list[str]]:
-        def values_of(title: str) -> list[Any]:
-            values, default = self.edge_values.get(title, {}), self.edge_defaults.get(title)
-            return [values.get(edge, default) for edge in range(len(self._lines))]
-
-        texts = [title for title, kind in self.edge_types.items() if kind == "string"]
-        titles = list({**self.edge_values, **self.edge_defaults})
-        return attribute_weights(titles, values_of, self._locate, self.options, texts)
+    def _edge_column(self, title: str) -> list[Any]:
+        values, default = self.edge_values.get(title, {}), self.edge_defaults.get(title)
+        return [values.get(edge, default) for edge in range(len(self._lines))]
 
     def _node_column(self, title: str) -> Sequence[Any]:
         values = [self.node_values[title].get(node) for node in range(len(self.positions))]

@@ -10,6 +10,7 @@ from coterie.core.graph import Graph
 from coterie.core.progress import step
 from coterie.core.spelling import option
 from coterie.io.atomic import PathLike
+from coterie.io.readers.anndata_graphs import is_h5ad, read_h5ad
 from coterie.io.readers.builder import amended
 from coterie.io.readers.gexf import read_gexf
 from coterie.io.readers.gml import read_gml
@@ -25,13 +26,14 @@ from coterie.io.readers.neighbour_lists import (
     read_sif,
 )
 from coterie.io.readers.neo4j import read_apoc_csv
-from coterie.io.readers.options import LAYOUTS, Options
+from coterie.io.readers.options import EDGE_OPTIONS, LAYOUTS, Options
 from coterie.io.readers.pajek import read_pajek
 from coterie.io.readers.paths import edges_and_nodes, files_of, partition_of
 from coterie.io.readers.source import NoRowsError, Source, display_name, load, named_errors
 from coterie.io.readers.tables.added_nodes import with_own_node_table
 from coterie.io.readers.tables.graphs import read_table
 from coterie.io.readers.tables.parts import read_parts
+from coterie.io.readers.tables.point_table import read_points
 from coterie.io.readers.tables.storage import TABLE_OPTIONS
 from coterie.io.readers.text import shown
 from coterie.io.readers.ucinet import read_ucinet
@@ -55,12 +57,12 @@ _APOC = r'"?_id"?\W"?_labels\b[^\r\n]*\b_start"?\W"?_end\b'
 _GRID_OPTIONS = ("separator", "header", "sheet")
 _TABLE = Format("a table", read_table, options=(*TABLE_OPTIONS, *_GRID_OPTIONS))
 _GRAPH_FORMATS = {
-    "graphml": Format("GraphML", read_graphml, (".graphml",), _XML.format("graphml"), ("weight",)),
-    "gexf": Format("GEXF", read_gexf, (".gexf",), _XML.format("gexf"), ("weight",)),
-    "gml": Format("GML", read_gml, (".gml",), _GML, ("weight",)),
+    "graphml": Format("GraphML", read_graphml, (".graphml",), _XML.format("graphml"), EDGE_OPTIONS),
+    "gexf": Format("GEXF", read_gexf, (".gexf",), _XML.format("gexf"), EDGE_OPTIONS),
+    "gml": Format("GML", read_gml, (".gml",), _GML, EDGE_OPTIONS),
     "pajek": Format("Pajek", read_pajek, (".paj",), _PAJEK, ("layer",)),
-    "json": Format("JSON", read_json, (".json", ".cyjs"), r"\{\s*[\"}]|\[\s*[\[{\]]", ("weight",)),
-    "neo4j": Format("Neo4j CSV", read_apoc_csv, (), _APOC, ("weight", "separator")),
+    "json": Format("JSON", read_json, (".json", ".cyjs"), r"\{\s*[\"}]|\[\s*[\[{\]]", EDGE_OPTIONS),
+    "neo4j": Format("Neo4j CSV", read_apoc_csv, (), _APOC, (*EDGE_OPTIONS, "separator")),
     "lgl": Format("LGL", read_lgl, (".lgl",)),
     "dl": Format(
         "UCINET DL", read_ucinet, (".dl",), r"dl\b[\s,:]*(n[rcm]?|format)\s*=", ("layer",)
@@ -73,12 +75,12 @@ _GRAPH_FORMATS = {
         "networkx edge list",
         read_networkx_edges,
         opening=r"[^\r\n{\"]+[ ,;\t]\{('[^\r\n]*)?\}[ \t]*(\r|\n|$)",
-        options=("weight", "separator"),
+        options=(*EDGE_OPTIONS, "separator"),
     ),
 }
 # How a table is stored shows in its bytes, so these names say no more than "a table".
 _TABLE_NAMES = ("csv", "tsv", "text", "xlsx", "parquet")
-FORMATS = (*LAYOUTS, *_TABLE_NAMES, *_GRAPH_FORMATS)
+FORMATS = (*LAYOUTS, *_TABLE_NAMES, *_GRAPH_FORMATS, "h5ad")
 
 # These would otherwise pass for edge lists of strange names.
 _UNREAD = {
@@ -117,6 +119,12 @@ def _sources(paths: Sequence[PathLike], encoding: str) -> list[Source]:
 
 
 def _read(sources: list[Source], options: Options) -> Graph:
+    if sources[1:] and options.format == "points":
+        raise InputError("Points are read from one file. Name it.")
+    if not sources[1:] and is_h5ad(sources[0], options):
+        return read_h5ad(sources[0], options)
+    if options.format == "points":
+        return read_points(sources[0], options)
     source, formats = sources[0], [_format_of(each, options) for each in sources]
     options = options if options.format in LAYOUTS else replace(options, format=None)
     for each, format in zip(sources, formats, strict=True):

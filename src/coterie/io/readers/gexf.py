@@ -36,7 +36,7 @@ def read_gexf(source: Source, options: Options) -> Graph:
                     builder.set_node_value(attribute, default, node)
             case "start", "edge":
                 owner, spells = "edge", []
-                builder.undirected = value("type", direction) != "directed"
+                builder.directed = value("type", direction) == "directed"
                 builder.link(value("source"), value("target"), element.line, value("weight"))
             case "start", "attvalue":
                 key = value("for") or value("id", "")
@@ -60,5 +60,4 @@ def _edge_title(title: str) -> str:
 
 
 def _total(weights: list[str], line: int) -> float:
-    numbers = parse_weights(weights, lambda _: f"Line {line}").tolist()
-    return float(min(numbers) if min(numbers) < 0 else sum(numbers))  # a negative one is refused
+    return float(parse_weights(weights, lambda _: f"Line {line}").sum())

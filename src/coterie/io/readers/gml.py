@@ -17,6 +17,9 @@ _NUMBER = re.compile(r"(?ai)[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|nan)")
 def read_gml(source: Source, options: Options) -> Graph:
     builder = GraphBuilder(options)
     for kind, line, written in _records(source):
+        if kind == "graph":
+            builder.declare_direction(written.get("directed") == "1")
+            continue
         values = {key: unescaped(value.strip('"')) for key, value in written.items()}
         types = builder.node_types if kind == "node" else builder.edge_types
         for key, value in written.items():
@@ -35,14 +38,14 @@ def read_gml(source: Source, options: Options) -> Graph:
 
 
 def _records(source: Source) -> Iterator[tuple[str, int, dict[str, str]]]:
-    """The kind, first line and values, as written, of each list directly inside the graph."""
+    """The kind, first line and values, as written, of the graph and each list directly in it."""
     open_lists: list[tuple[str, int, dict[str, str]]] = []
     graphs = 0
     stream = _tokens(source)
     for line, key in stream:
         if key == "]" and open_lists:
             closed = open_lists.pop()
-            if len(open_lists) == 1 and open_lists[0][0] == "graph":
+            if len(open_lists) <= 1 and [*open_lists, closed][0][0] == "graph":
                 yield closed
             continue
         _, value = next(stream, (line, "]"))

@@ -16,19 +16,19 @@ def read_graphml(source: Source, options: Options) -> Graph:
     groups: dict[str | None, str] = {}  # the label of each of yEd's groups, by its id
     members: dict[int, str | None] = {}
     open_nodes: list[Element] = []
-    undirected: list[bool] = []  # the default of each open graph
+    defaults_directed: list[bool] = []  # the default of each open graph
     graphs = 0
     for event, element, parent in xml_events(source):
         value = element.attributes.get
         match event, element.tag, parent.tag:
             case "start", "graph", _:
-                undirected.append(value("edgedefault") == "undirected")
+                defaults_directed.append(value("edgedefault") == "directed")
                 if (graphs := graphs + (parent.tag == "graphml")) > 1:
                     raise InputError(
                         f"Line {element.line} starts a second graph. Keep one in each file."
                     )
             case "end", "graph", _:
-                undirected.pop()
+                defaults_directed.pop()
             case "start", "hyperedge", _:
                 raise InputError(f"Line {element.line} has a hyperedge. Write it as pairs.")
             case "end", "key", _:
@@ -56,7 +56,7 @@ def read_graphml(source: Source, options: Options) -> Graph:
                 open_nodes.pop()
             case "start", "edge", "graph":
                 directed = value("directed")
-                builder.undirected = directed in ("false", "0") if directed else undirected[-1]
+                builder.directed = directed in ("true", "1") if directed else defaults_directed[-1]
                 builder.link(value("source"), value("target"), element.line, value("weight"))
             case "end", "data", "node" if element.text and parent.position >= 0:
                 title = titles.get(value("key"), value("key", ""))

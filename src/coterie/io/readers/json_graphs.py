@@ -27,12 +27,20 @@ def read_json(source: Source, options: Options) -> Graph:
         document = _parse("".join(line for _, line in source.lines()))
         nodes, links = _records(document)
         builder = GraphBuilder(options, noun="Entry", typed=True)
+        builder.directed = _is_directed(document, links)
         _add_graph(builder, nodes, links)
     except RecursionError:
         raise InputError("The JSON is nested too deeply to be a graph. Mend it.") from None
     if not (isinstance(document, dict) and "multigraph" in document and "nodes" in document):
         builder.name_numbered_nodes()  # but networkx's ids are its names
     return builder.build()
+
+
+def _is_directed(document: Any, links: list[Record]) -> bool:
+    """As networkx and the JSON Graph Format say, or as all of Neo4j's relationships are."""
+    records = (document, document.get("graph")) if isinstance(document, dict) else ()
+    declared = any(isinstance(each, dict) and each.get("directed") is True for each in records)
+    return declared or any(link.get("type") == "relationship" for link in links[:1])
 
 
 def _parse(text: str) -> Any:

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array
 
-from coterie.core.cleaning import graph_from_edges
+from coterie.core.cleaning import graph_from_edges, graph_from_matrix
 from coterie.core.graph import Graph, Reading
+from coterie.core.kinds import Modes
 from coterie.io.readers.options import Options
+from coterie.io.two_mode import with_modes
 
 # Below this size, a square of numbers is as likely to be a few weighted edges.
 SURELY_MATRIX = 5
@@ -24,6 +26,15 @@ def is_adjacency(values: np.ndarray) -> bool:
     return bool(n >= SURELY_MATRIX or binary or hollow + symmetric >= SURELY_MATRIX - n)
 
 
+def graph_of_matrix(
+    matrix: Any, names: Sequence[Any] | None, reading: Reading, options: Options
+) -> Graph:
+    """From a square array in memory, dense or sparse."""
+    if not options.weighted:
+        matrix = 1.0 * (matrix != 0) - 2.0 * (matrix < 0)
+    return graph_from_matrix(matrix, names, reading=reading, directed=bool(options.directed))
+
+
 def one_mode_graph(matrix: coo_array, names: Sequence[Any], options: Options) -> Graph:
     return _graph(matrix, names, 0, options, Reading(format="matrix"))
 
@@ -31,8 +42,9 @@ def one_mode_graph(matrix: coo_array, names: Sequence[Any], options: Options) ->
 def two_mode_graph(
     matrix: coo_array, rows: Sequence[Any], columns: Sequence[Any], options: Options
 ) -> Graph:
-    reading = Reading(format="two-mode matrix", modes=(len(rows), len(columns)))
-    return _graph(matrix, two_mode_names(rows, columns), len(rows), options, reading)
+    reading = Reading(format="two-mode matrix")
+    graph = _graph(matrix, two_mode_names(rows, columns), len(rows), options, reading)
+    return with_modes(graph, Modes.of(rows, columns))
 
 
 def two_mode_names(
@@ -51,7 +63,8 @@ def _graph(
         names,
         matrix.row,
         matrix.col + offset,
-        matrix.data if options.weighted else matrix.data != 0,
+        matrix.data if options.weighted else np.sign(matrix.data, dtype=float),
         reading=reading,
         locate=lambda entry: "The entry",
+        directed=bool(options.directed),
     )

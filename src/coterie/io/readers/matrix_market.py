@@ -27,7 +27,7 @@ def read_matrix_market(source: Source, options: Options) -> Graph:
         )
     layout, field, symmetry = banner.groups()
     if field == "complex" or symmetry not in ("general", "symmetric"):
-        raise InputError(f"A {field} {symmetry} matrix is no graph. Use real, positive weights.")
+        raise InputError(f"A {field} {symmetry} matrix is no graph. Use real weights.")
     line, heading = next(source.statements("%"), (1, ""))
     sizes = [whole_number(word, line) for word in heading.split()]
     if len(sizes) != (3 if layout == "coordinate" else 2) or 0 in sizes[:2]:

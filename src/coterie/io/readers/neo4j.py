@@ -13,6 +13,7 @@ from coterie.io.readers.tables.heading import table_of
 def read_apoc_csv(source: Source, options: Options) -> Graph:
     """A node fills the columns from `_id` on, and a relationship those from `_start` on."""
     table, builder = table_of(Delimited(source, options.separator), 0, True), GraphBuilder(options)
+    builder.directed = True
     titles = [title.partition(":")[0] for title in table.titles]  # APOC may add their types
     start = titles.index("_start") if "_start" in titles else 0
     if titles[0] != "_id" or titles[start : start + 2] != ["_start", "_end"]:

@@ -9,7 +9,10 @@ from coterie.core.spelling import option
 from coterie.io.readers.text import listed, numbered, shown
 
 MATRICES = ("matrix", "two-mode-matrix")
-LAYOUTS = ("edges", "two-mode-edges", *MATRICES)
+LAYOUTS = ("edges", "two-mode-edges", *MATRICES, "points")
+EDGE_OPTIONS = ("weight", "layer", "layer_column")  # for any input whose edges have attributes
+POINT_OPTIONS = ("neighbours", "metric")
+_ANYWHERE = ("weighted", "layered", "directed")
 
 
 @dataclass(frozen=True)
@@ -25,24 +28,35 @@ class Options:
     header: bool | None = None
     sheet: str | int | None = None
     layer: str | int | None = None
+    layer_column: str | int | None = None
+    directed: bool | None = None
+    neighbours: int | None = None
+    metric: str | None = None
     weighted: bool = True
+    layered: bool = True
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"{option('decimal')} takes '.' or ',', not {shown(self.decimal)}.")
-        if self.header not in (None, True, False):
-            raise InputError(f"header takes True or False, not {self.header!r}.")
+        for name in ("header", "directed"):
+            if (value := getattr(self, name)) not in (None, True, False):
+                raise InputError(f"{name} takes True or False, not {value!r}.")
 
     @property
     def leave_layout_open(self) -> bool:
         """Whether a table may still be either a matrix or a list of edges."""
-        return (self.format, self.source, self.target, self.weight) == (None,) * 4
+        return (self.format, self.source, self.target, self.weight, self.layer_column) == (
+            None,
+        ) * 5
 
     def only(self, applicable: Collection[str], subject: str) -> None:
         """Refuse an option that would have no effect."""
         for name in (field.name for field in fields(self)):
-            if name not in (*applicable, "weighted") and getattr(self, name) is not None:
-                raise InputError(f"{option(name)} does not apply to {subject}. Leave it out.")
+            if name not in (*applicable, *_ANYWHERE) and getattr(self, name) is not None:
+                other = f", or pass {option(format='points')}" * (name in POINT_OPTIONS)
+                raise InputError(
+                    f"{option(name)} does not apply to {subject}. Leave it out{other}."
+                )
 
     def chosen_layer(self, layers: Sequence[str], numbers: Sequence[str] = ()) -> int:
         """The position of the layer to read. `numbers` are the file's own, if not from 1 up."""

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.kinds import Modes
 from coterie.core.spelling import option
 from coterie.io.readers.builder import GraphBuilder
 from coterie.io.readers.limits import check_declared
@@ -20,6 +21,7 @@ from coterie.io.readers.text import (
     unescaped,
     whole_number,
 )
+from coterie.io.two_mode import with_modes
 
 _LAYERED = ("*intra", "*inter", "*multilayer", "*multiplex")
 _LINKS = (
@@ -72,13 +74,17 @@ def read_pajek(source: Source, options: Options) -> Graph:
     # Infomap needs no count, and takes any whole numbers for ids.
     ids = sorted({whole_number(words[0], line) for line, words in rows})
     n = counts[0] if counts else None
-    builder = GraphBuilder(options, map(str, ids) if n in (None, len(ids)) else numbered(n or 0))
+    builder = GraphBuilder(
+        replace(options, layer=None), map(str, ids) if n in (None, len(ids)) else numbered(n or 0)
+    )
     for line, (number, *rest) in rows:
         builder.labels[_position(builder, number, n, line)] = unescaped(rest[0]) if rest else ""
     first_mode = counts[1] if counts[1:] and counts[1] < counts[0] else 0
     relation = _chosen_relation(sections, options, builder.notes)
     for section in sections:
-        builder.undirected = section.keyword.startswith("*edges")
+        builder.directed = section.keyword.startswith("*arcs") or (
+            section.keyword == "*matrix" and not first_mode
+        )
         if section.keyword != "*matrix":
             _add_links(builder, section, relation, n)
         elif section.relation[0] == relation:
@@ -86,8 +92,11 @@ def read_pajek(source: Source, options: Options) -> Graph:
     for section in (section for section in sections if section.keyword == "*bipartite"):
         second = whole_number("".join(section.arguments), section.line)  # the first id of that mode
         first_mode = sum(int(number) < second for number in builder.positions)
-    builder.modes = (first_mode, len(builder.positions) - first_mode) if first_mode else None
-    return builder.build()
+    graph = builder.build()
+    names = graph.nodes
+    return (
+        with_modes(graph, Modes.of(names[:first_mode], names[first_mode:])) if first_mode else graph
+    )
 
 
 def _position(builder: GraphBuilder, text: str, n: int | None, line: int) -> int:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.kinds import Modes
 from coterie.io.readers.builder import GraphBuilder, amended
 from coterie.io.readers.limits import check_declared
 from coterie.io.readers.matrices import two_mode_names
@@ -13,6 +14,7 @@ from coterie.io.readers.names import tidy
 from coterie.io.readers.options import Options
 from coterie.io.readers.source import Source
 from coterie.io.readers.text import node_position, numbered, shown, whole_number
+from coterie.io.two_mode import with_modes
 
 Row = tuple[int, list[str]]
 
@@ -76,15 +78,15 @@ def read_ucinet(source: Source, options: Options) -> Graph:
     heading = _heading(text, source.size)
     layer = options.chosen_layer(heading.layers)
     rows, columns = heading.rows, heading.columns
-    builder = GraphBuilder(options, numbered(columns.offset + columns.size))
+    builder = GraphBuilder(replace(options, layer=None), numbered(columns.offset + columns.size))
     add = _add_lists if "list" in heading.format else _add_matrix
     add(builder, heading, data, layer)
-    names = rows.names
-    if columns is not rows:
-        names, builder.modes = two_mode_names(names, columns.names), (rows.size, columns.size)
+    names = rows.names if columns is rows else two_mode_names(rows.names, columns.names)
     builder.labels = dict(enumerate(names))
+    graph = builder.build()
+    graph = graph if columns is rows else with_modes(graph, Modes.of(rows.names, columns.names))
     notes = [f"Layer {shown(heading.layers[layer])} was read."] if heading.layers[1:] else []
-    return amended(builder.build(), *notes)
+    return amended(graph, *notes)
 
 
 def _words(text: str) -> list[str]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from coterie.core.arrays import Floats
-from coterie.core.errors import InputError
 from coterie.core.spelling import option
 from coterie.io.readers.options import Options, choose
 from coterie.io.readers.samples import SAMPLE_ROWS, are_times, mostly_numbers, present
@@ -41,14 +40,8 @@ def choose_weight(candidates: Mapping[int, Candidate]) -> Choice:
             numeric += [] if names_other_than_weight(title) or are_times(filled) else [at]
     if not numeric or (numeric[1:] and any(candidates[at].title for at in numeric)):
         return Choice(None, notes, numeric)
-    title, name, cells = candidates[numeric[0]]
+    title, name, _ = candidates[numeric[0]]
     cure = f"If it is no weight, pass {option(weight=False)}."
-    negative = [cell for cell in cells if cell[:1] == "-" and cell.strip("-0.,")]
-    if title and negative:
-        raise InputError(
-            f"{shown(name)} was taken for the weight, but holds {shown(negative[0])}. "
-            f"Remove the edges with negative weights. {cure}"
-        )
     notes += [f"{shown(name)} was taken for the weight. {cure}"] if title else []
     return Choice(numeric[0], notes)
 
@@ -62,16 +55,27 @@ def unused_note(noun: str, names: Sequence[Any], could_be_weights: bool) -> list
     return [f"{noun} not used: {listed(names, 100)}.{cure}"] if names else []
 
 
+def ignored_signs(columns: Mapping[str, Sequence[str]]) -> list[str]:
+    """A note for each unused column of weights that has negative ones."""
+    return [
+        f"{shown(title)} holds negative weights. With weights ignored, they count as positive."
+        for title, cells in columns.items()
+        if any(cell[:1] == "-" and cell.strip("-0.,") for cell in cells)
+    ]
+
+
 def attribute_weights(
     names: Sequence[Any],
     values_of: Callable[[Any], Sequence[Any]],
     locate: Callable[[int], str],
     options: Options,
     texts: Collection[Any] = (),
+    taken: Collection[int] = (),
 ) -> tuple[str | None, Floats | None, list[str]]:
     """The edge attribute of the weights, its numbers, and notes. An edge that lacks it weighs 1.
 
-    `values_of` gives None for such an edge. `texts` are the attributes declared to be no numbers.
+    `values_of` gives None for such an edge. `texts` are the attributes declared to be no numbers,
+    and `taken` those with another role.
     """
     choice = Choice(None, [])
     if options.weight is not None:
@@ -81,11 +85,14 @@ def attribute_weights(
             {
                 at: Candidate(str(name), str(name), _sample(name, values_of(name)))
                 for at, name in enumerate(names)
-                if name not in texts or names_weight(str(name))
+                if at not in taken and (name not in texts or names_weight(str(name)))
             }
         )
-    unused = [name for at, name in enumerate(names) if at != choice.weight]
+    unused = [name for at, name in enumerate(names) if at not in (choice.weight, *taken)]
     notes = choice.notes + unused_note("Edge attributes", unused, bool(choice.rivals))
+    if not options.weighted:
+        titled = (name for name in unused if names_weight(str(name)))
+        notes += ignored_signs({str(name): _sample(name, values_of(name)) for name in titled})
     if choice.weight is None:
         return None, None, notes
     values = values_of(name := names[choice.weight])

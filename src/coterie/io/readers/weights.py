@@ -51,7 +51,9 @@ def refuse_doubtful_points(
         )
 
 
-def parse_weights(cells: Any, locate: Callable[[int], str], decimal: str | None = None) -> Floats:
+def parse_weights(
+    cells: Any, locate: Callable[[int], str], decimal: str | None = None, noun: str = "weight"
+) -> Floats:
     """A number for each cell. The column as a whole shows which mark is the decimal one."""
     if decimal != ",":
         with suppress(ValueError, TypeError, OverflowError):
@@ -64,7 +66,7 @@ def parse_weights(cells: Any, locate: Callable[[int], str], decimal: str | None 
     def fault(text: str, cause: str) -> InputError:
         place = locate(texts.index(text))
         return InputError(
-            f"{place} has {f'the weight {shown(text)}' if text else 'no weight'}{cause}"
+            f"{place} has {f'the {noun} {shown(text)}' if text else f'no {noun}'}{cause}"
         )
 
     misfits = {
@@ -76,7 +78,12 @@ def parse_weights(cells: Any, locate: Callable[[int], str], decimal: str | None 
         if is_number(text):
             raise fault(text, f", but the decimal mark elsewhere is '{mark}'. Use one throughout.")
         cause = ", which is not a number" if text else ""
-        raise fault(text, f"{cause}. Mend it, or ignore all weights with {option(weight=False)}.")
+        other = (
+            f"ignore all weights with {option(weight=False)}"
+            if noun == "weight"
+            else "remove the row"
+        )
+        raise fault(text, f"{cause}. Mend it, or {other}.")
     if len(misfits) == 2 and not any(misfits.values()):
         for text in (text for text in distinct if "," in text):
             raise fault(text, _doubt())

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, repeat
 from typing import IO, Any
 
 import numpy as np
 
 from coterie.core.errors import InputError
+from coterie.core.kinds import Edges
 from coterie.core.nodes import Nodes
 from coterie.io.content import name_texts
 
@@ -32,6 +33,18 @@ def plain_values(array: np.ndarray) -> Iterator[Any]:
     """An array's entries as Python's own numbers, without a list of them all."""
     for start in range(0, len(array), BATCH):
         yield from array[start : start + BATCH].tolist()
+
+
+def xml_edges(edges: Edges) -> Iterator[tuple[int, int, float | None, str | None]]:
+    """Each edge's ends, and its weight and layer if the graph has those."""
+    layers: Iterable[str | None] = repeat(None)
+    if edges.layers is not None:
+        names = list(map(xml_text, edges.layers.values))
+        layers = map(names.__getitem__, plain_values(edges.layers.codes))
+    weights = plain_values(edges.weights) if edges.weighted else repeat(None)
+    return zip(
+        plain_values(edges.sources), plain_values(edges.targets), weights, layers, strict=False
+    )
 
 
 def xml_text(text: str) -> str:

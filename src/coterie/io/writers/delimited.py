@@ -18,6 +18,9 @@ def write_csv(content: Content, stream: BinaryIO, separator: str = ",") -> None:
     columns = [map(cells.__getitem__, plain_values(column)) for column in table.names.values()]
     for column in table.values.values():
         columns.append(map(_number, plain_values(column)))
+    for values, codes in table.texts.values():
+        texts = ["" if value is None else name_cell(str(value)) for value in values]
+        columns.append(map(texts.__getitem__, plain_values(codes)))
     write_pieces(stream, [separator.join(table.header), "\n"])
     write_pieces(stream, (separator.join(row) + "\n" for row in zip(*columns, strict=True)))
 

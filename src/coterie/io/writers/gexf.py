@@ -8,8 +8,8 @@ from coterie.io.content import Content, name_texts
 from coterie.io.plain_json import json_text
 from coterie.io.writers._text import (
     XML_DECLARATION,
-    plain_values,
     write_pieces,
+    xml_edges,
     xml_text,
     xml_values,
 )
@@ -20,7 +20,7 @@ def write_gexf(content: Content, stream: BinaryIO) -> None:
 
 
 def _document(content: Content) -> Iterator[str]:
-    weighted = content.needed_graph().weighted
+    edges = content.edges
     names = [xml_text(text) for text in name_texts(content.nodes)]
     attributes = content.node_attributes()
     labels = xml_values(attributes.pop("label"))[1] if "label" in attributes else names
@@ -28,11 +28,15 @@ def _document(content: Content) -> Iterator[str]:
     yield XML_DECLARATION + '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
     yield f"<meta><creator>Coterie {__version__}</creator>"
     yield f"<description>{xml_text(json_text(content.about))}</description></meta>\n"
-    yield '<graph defaultedgetype="undirected" mode="static">\n<attributes class="node">\n'
+    direction = "directed" if edges.directed else "undirected"
+    yield f'<graph defaultedgetype="{direction}" mode="static">\n<attributes class="node">\n'
     for number, (title, values) in enumerate(attributes.items()):
         kind, texts = xml_values(values)
         columns.append(texts)
         yield f'<attribute id="{number}" title="{xml_text(title)}" type="{kind}"/>\n'
+    if edges.layers:
+        yield '</attributes>\n<attributes class="edge">\n'
+        yield '<attribute id="layer" title="layer" type="string"/>\n'
     yield "</attributes>\n<nodes>\n"
     for node, name in enumerate(names):
         yield f'<node id="{name}" label="{labels[node] or name}"><attvalues>'
@@ -41,8 +45,12 @@ def _document(content: Content) -> Iterator[str]:
                 yield f'<attvalue for="{number}" value="{text}"/>'
         yield "</attvalues></node>\n"
     yield "</nodes>\n<edges>\n"
-    edges = zip(*map(plain_values, content.edges), strict=True)
-    for number, (source, target, weight) in enumerate(edges):
-        end = f' weight="{weight}"/>' if weighted else "/>"
+    for number, (source, target, weight, layer) in enumerate(xml_edges(edges)):
+        end = f' weight="{weight}"' if weight else ""
+        end += (
+            f'><attvalues><attvalue for="layer" value="{layer}"/></attvalues></edge>'
+            if layer
+            else "/>"
+        )
         yield f'<edge id="{number}" source="{names[source]}" target="{names[target]}"{end}\n'
     yield "</edges>\n</graph>\n</gexf>\n"

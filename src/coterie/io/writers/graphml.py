@@ -8,8 +8,8 @@ from coterie.io.content import Content, name_texts
 from coterie.io.plain_json import json_text
 from coterie.io.writers._text import (
     XML_DECLARATION,
-    plain_values,
     write_pieces,
+    xml_edges,
     xml_text,
     xml_values,
 )
@@ -23,7 +23,7 @@ def write_graphml(content: Content, stream: BinaryIO) -> None:
 
 
 def _document(content: Content) -> Iterator[str]:
-    weighted = content.needed_graph().weighted
+    edges = content.edges
     names = [xml_text(text) for text in name_texts(content.nodes)]
     ids = names if all(map(_ID.fullmatch, names)) else [f"n{at}" for at in range(len(names))]
     attributes = content.node_attributes(reserved=["name"])
@@ -34,9 +34,11 @@ def _document(content: Content) -> Iterator[str]:
     for number, (title, values) in enumerate(attributes.items()):
         kind, columns[f"d{number}"] = xml_values(values)
         yield _key(f"d{number}", "node", title, kind)
-    if weighted:
+    if edges.weighted:
         yield _key("weight", "edge", "weight", "double")
-    yield '<graph edgedefault="undirected">\n'
+    if edges.layers:
+        yield _key("layer", "edge", "layer", "string")
+    yield f'<graph edgedefault="{"directed" if edges.directed else "undirected"}">\n'
     yield f'<data key="coterie">{xml_text(json_text(content.about))}</data>\n'
     for node, node_id in enumerate(ids):
         yield f'<node id="{node_id}">'
@@ -44,8 +46,10 @@ def _document(content: Content) -> Iterator[str]:
             if (text := texts[node]) is not None:
                 yield f'<data key="{key}">{text}</data>'
         yield "</node>\n"
-    for source, target, weight in zip(*map(plain_values, content.edges), strict=True):
-        end = f'><data key="weight">{weight}</data></edge>' if weighted else "/>"
+    for source, target, weight, layer in xml_edges(edges):
+        data = f'<data key="weight">{weight}</data>' if weight else ""
+        data += f'<data key="layer">{layer}</data>' if layer else ""
+        end = f">{data}</edge>" if data else "/>"
         yield f'<edge source="{ids[source]}" target="{ids[target]}"{end}\n'
     yield "</graph>\n</graphml>\n"
 

@@ -28,5 +28,10 @@ def write_json(content: Content, stream: BinaryIO) -> None:
         for name in ("strays", "confidence", "stability"):
             values = getattr(result, name)
             document[name] = None if values is None else values.tolist()
+    elif result.strengths is not None:
+        document["strengths"] = [shares.tolist() for shares in result.strengths]
+    for title, column in content.mode_columns.items():
+        document[title] = list(map(json_value, column.tolist()))
+    document["directed"] = content.graph is not None and content.graph.directed
     lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in document.items())
     write_pieces(stream, ["{\n  ", ",\n  ".join(lines), "\n}\n"])

@@ -66,6 +66,9 @@ def write_xlsx(content: Content, stream: BinaryIO) -> None:
 
     columns = [map(_text_cell, plain_values(column)) for column in table.names.values()]
     columns += [map(_number_cell, plain_values(column)) for column in table.values.values()]
+    for values, codes in table.texts.values():
+        cells = ["/>" if value is None else text_cell(str(value)) for value in values]
+        columns.append(map(cells.__getitem__, plain_values(codes)))
     header = [text_cell(title) for title in table.header]
     about = [[text_cell(key), text_cell(value)] for key, value in content.about.items()]
     parts = _package("edges" if content.result is None else "communities") | {

@@ -41,7 +41,9 @@ def page(
 def result_page(content: Content, title: str | None = None) -> bytes:
     arrangement, graph = Arrangement(content), content.needed_graph()
     check_graph(graph)
-    facts = statement.graph_facts(graph) + statement.method_facts(arrangement.result.provenance)
+    facts = statement.graph_facts(graph, content.result) + statement.method_facts(
+        arrangement.result.provenance
+    )
     if two_mode := describe_two_mode(graph):
         facts.append(("Note", two_mode))
     return render(

@@ -33,7 +33,7 @@ def page_data(arrangement: Arrangement) -> dict[str, Any]:
         "cells": {row: cell for row, name in enumerate(names) if (cell := name_cell(name)) != name},
         "rows": order,
         "ranks": np.argsort(graph.nodes.order)[order],
-        "components": graph.components[order],
+        "components": (graph if tree is None else tree.analysed).components[order],
         "edges": _edges(arrangement),
         "x": points[:, 0],
         "y": points[:, 1],

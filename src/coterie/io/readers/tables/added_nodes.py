@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.kinds import Modes
 from coterie.core.nodes import Nodes
 from coterie.io.readers.attributes import typed
 from coterie.io.readers.builder import amended
@@ -59,6 +60,7 @@ def with_node_table(graph: Graph, given: Any, encoding: str, decimal: str | None
         nodes=Nodes((*graph.nodes, *added)),
         adjacency=csr_array((edges.data, edges.indices, indptr), shape=(len(rows),) * 2),
         attributes=attributes if attributes.shape[1] else None,
+        modes=graph.modes and _with_unknown_mode(graph.modes, added),
     )
     examples = f" ({listed(added, 3)})" if added else ""
     counts = (
@@ -84,6 +86,11 @@ def with_own_node_table(graph: Graph, nodes: Source, options: Options) -> Graph:
             attributes = attributes if "id" in attributes else attributes.assign(id=ids)
             return amended(replace(graph, nodes=Nodes(names), attributes=attributes), *notes)
     return graph
+
+
+def _with_unknown_mode(modes: Modes, added: list[Any]) -> Modes:
+    sides = np.pad(modes.sides, (0, len(added)), constant_values=-1)
+    return modes._replace(sides=sides, ids=(*modes.ids, *added))
 
 
 def _attributes(

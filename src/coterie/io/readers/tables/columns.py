@@ -1,6 +1,6 @@
 """What the columns of a table could be, going by their titles and their first cells."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
@@ -22,13 +22,13 @@ MAX_QUANTITIES = 2  # beside the ends, such as a weight and a time
 
 
 class Columns:
-    """The columns but a given `weight`. `stated` says that the table is known to list edges."""
+    """The columns that are not `taken`. `stated` says that the table is known to list edges."""
 
-    def __init__(self, table: Table, weight: int | None, stated: bool) -> None:
+    def __init__(self, table: Table, taken: Collection[int | None], stated: bool) -> None:
         self.table, self.stated = table, stated
         self.titles = [""] * table.width if titles.are_positions(table.titles) else table.titles
         self.headed = any(self.titles)
-        others = [at for at in range(min(table.width, titles.MAX_TITLES)) if at != weight]
+        others = [at for at in range(min(table.width, titles.MAX_TITLES)) if at not in taken]
         self.cells = {at: table.sampled(at) for at in others}
         self.numeric = {at for at in others if mostly_numbers(self.cells[at])}
         # Numbers that no title marks as ids may be quantities.

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from coterie.core.arrays import Floats, Ints
-from coterie.core.cleaning import graph_from_edges
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
+from coterie.core.kinds import Coded
 from coterie.core.spelling import option
+from coterie.io.readers.edge_rows import EdgeRows, graph_from_rows
+from coterie.io.readers.kind_columns import kind_columns
 from coterie.io.readers.options import Options, choose
 from coterie.io.readers.samples import are_row_numbers, is_zero
 from coterie.io.readers.tables.columns import Columns, Pair
@@ -18,8 +20,15 @@ from coterie.io.readers.tables.skipped_rows import edge_rows
 from coterie.io.readers.tables.table import Cells, Table
 from coterie.io.readers.text import listed, numbered
 from coterie.io.readers.titles import MAX_TITLES, key, names_weight, series
-from coterie.io.readers.weight_choice import Candidate, Choice, choose_weight, unused_note
+from coterie.io.readers.weight_choice import (
+    Candidate,
+    Choice,
+    choose_weight,
+    ignored_signs,
+    unused_note,
+)
 from coterie.io.readers.weights import parse_weights, refuse_doubtful_points
+from coterie.io.two_mode import with_modes, with_modes_of_columns
 
 Locate = Callable[[int], str]
 
@@ -34,7 +43,10 @@ def graph_from_edge_table(table: Table, options: Options) -> Graph:
     chosen = [at for at in (source, target, weight) if at is not None]
     if len(set(chosen)) < len(chosen):
         raise InputError("The source, the target and the weight need three different columns.")
-    columns = Columns(table, weight, stated=options.format is not None)
+    kinds = kind_columns(
+        table.titles, table.sampled, chosen, options, table.width - 2 - (weight is not None)
+    )
+    columns = Columns(table, [weight, *kinds.values()], stated=options.format is not None)
     given = source is not None or target is not None
     titled = None if given else ends_by_title(columns)
     pair = _given_pair(columns, source, target) if given else titled or ends_by_data(columns)
@@ -54,15 +66,33 @@ def graph_from_edge_table(table: Table, options: Options) -> Graph:
     _refuse_empty_ends(cells, locate)
     names, ends, modes = nodes_of(columns, pair, cells, options, notes)
     del cells
-    roles = {"source": pair[0], "target": pair[1], "weight": choice.weight}
+    roles = {"source": pair[0], "target": pair[1], "weight": choice.weight, **kinds}
     unused = [at for at in range(table.width) if at not in roles.values()]
     unused = [at for at in unused if table.titles[at] or table.sampled(at)]
     notes += unused_note("Columns", list(map(table.title, unused)), bool(choice.rivals))
+    if not options.weighted:
+        notes += ignored_signs(
+            {table.title(at): table.sampled(at) for at in unused if names_weight(table.titles[at])}
+        )
     used = {role: table.title(at) for role, at in roles.items() if at is not None}
-    reading = Reading("", "edge list", used, modes=modes, notes=tuple(notes))
-    graph = graph_from_edges(names, ends[0], ends[1], weights, reading=reading, locate=locate)
+    reading = Reading("", "edge list", used, notes=tuple(notes))
+    rows = EdgeRows(names, ends[0], ends[1], locate, ":START_ID" in table.titles[pair[0]])
+    coded = {role: _coded(table, at, kept) for role, at in kinds.items()}
+    graph = graph_from_rows(rows, weights, coded, reading, options)
+    graph = graph if modes is None else with_modes(graph, modes)
     _check_rows_are_edges(table, choice, graph)
+    if modes is None and options.format is None and not graph.directed:
+        return with_modes_of_columns(graph, ends, [table.titles[at] for at in pair])
     return graph
+
+
+def _coded(table: Table, column: int, kept: Ints | None) -> Coded:
+    """A whole column, without the rows that were skipped."""
+    cells = table.load([column])
+    values, codes = in_order_of_appearance(
+        cells.values, cells.codes if kept is None else cells.codes[:, kept]
+    )
+    return Coded(values, codes[0])
 
 
 def _column(table: Table, options: Options, role: str) -> int | None:
@@ -94,7 +124,7 @@ def _weight(columns: Columns, pair: Pair) -> Choice:
             key(title) in ("", "unnamed0") or (idle and not names_weight(title))
         )
         partition = at in table.partition_keys and not names_weight(title)
-        if not (at in pair or label or partition):
+        if at in columns.cells and not (at in pair or label or partition):
             candidates[at] = Candidate(title, table.title(at), cells)
     return choose_weight(candidates)
 
@@ -114,12 +144,11 @@ def _weights(
     rows = slice(None) if kept is None else kept
     if cells.weights is not None:
         return parse_weights(cells.weights[rows], locate)
-    texts = table.load([column])
-    distinct, codes = in_order_of_appearance(texts.values, texts.codes[:, rows])
+    distinct, codes = _coded(table, column, kept)
     numbers = parse_weights(
-        distinct, lambda at: locate(int((codes[0] == at).argmax())), options.decimal
+        distinct, lambda at: locate(int((codes == at).argmax())), options.decimal
     )
-    return numbers[codes[0]]
+    return numbers[codes]
 
 
 def _check_rows_are_edges(table: Table, choice: Choice, graph: Graph) -> None:

@@ -7,12 +7,14 @@ from scipy.sparse import coo_array
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.kinds import Modes
 from coterie.io.readers.matrices import is_adjacency
 from coterie.io.readers.options import MATRICES, Options
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
 from coterie.io.readers.tables.frames import FrameTable
 from coterie.io.readers.tables.matrix import graph_from_labelled
 from coterie.io.readers.titles import names_weight, role_pairs, series, twin_pairs
+from coterie.io.two_mode import with_modes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +29,12 @@ def graph_from_frame(frame: "pd.DataFrame", options: Options, numbered_rows: boo
         except (TypeError, ValueError):
             raise InputError("A matrix holds only numbers. Move its labels to the index.") from None
         rows, columns = frame.index.tolist(), frame.columns.tolist()
-        return graph_from_labelled(coo_array(values), rows, columns, options)
+        options.only(("format", "decimal"), "a matrix")
+        graph = graph_from_labelled(coo_array(values), rows, columns, options)
+        if graph.modes is None:
+            return graph
+        titles = Modes.of((), (), (frame.index.name, frame.columns.name)).titles  # of a crosstab
+        return with_modes(graph, graph.modes._replace(titles=titles))
     table = FrameTable(
         _with_index_as_columns(frame, options), None if numbered_rows else frame.index
     )

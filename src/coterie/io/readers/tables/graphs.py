@@ -36,6 +36,8 @@ def read_table(source: Source, options: Options) -> Graph:
         return graph_from_frame(grid, options, numbered_rows=True)
     if options.format is None and grid.comments:
         options = replace(options, format=_KONECT.get(grid.comments[0][0]))
+        if grid.comments[0][0] == "asym" and options.directed is None:
+            options = replace(options, directed=True)
     start, has_header = edge_heading(grid, options)
     rows = [row.cells for row in grid.sample[start:]]
 
@@ -56,7 +58,7 @@ def read_table(source: Source, options: Options) -> Graph:
 
 
 def _names_columns(options: Options) -> set[str]:
-    given = (options.source, options.target, options.weight)
+    given = (options.source, options.target, options.weight, options.layer_column)
     return {key(name) for name in given if isinstance(name, str) and not name.isdecimal()}
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from coterie.core.errors import InputError
+from coterie.core.spelling import option
 from coterie.io.readers.samples import are_times, jaccard, steps
 from coterie.io.readers.tables.columns import ENOUGH, FEW_ROWS, MAX_QUANTITIES, Columns, Pair
 from coterie.io.readers.tables.table import Cells
@@ -31,7 +32,8 @@ def refuse_measurements(columns: Columns, pair: Pair, cells: Cells, titled: bool
         raise InputError(
             f"The table ({columns.listed(range(columns.table.width))}) may hold measurements, "
             "which are not read as edges. If it does list edges, pass "
-            f"{columns.ends_option(() if many else pair)}."
+            f"{columns.ends_option(() if many else pair)}; if each row is a point to be linked to "
+            f"its nearest, {option(format='points')}."
         )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
+from coterie.core.kinds import Modes
 from coterie.core.spelling import option
 from coterie.io.readers.matrices import two_mode_names
 from coterie.io.readers.names import doubtful_names
@@ -21,8 +22,8 @@ from coterie.io.readers.titles import IDENTIFIERS, key, names_id
 
 def nodes_of(
     columns: Columns, pair: Pair, cells: Cells, options: Options, notes: list[str]
-) -> tuple[list[Any], Ints, tuple[int, int] | None]:
-    """The names, the two ends of each row as positions in them, and the sizes of any modes."""
+) -> tuple[list[Any], Ints, Modes | None]:
+    """The names, the two ends of each row as positions in them, and any stated modes."""
     table, kinds = columns.table, _neo4j_id_spaces(columns.table, pair)
     if options.format == "two-mode-edges" or (kinds and options.format is None):
         return _two_modes(cells, kinds or [table.titles[at] for at in pair])
@@ -51,13 +52,14 @@ def _neo4j_id_spaces(table: Table, pair: Pair) -> list[str]:
     return spaces if len({*spaces}) == 2 else []
 
 
-def _two_modes(cells: Cells, kinds: list[str]) -> tuple[list[Any], Ints, tuple[int, int]]:
+def _two_modes(cells: Cells, kinds: list[str]) -> tuple[list[Any], Ints, Modes]:
     left, sources = in_order_of_appearance(cells.values, cells.codes[:1])
     right, targets = in_order_of_appearance(cells.values, cells.codes[1:])
+    modes = Modes.of(left, right, kinds)
     if not all(kinds) or kinds[0].startswith(kinds[1]) or kinds[1].startswith(kinds[0]):
         kinds = ["left", "right"]
     ends = np.concatenate([sources, targets + len(left)])
-    return two_mode_names(left, right, kinds), ends, (len(left), len(right))
+    return two_mode_names(left, right, kinds), ends, modes
 
 
 def _check_one_mode(columns: Columns, pair: Pair, cells: Cells, may_ask: bool) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from coterie.core.errors import InputError
-from coterie.io.readers.options import Options
+from coterie.io.readers.options import EDGE_OPTIONS, Options
 from coterie.io.readers.source import Source
 from coterie.io.readers.tables.delimited import Delimited
 from coterie.io.readers.tables.frames import arrow_frame, is_parquet, read_parquet
@@ -15,7 +15,7 @@ from coterie.io.readers.unpacking import ZIP
 if TYPE_CHECKING:
     import pandas as pd
 
-TABLE_OPTIONS = ("format", "source", "target", "weight", "decimal")
+TABLE_OPTIONS = ("format", "source", "target", "decimal", *EDGE_OPTIONS)
 _UNREAD: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old or locked Excel file",
     b"\x89HDF": "an HDF5 file",

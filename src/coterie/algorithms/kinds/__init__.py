@@ -1,0 +1,1 @@
+"""Steps that turn features, signs, layers and modes into an ordinary graph, for the default."""

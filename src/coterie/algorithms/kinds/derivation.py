@@ -1,0 +1,55 @@
+"""The ordinary graph that the default method analyses in place of one that holds more."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, triu
+
+from coterie.algorithms.kinds.features import add_features
+from coterie.algorithms.kinds.layers import merge_layers
+from coterie.algorithms.kinds.profiles import in_own_units
+from coterie.algorithms.kinds.signs import resolve_signs
+from coterie.algorithms.kinds.step import Step
+from coterie.algorithms.kinds.two_mode import weigh_two_modes
+from coterie.core import progress
+from coterie.core.arrays import Ints
+from coterie.core.cleaning import net_matrix
+from coterie.core.graph import Graph
+from coterie.core.numerics.seeds import generator
+
+
+def derive_graph(graph: Graph, features: Any, seed: int) -> tuple[Graph | None, list[str]]:
+    """The graph, or None if the given one serves; and notes. `features` has a row for each node."""
+    n, is_layered = graph.n_nodes, len(graph.layers) > 1
+    if not (is_layered or graph.signed or graph.modes or features is not None):
+        return None, []
+    # Each step sees the nodes in an order that the order of the input cannot change.
+    rng = generator(seed, 3)
+    order = graph.nodes.shuffled(rng)
+    ranks, edges = np.argsort(order).astype(np.int32), graph.edges
+    edges = edges._replace(sources=ranks[edges.sources], targets=ranks[edges.targets])
+    notes: list[str] = []
+
+    def taken(step: Step) -> csr_array:
+        notes.extend(step.notes)
+        step.matrix.eliminate_zeros()
+        return in_own_units(step.matrix)
+
+    with progress.step("Preparing the graph"):
+        matrix = taken(
+            merge_layers(edges, n, rng) if is_layered else Step(net_matrix(edges, n), [])
+        )
+        if matrix.data.min(initial=0) < 0:
+            matrix = taken(resolve_signs(matrix, rng))
+        elif graph.modes is not None:
+            matrix = taken(weigh_two_modes(matrix, graph.modes.sides[order] == 0, rng))
+        if features is not None:
+            matrix = taken(add_features(matrix, features[order], rng))
+    return on_nodes_of(graph, matrix, order), notes
+
+
+def on_nodes_of(graph: Graph, matrix: csr_array, order: Ints) -> Graph:
+    """A plain graph from a matrix whose row i is the node `order[i]`."""
+    upper, order = triu(matrix, 1, format="coo"), order.astype(np.int32)
+    arcs = csr_array((upper.data, (order[upper.row], order[upper.col])), (graph.n_nodes,) * 2)
+    return Graph(graph.nodes, arcs + arcs.T)

@@ -1,0 +1,50 @@
+"""One matrix from several layers, whatever their units, and without those that are noise."""
+
+import numpy as np
+from scipy.sparse import coo_array, triu
+
+from coterie.algorithms.kinds.held_out import held_out_fit
+from coterie.algorithms.kinds.profiles import in_own_units
+from coterie.algorithms.kinds.step import Step
+from coterie.core.cleaning import net_matrix
+from coterie.core.kinds import Edges
+from coterie.core.words import shortened
+
+NOISE = 1 / 3  # a layer is noise only if its modularity is surely below this share of the best
+
+
+def merge_layers(edges: Edges, n: int, rng: np.random.Generator) -> Step:
+    """A layer's total weight is the square root of its number of edges."""
+    layers = {name: _tempered(layer, n) for name, layer in edges.by_layer().items()}
+    layers = {name: layer for name, layer in layers.items() if layer.nnz}
+    if not layers:
+        return Step(net_matrix(edges, n), [])
+    friendly = [_where(layer, layer.data > 0) for layer in layers.values()]
+    fit = held_out_fit(friendly, rng)
+    best = fit.modularity[fit.is_clear].max(initial=-np.inf)
+    is_noise = ~fit.is_clear & (fit.modularity + 2 * fit.error < NOISE * best)
+    is_noise &= [layer.data.min() > 0 for layer in layers.values()]
+    noise = [name for name, left_out in zip(layers, is_noise, strict=True) if left_out]
+    kept = [layer / np.sqrt(layer.nnz) for name, layer in layers.items() if name not in noise]
+    notes = ["Each layer was put on a common scale, and the layers were added up."]
+    if noise:
+        names = ", ".join(repr(shortened(name, 32)) for name in noise[:8]) + ", ..." * (
+            len(noise) > 8
+        )
+        notes.append(f"Layers left out, as they fit no communities better than chance: {names}.")
+    rows, columns, weights = (
+        np.concatenate([getattr(each, name) for each in kept]) for name in ("row", "col", "data")
+    )
+    return Step(net_matrix(Edges(rows, columns, weights), n), notes)
+
+
+def _tempered(layer: Edges, n: int) -> coo_array:
+    """Each edge once. Square roots of the weights, with the mean 1, keep heavy tails in bounds."""
+    upper = triu(in_own_units(net_matrix(layer, n)), format="coo")
+    roots = np.sqrt(np.abs(upper.data))
+    upper.data = np.sign(upper.data) * roots * len(roots) / max(roots.sum(), 1e-300)
+    return upper
+
+
+def _where(layer: coo_array, is_kept: np.ndarray) -> coo_array:
+    return coo_array((layer.data[is_kept], (layer.row[is_kept], layer.col[is_kept])), layer.shape)

@@ -1,0 +1,72 @@
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from coterie.algorithms.kinds.derivation import on_nodes_of
+from coterie.algorithms.kinds.profiles import in_own_units, leading_components
+from coterie.algorithms.nested.method import nested_tree
+from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.core.arrays import Floats, Ints
+from coterie.core.cleaning import arc_matrix
+from coterie.core.graph import Graph
+from coterie.core.hierarchy import Hierarchy
+from coterie.core.method import algorithm
+from coterie.core.numerics.nearest import neighbour_graph, unit_rows
+from coterie.core.numerics.seeds import generator
+from coterie.core.parameter import Parameter
+
+MOST_NEIGHBOURS = 50
+
+
+@algorithm(
+    family="neighbourhoods",
+    output="hierarchy",
+    traits=["neighbour_similarity"],
+    weighted=True,
+    parameters={
+        "confidence": Parameter(bool, "also say how sure each placement is", default=False)
+    },
+    citation="Coterie's own, after Lorrain and White (1971), J. Mathematical Sociology 1:49",
+)
+def roles(graph: Graph, seed: int, *, confidence: bool) -> Hierarchy:
+    """Groups of nodes that link alike, whether or not to each other.
+
+    A node's profile is its edges out and in, in each layer and with their signs. The default method
+    runs on the graph that links each node to those with the most similar profiles.
+    """
+    rng = generator(seed, 3)
+    order = graph.nodes.shuffled(rng)
+    profiles = _profiles(graph, order)
+    is_linked = np.diff(profiles.indptr) > 0
+    links, points = csr_array((0, 0)), None
+    if n := int(is_linked.sum()):
+        found = _above_noise(profiles[is_linked], rng)
+        count = min(int(2 * np.sqrt(n)), max(n // 5, 1), MOST_NEIGHBOURS)
+        links, points = neighbour_graph(found, count, rng), np.zeros((len(order), found.shape[1]))
+        points[order[is_linked]] = found
+    derived = on_nodes_of(graph, links, order[is_linked])
+    return replace(nested_tree(derived, seed, confidence, points), graph=graph, derived=derived)
+
+
+def _profiles(graph: Graph, order: Ints) -> csr_array:
+    """Rows of length 1. Fourth roots of the weights let whom a node links to count most."""
+    n, edges, blocks = graph.n_nodes, graph.edges, []
+    for layer in edges.by_layer().values() if edges.layers else [edges]:
+        arcs = in_own_units(arc_matrix(layer, n)[order][:, order])
+        arcs.data = np.sign(arcs.data) * np.abs(arcs.data) ** 0.25
+        arcs.data /= np.abs(arcs.data).sum() / max(arcs.nnz, 1)
+        blocks += [arcs, arcs.T] if edges.directed else [arcs]
+    profiles = hstack(blocks, format="csr").sorted_indices()
+    rows = entry_rows(profiles)
+    profiles.data /= np.sqrt(np.bincount(rows, profiles.data**2))[rows]
+    return profiles
+
+
+def _above_noise(profiles: csr_array, rng: np.random.Generator) -> Floats:
+    """The leading components, each shrunk by what profiles with shuffled ends also give."""
+    arrays = profiles.data, rng.permutation(profiles.indices), profiles.indptr
+    chance = np.linalg.norm(leading_components(csr_array(arrays, profiles.shape), rng, 2), axis=0)
+    points = leading_components(profiles, rng)
+    spreads = np.linalg.norm(points, axis=0).clip(1e-9)
+    return unit_rows(points * np.sqrt((1 - (chance[-1] / spreads) ** 2).clip(0.01)))

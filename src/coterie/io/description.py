@@ -1,0 +1,102 @@
+"""What a graph holds beside plain edges, as numbers and in words, for summaries and pages."""
+
+from typing import Any
+
+import numpy as np
+
+from coterie.core.arrays import Ints
+from coterie.core.graph import Graph
+from coterie.core.kinds import Edges
+from coterie.core.spelling import option
+from coterie.core.words import counted, listed, shortened
+
+SHOWN_LAYERS = 12
+
+
+def kind_summary(graph: Graph, labels: Ints | None = None) -> dict[str, Any]:
+    """With the `labels` of a partition, also how well it fits each layer and the signs."""
+    summary: dict[str, Any] = dict.fromkeys(("arcs", "layers", "modes", "points"))
+    summary |= {
+        "directed": graph.directed,
+        "negative_edges": 0,
+        "pairs_both_ways": graph.reading.both_ways or graph.reading.mirrored * graph.directed,
+    }
+    if (ties := graph.ties) is not None:
+        hostile = ties.take(ties.weights < 0)
+        summary["arcs"] = len(ties.sources) if ties.directed else None
+        summary["negative_edges"] = len(hostile.sources)
+        if labels is not None and graph.signed:
+            summary["negative_edges_inside"] = int(
+                (labels[hostile.sources] == labels[hostile.targets]).sum()
+            )
+        summary["layers"] = [
+            {"name": name, "edges": len(edges.sources)}
+            | ({} if labels is None else {"modularity": edge_modularity(edges, labels)})
+            for name, edges in ties.by_layer().items()
+        ] or None
+    if graph.modes is not None:
+        summary["modes"] = dict(zip(graph.modes.titles, graph.modes.sizes, strict=True))
+    if graph.points is not None:
+        coordinates, neighbours, metric = graph.points
+        summary["points"] = {
+            "dimensions": coordinates.shape[1],
+            "neighbours": neighbours,
+            "metric": metric,
+        }
+    return summary
+
+
+def edge_modularity(edges: Edges, labels: Ints) -> float:
+    """Newman's Q of the positive edges, without their direction."""
+    sources, targets, weights, *_ = edges.take(edges.weights > 0)
+    if not len(weights):
+        return 0.0
+    shares, ends = weights / weights.max(), np.r_[labels[sources], labels[targets]]
+    shares /= shares.sum()
+    volumes = np.bincount(ends, np.r_[shares, shares]) / 2
+    return float(shares[labels[sources] == labels[targets]].sum() - (volumes**2).sum())
+
+
+def kind_facts(summary: dict[str, Any]) -> list[tuple[str, str]]:
+    """A `kind_summary` in words."""
+    facts, both_ways = [], summary["pairs_both_ways"]
+    if points := summary["points"]:
+        nearest = f"each linked to its {points['neighbours']:,} nearest ({points['metric']})"
+        facts.append(("Points", f"{counted(points['dimensions'], 'dimension')}, {nearest}"))
+    if modes := summary["modes"]:
+        facts.append(
+            (
+                "Modes",
+                ", ".join(f"{title}: {counted(size, 'node')}" for title, size in modes.items()),
+            )
+        )
+    if summary["directed"]:
+        pairs = f"{counted(both_ways, 'pair')} linked both ways"
+        facts.append(("Direction", f"directed, {counted(summary['arcs'], 'arc')}, {pairs}"))
+    elif both_ways:
+        facts.append(
+            ("Direction", f"read as undirected. To keep it, pass {option(directed=True)}.")
+        )
+    if negative := summary["negative_edges"]:
+        inside = summary.get("negative_edges_inside")
+        facts.append(
+            (
+                "Signs",
+                listed(
+                    counted(negative, "negative edge"),
+                    inside is not None and f"{inside:,} inside communities",
+                ),
+            )
+        )
+    layers = sorted(summary["layers"] or (), key=lambda layer: -layer["edges"])
+    for layer in layers[:SHOWN_LAYERS]:
+        fit = "modularity" in layer and f"modularity {layer['modularity']:z.3f}"
+        facts.append(
+            (
+                "Layer",
+                f"{shortened(layer['name'], 32)}: {listed(counted(layer['edges'], 'edge'), fit)}",
+            )
+        )
+    return facts + [("Layer", f"and {len(layers) - SHOWN_LAYERS:,} more")] * (
+        len(layers) > SHOWN_LAYERS
+    )
