@@ -52,6 +52,7 @@ nav:
   - How to:
       - command-line.md
       - reading.md
+      - kinds.md
       - output.md
       - pictures.md
       - compare.md

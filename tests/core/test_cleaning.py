@@ -61,7 +61,7 @@ def test_loops_and_zero_weights_leave_their_nodes():
     assert (graph.reading.zero_weights, graph.reading.loops) == (2, 1)
 
 
-@pytest.mark.parametrize("weight", [-2, np.inf, np.nan])
+@pytest.mark.parametrize("weight", [-np.inf, np.inf, np.nan])
 def test_a_bad_weight_is_refused_with_its_row(weight):
     with pytest.raises(InputError, match=r"Row 2 \('b' to 'c'\)"):
         graph_of([(0, 1, 1), (1, 2, weight)])

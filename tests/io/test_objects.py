@@ -144,7 +144,7 @@ def test_the_neighbour_graph_of_anndata():
         (pd.DataFrame([("a", "b", 1), ("b", "c", None)]), "index 1 has no weight"),
         (pd.DataFrame({"u": [["a"]], "v": ["b"]}), "lists"),
         (nx.Graph([("a", "b", {"weight": "heavy"})]), "'a' to 'b'"),
-        (nx.Graph([("a", "b", {"weight": -1})]), "'a' to 'b'"),
+        (nx.Graph([("a", "b", {"weight": np.inf})]), "'a' to 'b'"),
     ],
 )
 def test_unusable_objects_are_refused(graph, phrase):

@@ -124,11 +124,11 @@ def test_a_name_that_cannot_come_back_is_refused(tmp_path):
 
 def test_other_files_are_named_for_what_they_are(tmp_path):
     (edges := tmp_path / "edges.csv").write_text("a,b\n")
-    newer = altered(tmp_path / "newer", {"manifest.json": setting("format_version", 2)})
+    newer = altered(tmp_path / "newer", {"manifest.json": setting("format_version", 3)})
     for path, cause in [
         (edges, "not a saved tree. Make one with `tree.save"),
         (tmp_path / "absent", "No such file"),
-        (newer, "format version 2.*Upgrade"),
+        (newer, "format version 3.*Upgrade"),
         (altered(tmp_path / "packed", {}, ZIP_DEFLATED), "compressed"),
     ]:
         with pytest.raises(CoterieError, match=cause):

@@ -75,7 +75,7 @@ def node_features(graph: Graph, given: Any, keep_counts: bool = False) -> Featur
         return Features(_counts(values), f"The features were {used}.")
     if issparse(values):
         _require_room(*values.shape)
-        values = values.toarray()
+        values = csr_array(values).toarray()
     if np.isinf(values).any():
         raise InputError("The features must be finite. Replace infinity by a number or by NaN.")
     missing = int(np.isnan(values).sum())

@@ -17,6 +17,7 @@ from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter, checked_values
 from coterie.core.partition import Partition
 from coterie.io import read
+from coterie.io.readers.builder import amended
 from coterie.metrics.groupings import covered, membership_on
 from coterie.study.jobs import Job
 from coterie.study.packing import PackedGraph
@@ -27,6 +28,10 @@ SETTINGS = {
     "seeds": Parameter(int, "how many seeds each method runs under", at_least=1, at_most=100),
     "time_limit": Parameter(float, "the seconds for each method", at_least=0.01, at_most=1e6),
 }
+PLAIN_NOTE = (
+    "Every method saw only the positive, undirected edges, without layers, modes or points. So the "
+    "default's answer may differ from that of detect."
+)
 
 
 def compare(
@@ -65,6 +70,8 @@ def compare(
         raise InputError("The graph has no nodes, so there is nothing to compare. Check the input.")
     k = None if k is None else checked_k(k, graph.n_nodes)
     truth = None if truth is None else _known_groups(truth, graph)
+    if graph.ties or graph.modes or graph.points:
+        graph = amended(graph, PLAIN_NOTE)
     limit = settings.get("time_limit", LEAST_SECONDS + graph.n_edges // EDGES_A_SECOND)
 
     jobs = [Job(entry.method, int(seed), k if entry.takes_k else None) for entry in chosen]

@@ -105,6 +105,8 @@ def test_a_node_table_gives_features_on_the_command_line(weak, tmp_path, capsys)
     pd.DataFrame(table).add_prefix("x")[::-1].to_csv(nodes, index_label="node")
     command = ["detect", edges, "--nodes", nodes, "-m", "sdcn", "-k", "3", "-o", out, "--json"]
     assert main(command) == 0
+    assert json.loads(capsys.readouterr().out)["method"] == "sdcn"
+    assert main([*command, "--features", "all"]) == 0
     assert json.loads(capsys.readouterr().out)["method"] == "sdcn(features='all')"
     written = pd.read_csv(out)
     found = ct.Partition.of(written["node"].tolist(), written["community"])

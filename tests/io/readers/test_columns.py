@@ -130,7 +130,7 @@ def test_the_ends_are_found_and_every_other_column_is_named(read, titles, column
         ("speciesA,speciesB,geneA,geneB", "constant constant u v"),
         ("buyer,shop", "u:number v:apart"),
         ("x_name,x_type,y_name,y_type", "u:number kind v:number kind"),
-        ("relation,who,whom", "kind u:number v:number"),
+        ("bond,who,whom", "kind u:number v:number"),
         ("", "u:number kind v:number"),
         ("", "row u:number v:number"),
         ("", "one u:number v:number"),
@@ -213,9 +213,9 @@ def test_one_given_end_finds_the_other(read, refusal):
     assert "both source= and target=" in refusal(as_text(frame), target="site")
 
 
-def test_a_negative_number_in_a_guessed_weight_says_that_it_was_guessed(refusal):
-    assert "'trust' was taken for the weight" in refusal("from,to,trust\na,b,1\nb,c,-1")
-    assert "weight=False" not in refusal("from,to,weight\na,b,1\nb,c,-1")
+def test_a_negative_number_in_a_guessed_weight_says_that_it_was_guessed(read):
+    graph = read("from,to,trust\na,b,1\nb,c,-1")
+    assert graph.signed and "'trust' was taken for the weight" in graph.reading.notes[0]
 
 
 def measurements():
@@ -332,7 +332,7 @@ def test_no_outside_file_is_misread(shared):
         try:
             graph = ct.read(folder / row["file"])
         except ct.CoterieError as error:
-            assert row["may_ask"] == "yes" or "negative" in str(error), row
+            assert row["may_ask"] == "yes", row
             if not re.search(r"\w=['\w]", str(error)):
                 continue
             graph = ct.read(folder / row["file"], **advice(str(error)))

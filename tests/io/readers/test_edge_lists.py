@@ -354,7 +354,7 @@ def test_two_kinds_of_id_can_be_kept_apart(read, refusal):
         ("source,target\n", ["no edges"]),
         ("a\nb\nc\n", ["two columns"]),
         ("target,weight\na,1\nb,2", ["two columns"]),
-        ("a,b,1\n\nb,c,-2\n", ["Line 3", "-2"]),
+        ("a,b,1\n\nb,c,-inf\n", ["Line 3", "-inf"]),
         ("a,b,1\nb,c,inf\n", ["Line 2", "inf"]),
         ("a,b,1\nb,c,nan\n", ["Line 2", "nan"]),
         ("a,b,1\nb,c,\n", ["Line 2", "no weight"]),

@@ -90,7 +90,7 @@ def test_a_bare_rectangle_is_asked_about(read, refusal):
         (",a,b,c\na,0,1,0\nb,1,0,2\nc,0", "Line 4"),
         (",x,y,z\na,0,1,0\n,1,0,2\nc,0,2,0", "Line 3"),
         (",a,b,c\na,0,1,0\nb,1,0,x\nc,0,2,0", "Line 3"),
-        (",a,b,c\na,0,1,0\nb,1,0,-2\nc,0,2,0", "'b' to 'c'"),
+        (",a,b,c\na,0,1,0\nb,1,0,1e999\nc,0,2,0", "'b' to 'c'"),
     ],
 )
 def test_damaged_matrices_are_refused(refusal, text, phrase):

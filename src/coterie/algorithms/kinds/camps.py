@@ -19,9 +19,9 @@ LARGEST = 16  # camps that every node considers
 def find_camps(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float]:
     """The labels, and their signed modularity."""
     n, rows = signed.shape[0], entry_rows(signed)
-    strengths = np.column_stack(
+    strengths: Floats = np.column_stack(
         [np.bincount(rows, (sign * signed.data).clip(0), n) for sign in (1, -1)]
-    )
+    ).astype(float)
     strengths /= np.sqrt(strengths.sum(axis=0).clip(1e-300))
     labels = np.arange(n)
     for _ in range(ROUNDS):
@@ -41,7 +41,9 @@ def _moved(matrix: csr_array, strengths: Floats, labels: Ints, rng: np.random.Ge
     n, labels = len(labels), labels.astype(np.int64)
     edges = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data
     for _ in range(SWEEPS):
-        totals = np.column_stack([np.bincount(labels, each, n) for each in strengths.T])
+        totals = np.column_stack([np.bincount(labels, each, n) for each in strengths.T]).astype(
+            float
+        )
         largest = np.argsort(-totals[:, 1], kind="stable")[:LARGEST]
         if _sweep(*edges, strengths, totals, largest, rng.permutation(n), labels) <= n // 1000:
             break

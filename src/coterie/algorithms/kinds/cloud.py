@@ -1,51 +1,131 @@
 """Whether points are more than one unimodal cloud: the density must dip between their groups."""
 
-from collections.abc import Iterable
-
 import numpy as np
-from scipy.sparse import csr_array, triu
-from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+from scipy.sparse import coo_array, csr_array, triu
+from scipy.sparse.csgraph import minimum_spanning_tree
+from scipy.special import ndtri_exp
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.eigen import one_blas_thread
 
-NEEDED_Z = 3.4
-FEWEST = 4  # points in a group, for it to have a density
+NEEDED_Z = 3.4  # standard errors
+TYPICAL_Z = 3.0  # the median depth between the tiles of one cloud stays below this
+THINNER = 1.35  # points in a valley lie this much further apart than on its two sides
+FEWEST, SAMPLE = 4, 3000  # points, for a group to have a density; and the most in a comparison
+SAMPLED_PAIRS = 100
 WINDOWS = (1 / 8, 1 / 4)  # half widths, as shares of the distance between two groups
 PLACES = np.arange(-4, 21) / 16
+EDGES_AT_ONCE = 2**16
 
 
-def deepest_valley(
-    points: Floats, links: csr_array, partitions: Iterable[Ints], rng: np.random.Generator
-) -> float:
-    """The depth in standard errors of the deepest valley that no path between groups avoids."""
-    if connected_components(links, return_labels=False) > 1:
-        return np.inf
-    order, deepest = rng.permutation(len(points)), 0.0
-    for labels in partitions:
-        members = csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
-        pairs = triu(members.T @ links @ members, 1, format="coo")
-        grouped = order[np.argsort(labels[order], kind="stable")]
-        groups = np.split(points[grouped], np.cumsum(np.bincount(labels))[:-1])
-        pairs.data = 1 + np.array(
-            [_depth(groups[a], groups[b]) for a, b in zip(pairs.row, pairs.col, strict=True)]
-        )
-        deepest = max(deepest, minimum_spanning_tree(pairs).data.max(initial=1) - 1)
-    return float(deepest)
+class Valleys:
+    """The dips in density between the communities of a neighbour graph. Labels run from 0."""
+
+    def __init__(self, points: Floats, links: csr_array, rng: np.random.Generator) -> None:
+        self.points, self.order = points, rng.permutation(len(points))
+        self.edges = triu(links, format="coo")
+        ends, lengths = np.r_[self.edges.row, self.edges.col], np.empty(self.edges.nnz)
+        for start in range(0, self.edges.nnz, EDGES_AT_ONCE):
+            some = slice(start, start + EDGES_AT_ONCE)
+            steps = points[self.edges.row[some]] - points[self.edges.col[some]]
+            lengths[some] = np.sqrt((steps**2).sum(axis=1))
+        # A point's mean edge is the longer, the lower the density around it.
+        radii = np.bincount(ends, np.r_[lengths, lengths]) / np.bincount(ends).clip(1)
+        self.radii = radii[self.edges.row] + radii[self.edges.col] + 1e-100
+        self._known: dict[tuple[int, ...], float] = {}
+
+    def evidence(self, labels: Ints) -> float:
+        """The depth of the deepest valley that no path between the communities avoids."""
+        pairs = self._between(labels, np.ones(self.edges.nnz))[0]
+        depths = self._depths(labels, pairs.row, pairs.col)
+        tree = minimum_spanning_tree(coo_array((1 + depths, (pairs.row, pairs.col)), pairs.shape))
+        if tree.nnz < labels.max():
+            return np.inf
+        return float(tree.data.max(initial=1) - 1)
+
+    def are_tiles(self, labels: Ints) -> bool:
+        """Whether most neighbouring communities have no valley between them."""
+        pairs = self._between(labels, np.ones(self.edges.nnz))[0]
+        some = slice(None, None, pairs.nnz // SAMPLED_PAIRS + 1)
+        depths = self._depths(labels, pairs.row[some], pairs.col[some])
+        return bool(pairs.nnz and np.median(depths) < TYPICAL_Z)
+
+    def are_apart(self, labels: Ints) -> bool:
+        """Whether every two neighbouring communities have a valley between them.
+
+        Two arcs of a ring also show one along their chord, but are no thinner where they meet.
+        """
+        if self.thinning(labels) < THINNER:
+            return False
+        pairs = self._between(labels, np.ones(self.edges.nnz))[0]
+        return bool((self._depths(labels, pairs.row, pairs.col) > NEEDED_Z).all())
+
+    def thinning(self, labels: Ints) -> float:
+        """The least spacing of points along a border, over their spacing on its sparser side."""
+        counts, n_inside = self._between(labels, np.ones(self.edges.nnz))
+        totals, total_inside = self._between(labels, self.radii)
+        inside = total_inside / n_inside.clip(1) + 1e-100
+        sparser = np.maximum(inside[counts.row], inside[counts.col])
+        return float((totals.data / counts.data / sparser).min(initial=np.inf))
+
+    def dimensions(self) -> float:
+        """The participation ratio: about how many directions the points spread in."""
+        sample = self.points[self.order[:SAMPLE]]
+        with one_blas_thread():
+            variances = np.linalg.svdvals(sample - sample.mean(axis=0)) ** 2
+        return float(variances.sum() ** 2 / (variances**2).sum().clip(1e-300))
+
+    def skew(self, labels: Ints) -> float:
+        """Kelly's skewness in standard errors, along the line between two communities."""
+        along = np.concatenate(_projected(*self._groups(labels)))
+        low, middle, high = np.quantile(along, (0.1, 0.5, 0.9))
+        kelly = (high + low - 2 * middle) / max(high - low, 1e-300)
+        return float(abs(kelly) * np.sqrt(min(len(along), SAMPLE)) / 1.2)
+
+    def _between(self, labels: Ints, values: Floats) -> tuple[coo_array, Floats]:
+        """A value of the edges, summed between each two communities and inside each."""
+        ends, k = (labels[self.edges.row], labels[self.edges.col]), labels.max() + 1
+        crosses = ends[0] != ends[1]
+        pairs = np.minimum(*ends)[crosses], np.maximum(*ends)[crosses]
+        between = csr_array((values[crosses], pairs), shape=(k, k)).tocoo()
+        return between, np.bincount(ends[0], values * ~crosses, k).astype(float)
+
+    def _members(self, labels: Ints) -> list[Ints]:
+        grouped = self.order[np.argsort(labels[self.order], kind="stable")]
+        return np.split(grouped, np.cumsum(np.bincount(labels))[:-1])
+
+    def _groups(self, labels: Ints) -> list[Floats]:
+        return [self.points[members] for members in self._members(labels)]
+
+    def _depths(self, labels: Ints, ones: Ints, others: Ints) -> Floats:
+        members, depths = self._members(labels), np.zeros(len(ones))
+        for at, pair in enumerate(zip(ones, others, strict=True)):
+            one, other = sorted((members[each] for each in pair), key=len)
+            key = hash(one.tobytes()), hash(other.tobytes())
+            if len(one) >= FEWEST and key not in self._known:
+                stride = max(min(len(other) // SAMPLE, len(one) // 100), 1)
+                self._known[key] = _depth(self.points[one[::stride]], self.points[other[::stride]])
+            depths[at] = self._known.get(key, 0.0)
+        return depths
 
 
-def _depth(ones: Floats, others: Floats) -> float:
-    """How far the count in a sliding window falls below the lower of the peaks on its two sides."""
-    if min(len(ones), len(others)) < FEWEST:
-        return 0.0
-    # Each half is projected on the line that the other half gives. In many dimensions, a line
-    # that was fitted to the same points would show a valley in anything.
-    sides: list[list[Floats]] = [[], []]
+def _projected(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
+    """Each half of both groups, on the line between the means of the other half.
+
+    In many dimensions, a line that was fitted to the same points would show a valley in anything.
+    """
+    sides: tuple[list[Floats], list[Floats]] = [], []
     for half in (0, 1):
         start, end = ones[half::2].mean(axis=0), others[half::2].mean(axis=0)
         line = (end - start) / max(np.sqrt(((end - start) ** 2).sum()), 1e-300)
         for side, group in zip(sides, (ones, others), strict=True):
             side.append(((group[1 - half :: 2] - (start + end) / 2) * line).sum(axis=1))
-    left, right = map(np.concatenate, sides)
+    return np.concatenate(sides[0]), np.concatenate(sides[1])
+
+
+def _depth(ones: Floats, others: Floats) -> float:
+    """How far the count in a sliding window falls below the lower of the peaks on its two sides."""
+    left, right = _projected(ones, others)
     low, high = np.median(left), np.median(right)
     if high <= low:
         return 0.0
@@ -54,4 +134,9 @@ def _depth(ones: Floats, others: Floats) -> float:
         counts = np.searchsorted(along, PLACES + width) - np.searchsorted(along, PLACES - width)
         peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
         depths.append(((peaks - counts) / np.sqrt(peaks + counts + 1)).max())
+    # Small groups have too few points for counts. But m even ones leave a gap g with the chance
+    # m (1 - g) ** (m - 1), where m is those between the two medians.
+    gap, m = (right.min() - left.max()) / (high - low), min(len(left), len(right))
+    if gap > 0.5:
+        depths.append(-ndtri_exp(min(np.log(m) + (m - 1) * np.log1p(-min(gap, 0.999)), -1)))
     return float(max(depths))

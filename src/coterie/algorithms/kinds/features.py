@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array, issparse, triu
 
-from coterie.algorithms.kinds.cloud import NEEDED_Z, deepest_valley
+from coterie.algorithms.kinds.cloud import NEEDED_Z, Valleys
 from coterie.algorithms.kinds.held_out import CLEAR_Z, held_out_fit
 from coterie.algorithms.kinds.profiles import DIMENSIONS, leading_components, tf_idf
 from coterie.algorithms.kinds.step import Step
@@ -32,7 +32,7 @@ def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> S
     nearest = _nearest(points, issparse(features), rng)
     if not links.nnz or not held_out_fit([triu(links, format="coo")], rng).is_clear[0]:
         partitions = (louvain(nearest, rng, resolution) for resolution in (0.1, 0.3, 1))
-        if deepest_valley(points, nearest, partitions, rng) > NEEDED_Z:
+        if nearest.nnz and max(map(Valleys(points, nearest, rng).evidence, partitions)) > NEEDED_Z:
             note = "The features have groups and the links show none, so the features led."
             return Step(_mixed(links, nearest, 0.1), [note])
     note = "Linked nodes' features are no more alike than chance, so they only placed lone nodes."

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from coterie.algorithms.kinds.camps import find_camps
-from coterie.algorithms.kinds.step import Step, strongest_edges
+from coterie.algorithms.kinds.step import STRONGEST, Step, mutual_edges
 from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.cleaning import positive_part
@@ -21,6 +21,12 @@ DENSE = 0.4  # the share of all pairs from which weights are taken for correlati
 def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
     """Find camps by signed modularity, unless shuffled signs give camps as good."""
     n, positive = signed.shape[0], positive_part(signed)
+    # With so many distinct positive weights at each node, the negative ones add nothing.
+    if signed.nnz > DENSE * n**2 and positive.nnz > STRONGEST * n and np.ptp(positive.data):
+        note = (
+            f"The weights were taken for correlations: each node's {STRONGEST} strongest decided."
+        )
+        return Step(mutual_edges(positive), [note])
 
     def run(task: tuple[int, np.random.Generator]) -> tuple[Ints, float]:
         number, own = task
@@ -38,8 +44,6 @@ def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
             (_by_camps(signed, positive, labels, rng) for labels in runs), csr_array((n, n))
         )
         note = "Negative edges marked the camps, and positive edges between camps counted less."
-    if signed.nnz > DENSE * n**2 and matrix.nnz:
-        matrix = strongest_edges(matrix.sorted_indices())
     return Step(matrix, [note])
 
 

@@ -10,6 +10,7 @@ from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Ints
 
 STRONGEST = 15
+ONE_SIDED = 0.01
 
 
 class Step(NamedTuple):
@@ -17,12 +18,23 @@ class Step(NamedTuple):
     notes: list[str]  # what was done, for the result to say
 
 
-def strongest_edges(adjacency: csr_array, counts: Ints | int = STRONGEST) -> csr_array:
-    """Each node's heaviest edges, all that tie with them, and enough to keep every path."""
+def strongest_edges(adjacency: csr_array, counts: Ints) -> csr_array:
+    """The edges that either end counts among its heaviest, and enough others to keep every path."""
+    chosen = _choices(adjacency, counts) - minimum_spanning_tree(-adjacency)
+    return (adjacency * (chosen + chosen.T).sign()).sorted_indices()
+
+
+def mutual_edges(adjacency: csr_array) -> csr_array:
+    """The strongest edges, of which only those that both ends choose keep their full weight."""
+    counts = np.full(adjacency.shape[0], STRONGEST)
+    chosen = _choices(adjacency, counts)
+    return (adjacency * chosen * chosen.T).maximum(ONE_SIDED * strongest_edges(adjacency, counts))
+
+
+def _choices(adjacency: csr_array, counts: Ints) -> csr_array:
+    """1 for each node's heaviest edges, and for all that tie with them."""
     rows, degrees = entry_rows(adjacency), np.diff(adjacency.indptr)
     falling = adjacency.data[np.lexsort((-adjacency.data, rows))]
     least = falling[adjacency.indptr[:-1] + np.minimum(counts, degrees) - 1]
-    is_kept = adjacency.data >= least[rows]
-    kept = csr_array((is_kept * 1.0, adjacency.indices, adjacency.indptr), adjacency.shape)
-    kept = kept - minimum_spanning_tree(-adjacency)
-    return (adjacency * (kept + kept.T).sign()).sorted_indices()
+    is_chosen = adjacency.data >= least[rows]
+    return csr_array((is_chosen * 1.0, adjacency.indices, adjacency.indptr), adjacency.shape)

@@ -1,8 +1,9 @@
 """Weigh a two-mode graph's edges by how much they tell. No edge is added."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
+from coterie.algorithms.kinds.held_out import held_out_fit
 from coterie.algorithms.kinds.profiles import leading_components, tf_idf
 from coterie.algorithms.kinds.step import STRONGEST, Step, strongest_edges
 from coterie.algorithms.shared.neighbours import entry_rows
@@ -18,7 +19,8 @@ def weigh_two_modes(adjacency: csr_array, is_row: Mask, rng: np.random.Generator
 
     Each node of the first mode then keeps its strongest edges, and each of the second its best.
     """
-    if not adjacency.nnz:
+    # These weights would make groups even in a random table, so there must be some without them.
+    if not (adjacency.nnz and held_out_fit([triu(adjacency, format="coo")], rng).is_clear[0]):
         return Step(adjacency, [])
     rows, columns = np.flatnonzero(is_row), np.flatnonzero(~is_row)
     table = tf_idf(adjacency[rows][:, columns].sorted_indices())

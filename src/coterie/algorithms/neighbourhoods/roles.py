@@ -12,11 +12,12 @@ from coterie.core.cleaning import arc_matrix
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.method import algorithm
-from coterie.core.numerics.nearest import neighbour_graph, unit_rows
+from coterie.core.numerics.nearest import neighbour_count, neighbour_graph
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
 
-MOST_NEIGHBOURS = 50
+MARGIN = 1.02
+ACTIVITY = 0.25
 
 
 @algorithm(
@@ -41,32 +42,37 @@ def roles(graph: Graph, seed: int, *, confidence: bool) -> Hierarchy:
     is_linked = np.diff(profiles.indptr) > 0
     links, points = csr_array((0, 0)), None
     if n := int(is_linked.sum()):
-        found = _above_noise(profiles[is_linked], rng)
-        count = min(int(2 * np.sqrt(n)), max(n // 5, 1), MOST_NEIGHBOURS)
-        links, points = neighbour_graph(found, count, rng), np.zeros((len(order), found.shape[1]))
-        points[order[is_linked]] = found
+        found, n_signals = _coordinates(profiles[is_linked], rng)
+        links = neighbour_graph(found, neighbour_count(n), rng).sign()
+        # One component is only how much nodes link. Then just a gap in that can make roles.
+        if n_signals < 2:
+            points = np.zeros((len(order), found.shape[1]))
+            points[order[is_linked]] = found
     derived = on_nodes_of(graph, links, order[is_linked])
     return replace(nested_tree(derived, seed, confidence, points), graph=graph, derived=derived)
 
 
 def _profiles(graph: Graph, order: Ints) -> csr_array:
-    """Rows of length 1. Fourth roots of the weights let whom a node links to count most."""
+    """Fourth roots of the weights let whom a node links to count most."""
     n, edges, blocks = graph.n_nodes, graph.edges, []
     for layer in edges.by_layer().values() if edges.layers else [edges]:
         arcs = in_own_units(arc_matrix(layer, n)[order][:, order])
         arcs.data = np.sign(arcs.data) * np.abs(arcs.data) ** 0.25
         arcs.data /= np.abs(arcs.data).sum() / max(arcs.nnz, 1)
         blocks += [arcs, arcs.T] if edges.directed else [arcs]
-    profiles = hstack(blocks, format="csr").sorted_indices()
+    return hstack(blocks, format="csr").sorted_indices()
+
+
+def _coordinates(profiles: csr_array, rng: np.random.Generator) -> tuple[Floats, int]:
+    """At least two leading components, and how many stand above those of shuffled profiles."""
     rows = entry_rows(profiles)
-    profiles.data /= np.sqrt(np.bincount(rows, profiles.data**2))[rows]
-    return profiles
-
-
-def _above_noise(profiles: csr_array, rng: np.random.Generator) -> Floats:
-    """The leading components, each shrunk by what profiles with shuffled ends also give."""
-    arrays = profiles.data, rng.permutation(profiles.indices), profiles.indptr
-    chance = np.linalg.norm(leading_components(csr_array(arrays, profiles.shape), rng, 2), axis=0)
-    points = leading_components(profiles, rng)
-    spreads = np.linalg.norm(points, axis=0).clip(1e-9)
-    return unit_rows(points * np.sqrt((1 - (chance[-1] / spreads) ** 2).clip(0.01)))
+    lengths = np.sqrt(np.bincount(rows, profiles.data**2))
+    values, shuffled = profiles.data / lengths[rows], rng.permutation(profiles.indices)
+    points, chance = (
+        leading_components(csr_array((values, ends, profiles.indptr), profiles.shape), rng)
+        for ends in (profiles.indices, shuffled)
+    )
+    floor = MARGIN * np.linalg.norm(chance[:, :2], axis=0)[-1]
+    count = int((np.linalg.norm(points, axis=0) > floor).sum())
+    # How much a node links tells a core from its periphery, but must not outweigh whom it links to.
+    return points[:, : max(count, 2)] * lengths[:, None] ** ACTIVITY, count

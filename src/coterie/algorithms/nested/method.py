@@ -7,6 +7,7 @@ import numpy as np
 
 from coterie.algorithms.features import FEATURES, are_asked_for, node_features
 from coterie.algorithms.kinds.derivation import derive_graph
+from coterie.algorithms.kinds.point_levels import review_levels
 from coterie.algorithms.nested import strays
 from coterie.algorithms.nested.analysis import Analysis, analyse
 from coterie.algorithms.nested.linkage import merges_of
@@ -49,7 +50,10 @@ def nested(
     derived, notes = derive_graph(graph, table and table.values, seed)
     points = None
     if graph.points is not None and derived is None:
-        points = embedded(graph.points.coordinates, graph.points.metric)
+        by_name = graph.nodes.order[graph.nodes.order < len(graph.points.coordinates)]
+        points = embedded(graph.points.coordinates[by_name], graph.points.metric)[
+            np.argsort(by_name)
+        ]
     tree = nested_tree(derived or graph, seed, confidence, points)
     provenance = Provenance(notes=(table.note, *notes) if table else tuple(notes))
     return replace(tree, graph=graph, derived=derived, provenance=provenance)
@@ -69,6 +73,8 @@ def nested_tree(
         analyse(network, new_state(generator(seed, 1))) if network.n else None
         for network in (whole.section(0, n_main), whole.section(n_main, n_linked))
     )
+    if main and points is not None:
+        main = review_levels(main, points[groups[0]], generator(seed, 4))
 
     # The minor components stay at their best level until the main ones pass their coarsest.
     levels = main.levels if main else []

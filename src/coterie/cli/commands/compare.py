@@ -76,7 +76,7 @@ def compare(
     with progress_bars():  # Ctrl-C must let the workers be ended
         found = comparison.compare(graph, chosen, k=k, seed=seed, truth=truth, **settings)
 
-    summary, jobs = graph_summary(graph), {}
+    summary, jobs = graph_summary(found.graph), {}
     with working():
         if truth is not None:
             summary["truth"] = truth_summary(truth, None)

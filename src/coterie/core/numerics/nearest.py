@@ -257,7 +257,8 @@ def _try_two_steps(
                 other = near[middle, onward]
                 if (fresh[point, step] or fresh[middle, onward]) and tried_by[other] != point:
                     tried_by[other] = point
-                    if (distance := _distance(points, point, other, norm)) < distances[point, -1]:
+                    distance = _distance(points, point, other, norm)
+                    if distance < distances[point, -1]:
                         _offer(found, distances, point, other, distance)
 
 

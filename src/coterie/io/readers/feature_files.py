@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from scipy.sparse import load_npz
@@ -18,7 +18,7 @@ from coterie.io.readers.unpacking import library_errors
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".npy", ".npz", ".gz")
 
 
-def is_feature_file(given: Any, graph: Graph) -> bool:
+def is_feature_file(given: Any, graph: Graph) -> TypeGuard[PathLike]:
     """The name of an attribute comes before that of a file."""
     if not isinstance(given, str):
         return isinstance(given, os.PathLike)

@@ -53,10 +53,9 @@ def graph_from_points(values: Any, names: Sequence[Any] | None, options: Options
         )
     ranks = np.argsort(nodes.order)
     links = neighbour_graph(points, count, generator(0), 1 if metric == "manhattan" else 2)
-    adjacency = links[ranks][:, ranks].sorted_indices()
     return Graph(
         nodes,
-        adjacency if options.weighted else adjacency.sign(),
+        links[ranks][:, ranks].sorted_indices().sign(),
         Reading(format="points", rows=n, notes=tuple(notes)),
         points=Points(coordinates, count, metric),
     )
