@@ -120,7 +120,7 @@ def solve(
         k = None if k is None else checked_k(k, graph.n_nodes)
         notes += unused_kinds(declared, graph)
         if takes_features and declared.output == "hierarchy":
-            supplied = replace(declared, function=partial(declared.function, given=features))
+            supplied = replace(declared, function=partial(declared.function, own=features))
             result = run(supplied, graph, given, k, seed)
         elif takes_features:
             table = node_features(graph, features)

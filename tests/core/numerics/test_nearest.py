@@ -41,17 +41,6 @@ def test_descent_finds_nearly_all_and_the_same_on_any_threads(monkeypatch):
     assert (found[0][:, :, None] == true_nearest(points, 10)[:, None]).sum() > 0.98 * found[0].size
 
 
-def test_weights_are_the_jaccard_index_of_the_neighbourhoods():
-    points = np.random.default_rng(0).normal(size=(40, 2))
-    graph = nearest.neighbour_graph(points, 5, np.random.default_rng(0))
-    near = [{node, *row} for node, row in enumerate(true_nearest(points, 5))]
-    expected = [
-        [len(a & b) / len(a | b) * (i != j and (j in a or i in b)) for j, b in enumerate(near)]
-        for i, a in enumerate(near)
-    ]
-    assert np.allclose(graph.toarray(), expected)
-
-
 def test_copies_of_a_point_make_no_hubs():
     points = np.repeat(np.eye(8)[:2], 200, axis=0)
     found = nearest.nearest_neighbours(points, 10, np.random.default_rng(0))

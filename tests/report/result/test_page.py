@@ -169,6 +169,17 @@ def test_a_cover_has_no_slider_and_lists_its_overlaps(show):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_a_tree_opens_on_its_overlaps_and_names_its_layers(open_page, tmp_path):
+    edges = nx.to_pandas_edgelist(nx.karate_club_graph()).assign(layer=["<b>x</b>", "y"] * 39)
+    edges.to_csv(source := tmp_path / "club.csv", index=False)
+    assert main(["detect", str(source), "--overlap", "--report", str(tmp_path / "a.html")]) == 0
+    page, cover = open_page(tmp_path / "a.html"), ct.detect(source, overlap=True)
+    assert [int(row[1]) for row in rows(page)] == cover.sizes.tolist()
+    assert sum(cover.sizes) > 34 and "<b>x</b>: 39 edges" in page.text_content("body")
+    page.locator("#slider").press("ArrowRight")
+    assert sum(int(row[1]) for row in rows(page)) == 34
+
+
 def test_a_large_graph_is_drawn_as_communities(show, monkeypatch):
     monkeypatch.setattr(arrangement, "MOST_NODES", 1000)
     monkeypatch.setattr(data, "MOST_DRAWN_LABELS", 0)

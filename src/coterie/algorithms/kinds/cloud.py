@@ -1,5 +1,7 @@
 """Whether points are more than one unimodal cloud: the density must dip between their groups."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import coo_array, csr_array, triu
 from scipy.sparse.csgraph import minimum_spanning_tree
@@ -8,11 +10,11 @@ from scipy.special import ndtri_exp
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.eigen import one_blas_thread
 
-NEEDED_Z = 3.4  # standard errors
+FEW_DIMENSIONS = 7  # in more, other groups fill any tube between two
 TYPICAL_Z = 3.0  # the median depth between the tiles of one cloud stays below this
 THINNER = 1.35  # points in a valley lie this much further apart than on its two sides
 FEWEST, SAMPLE = 4, 3000  # points, for a group to have a density; and the most in a comparison
-SAMPLED_PAIRS = 100
+SAMPLED_PAIRS, TUBE_SAMPLE = 100, 20_000
 WINDOWS = (1 / 8, 1 / 4)  # half widths, as shares of the distance between two groups
 PLACES = np.arange(-4, 21) / 16
 EDGES_AT_ONCE = 2**16
@@ -32,12 +34,14 @@ class Valleys:
         # A point's mean edge is the longer, the lower the density around it.
         radii = np.bincount(ends, np.r_[lengths, lengths]) / np.bincount(ends).clip(1)
         self.radii = radii[self.edges.row] + radii[self.edges.col] + 1e-100
+        # More points have more places in which a dip can occur by chance.
+        self.needed = round(min(1.35 + 0.3 * float(np.log(len(points))), 3.8), 1)
         self._known: dict[tuple[int, ...], float] = {}
 
     def evidence(self, labels: Ints) -> float:
         """The depth of the deepest valley that no path between the communities avoids."""
         pairs = self._between(labels, np.ones(self.edges.nnz))[0]
-        depths = self._depths(labels, pairs.row, pairs.col)
+        depths = self._depths(labels, pairs.row, pairs.col, self.dimensions < FEW_DIMENSIONS)
         tree = minimum_spanning_tree(coo_array((1 + depths, (pairs.row, pairs.col)), pairs.shape))
         if tree.nnz < labels.max():
             return np.inf
@@ -58,7 +62,7 @@ class Valleys:
         if self.thinning(labels) < THINNER:
             return False
         pairs = self._between(labels, np.ones(self.edges.nnz))[0]
-        return bool((self._depths(labels, pairs.row, pairs.col) > NEEDED_Z).all())
+        return bool((self._depths(labels, pairs.row, pairs.col) > self.needed).all())
 
     def thinning(self, labels: Ints) -> float:
         """The least spacing of points along a border, over their spacing on its sparser side."""
@@ -68,6 +72,7 @@ class Valleys:
         sparser = np.maximum(inside[counts.row], inside[counts.col])
         return float((totals.data / counts.data / sparser).min(initial=np.inf))
 
+    @cached_property
     def dimensions(self) -> float:
         """The participation ratio: about how many directions the points spread in."""
         sample = self.points[self.order[:SAMPLE]]
@@ -97,14 +102,21 @@ class Valleys:
     def _groups(self, labels: Ints) -> list[Floats]:
         return [self.points[members] for members in self._members(labels)]
 
-    def _depths(self, labels: Ints, ones: Ints, others: Ints) -> Floats:
+    def _depths(self, labels: Ints, ones: Ints, others: Ints, strict: bool = False) -> Floats:
+        """With `strict`, a deep valley must also show among the points of other communities."""
         members, depths = self._members(labels), np.zeros(len(ones))
         for at, pair in enumerate(zip(ones, others, strict=True)):
             one, other = sorted((members[each] for each in pair), key=len)
-            key = hash(one.tobytes()), hash(other.tobytes())
+            key = hash(one.tobytes()), hash(other.tobytes()), strict
             if len(one) >= FEWEST and key not in self._known:
                 stride = max(min(len(other) // SAMPLE, len(one) // 100), 1)
-                self._known[key] = _depth(self.points[one[::stride]], self.points[other[::stride]])
+                sides = self.points[one[::stride]], self.points[other[::stride]]
+                depth = _depth(*sides)
+                if strict and depth > self.needed:
+                    everyone = self.points[self.order[:: max(stride, len(labels) // TUBE_SAMPLE)]]
+                    in_tube = _depth_in_tube(*sides, everyone)
+                    depth = min(depth, max(in_tube, _gap(*_projected(*sides))))
+                self._known[key] = depth
             depths[at] = self._known.get(key, 0.0)
         return depths
 
@@ -124,19 +136,50 @@ def _projected(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
 
 
 def _depth(ones: Floats, others: Floats) -> float:
-    """How far the count in a sliding window falls below the lower of the peaks on its two sides."""
     left, right = _projected(ones, others)
     low, high = np.median(left), np.median(right)
-    if high <= low:
-        return 0.0
-    along, depths = np.sort((np.r_[left, right] - low) / (high - low)), []
+    return (
+        max(_dip((np.r_[left, right] - low) / (high - low)), _gap(left, right))
+        if high > low
+        else 0.0
+    )
+
+
+def _depth_in_tube(ones: Floats, others: Floats, everyone: Floats) -> float:
+    """Among all points near the line between two groups.
+
+    Two tiles that meet at a corner have a waist, but a convex part of one cloud has none.
+    """
+    start = ones.mean(axis=0)
+    line = others.mean(axis=0) - start
+
+    def placed(points: Floats) -> tuple[Floats, Floats]:
+        along = ((points - start) * line).sum(axis=1) / (line**2).sum()
+        return along, ((points - start - along[:, None] * line) ** 2).sum(axis=1).round(12)
+
+    along, aside = placed(everyone)
+    return _dip(along[aside <= np.quantile(placed(np.vstack([ones, others]))[1], 0.9)])
+
+
+def _dip(along: Floats) -> float:
+    """How far the count in a sliding window falls below the lower of the peaks on its two sides.
+
+    The two groups lie at 0 and at 1.
+    """
+    along, depths = np.sort(along), []
     for width in WINDOWS:
         counts = np.searchsorted(along, PLACES + width) - np.searchsorted(along, PLACES - width)
         peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
         depths.append(((peaks - counts) / np.sqrt(peaks + counts + 1)).max())
-    # Small groups have too few points for counts. But m even ones leave a gap g with the chance
-    # m (1 - g) ** (m - 1), where m is those between the two medians.
-    gap, m = (right.min() - left.max()) / (high - low), min(len(left), len(right))
-    if gap > 0.5:
-        depths.append(-ndtri_exp(min(np.log(m) + (m - 1) * np.log1p(-min(gap, 0.999)), -1)))
     return float(max(depths))
+
+
+def _gap(left: Floats, right: Floats) -> float:
+    """For small groups: m even points leave a gap g with the chance m (1 - g) ** (m - 1)."""
+    gap = (right.min() - left.max()) / (np.median(right) - np.median(left))
+    m = min(len(left), len(right))
+    return (
+        float(-ndtri_exp(min(np.log(m) + (m - 1) * np.log1p(-min(gap, 0.999)), -1)))
+        if gap > 0.5
+        else 0.0
+    )

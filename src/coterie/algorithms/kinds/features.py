@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array, issparse, triu
 
-from coterie.algorithms.kinds.cloud import NEEDED_Z, Valleys
+from coterie.algorithms.kinds.cloud import Valleys
 from coterie.algorithms.kinds.held_out import CLEAR_Z, held_out_fit
-from coterie.algorithms.kinds.profiles import DIMENSIONS, leading_components, tf_idf
+from coterie.algorithms.kinds.profiles import DIMENSIONS, blurred, leading_components, tf_idf
 from coterie.algorithms.kinds.step import Step
 from coterie.algorithms.shared.louvain import louvain
 from coterie.core.arrays import Floats, Mask
@@ -32,7 +32,8 @@ def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> S
     nearest = _nearest(points, issparse(features), rng)
     if not links.nnz or not held_out_fit([triu(links, format="coo")], rng).is_clear[0]:
         partitions = (louvain(nearest, rng, resolution) for resolution in (0.1, 0.3, 1))
-        if nearest.nnz and max(map(Valleys(points, nearest, rng).evidence, partitions)) > NEEDED_Z:
+        valleys = Valleys(points, nearest, rng)
+        if nearest.nnz and max(map(valleys.evidence, partitions)) > valleys.needed:
             note = "The features have groups and the links show none, so the features led."
             return Step(_mixed(links, nearest, 0.1), [note])
     note = "Linked nodes' features are no more alike than chance, so they only placed lone nodes."
@@ -45,7 +46,7 @@ def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> S
 def _points(features: Any, rng: np.random.Generator) -> Floats:
     """Sparse counts, such as of words, are compared by angle, and measurements by distance."""
     if issparse(features):
-        return unit_rows(leading_components(tf_idf(features), rng))
+        return unit_rows(leading_components(tf_idf(features, floor=1), rng))
     return features if features.shape[1] <= DIMENSIONS else leading_components(features, rng)
 
 
@@ -53,7 +54,7 @@ def _nearest(points: Floats, by_angle: bool, rng: np.random.Generator) -> csr_ar
     """A row of no counts is like no other."""
     n = len(points)
     known = np.flatnonzero(points.any(axis=1)) if by_angle else np.arange(n)
-    found = neighbour_graph(points[known], neighbour_count(len(known)), rng).tocoo()
+    found = neighbour_graph(blurred(points[known], rng), neighbour_count(len(known)), rng).tocoo()
     return csr_array((found.data, (known[found.row], known[found.col])), shape=(n, n))
 
 

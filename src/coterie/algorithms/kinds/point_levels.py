@@ -5,7 +5,7 @@ Runs agree well on the tiles of a smooth cloud. Only the points show that nothin
 
 import numpy as np
 
-from coterie.algorithms.kinds.cloud import FEWEST, NEEDED_Z, THINNER, Valleys
+from coterie.algorithms.kinds.cloud import FEWEST, THINNER, Valleys
 from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.linkage import labels_after
@@ -17,7 +17,8 @@ TESTED_SPLITS = (0, 1, 2, 3, 5, 7, 11, 15, 23, 31)  # counted from the top of th
 MOST_SPLITS = 40
 FEW = 6  # so few communities may just be too small to show their valleys
 MANY_DIMENSIONS = 20  # from here on, runs do not agree on the tiles of one cloud
-VALLEY_ERROR = 0.5  # about how much the deepest valley of one cloud varies by chance
+NEEDED_SKEW = 3.4  # standard errors
+VALLEY_ERROR = 0.4  # about how much the deepest valley of one cloud varies by chance
 
 
 def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> Analysis:
@@ -31,14 +32,14 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
     tested = [top - splits for splits in TESTED_SPLITS if top - splits >= n_below]
     tested += [best.cut] * (top - best.cut <= MOST_SPLITS)
     depths = {cut: valleys.evidence(labels(cut)) for cut in tested}
-    if (deepest := max(depths.values())) <= NEEDED_Z:
-        if valleys.dimensions() >= MANY_DIMENSIONS:
+    if (deepest := max(depths.values())) <= valleys.needed:
+        if valleys.dimensions >= MANY_DIMENSIONS:
             return found
         return _without_valleys(found, valleys, labels(best.cut), deepest)
 
     cut = best.cut
     if n - cut == 1 or valleys.are_tiles(labels(cut)):
-        shown = max(each for each in depths if depths[each] > NEEDED_Z)
+        shown = max(each for each in depths if depths[each] > valleys.needed)
         # The tiles that show a valley may be finer than the groups on its two sides.
         coarser = range(shown, max(top, shown + 1))
         thinnest = max(coarser, key=lambda each: valleys.thinning(labels(each)))
@@ -58,9 +59,9 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
     if deepest < np.inf:
         reason = (
             f"The density of the points dips between groups by {deepest:.1f} standard errors, "
-            f"where one unimodal cloud stays below {NEEDED_Z}."
+            f"where one unimodal cloud stays below {valleys.needed}."
         )
-    evidence = _evidence(deepest, reason)._replace(
+    evidence = _evidence(deepest, valleys.needed, reason)._replace(
         is_gradual=found.evidence.is_gradual and valleys.are_tiles(labels(cut))
     )
     return found._replace(candidates=[best, *others], evidence=evidence)
@@ -69,21 +70,21 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
 def _without_valleys(found: Analysis, valleys: Valleys, labels: Ints, deepest: float) -> Analysis:
     """Two unlike groups can overlap so far that they have one mode. They still make it lopsided."""
     is_halved = found.levels and labels.max() == 1 and np.bincount(labels).min() >= FEWEST
-    if is_halved and (skew := valleys.skew(labels)) > NEEDED_Z:
+    if is_halved and (skew := valleys.skew(labels)) > NEEDED_SKEW:
         reason = (
             "The density has no valley, but runs agree on two sides, and the cloud is lopsided "
             f"between them by {skew:.1f} standard errors. They may be groups that overlap."
         )
-        evidence = Evidence("skewness", skew, skew - NEEDED_Z, reason, is_gradual=True)
+        evidence = Evidence("skewness", skew, skew - NEEDED_SKEW, reason, is_gradual=True)
         return found._replace(candidates=found.candidates[:1], evidence=evidence)
     reason = (
         f"The points look like one unimodal cloud: the deepest dip in their density is "
-        f"{deepest:.1f} standard errors, where {NEEDED_Z} is needed."
+        f"{deepest:.1f} standard errors, where {valleys.needed} is needed."
     )
-    return found._replace(evidence=_evidence(deepest, reason))
+    return found._replace(evidence=_evidence(deepest, valleys.needed, reason))
 
 
-def _evidence(depth: float, reason: str) -> Evidence:
+def _evidence(depth: float, needed: float, reason: str) -> Evidence:
     if depth == np.inf:
         return Evidence("agreement", 1.0, np.inf, reason)
-    return Evidence("density", depth, (depth - NEEDED_Z) / VALLEY_ERROR, reason)
+    return Evidence("density", depth, (depth - needed) / VALLEY_ERROR, reason)

@@ -9,18 +9,22 @@ from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Floats
 from coterie.core.numerics.eigen import one_blas_thread
 
-DIMENSIONS = 50
+DIMENSIONS, LEAST_DIMENSIONS = 50, 10
+BLUR = 0.3
 OVERSAMPLING, POWER_STEPS = 15, 5
 
 
-def tf_idf(counts: csr_array) -> csr_array:
-    """log(1 + count / median count) x (1 + log((1 + rows) / (1 + rows with that column))).
+def tf_idf(counts: csr_array, floor: float) -> csr_array:
+    """log(1 + count / a small count) x (rarity + floor), in rows of length 1 (Dumais 1991).
 
-    Each row then has length 1. A column that most rows have thus counts for little.
+    A column's rarity is log(rows) less its entropy: log(rows / rows that have it) for 0 and 1, and
+    0 if it is spread evenly over all rows.
     """
-    n, width = counts.shape
-    rarity = 1 + np.log((1 + n) / (1 + np.bincount(counts.indices, minlength=width)))
-    values = np.log1p(counts.data / np.median(counts.data)) * rarity[counts.indices]
+    columns = counts.indices
+    values = np.log1p(counts.data / np.quantile(counts.data, 0.1))
+    shares = values / np.bincount(columns, values)[columns]
+    rarity = np.log(counts.shape[0]) + np.bincount(columns, shares * np.log(shares))
+    values *= rarity[columns] + floor
     rows = entry_rows(counts)
     values /= np.sqrt(np.bincount(rows, values**2)).clip(1e-300)[rows]
     return csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
@@ -35,6 +39,13 @@ def leading_components(matrix: Any, rng: np.random.Generator, count: int = DIMEN
         vectors, values, _ = np.linalg.svd(matrix @ basis, full_matrices=False)
     # Rounding makes equal rows equal again.
     return (vectors * values)[:, :count].round(12)
+
+
+def blurred(points: Floats, rng: np.random.Generator) -> Floats:
+    """Few coordinates get more, of slight noise. In a plane, neighbours would form tiles."""
+    spread = np.sqrt(points.var(axis=0).mean())
+    padding = rng.normal(size=(len(points), max(LEAST_DIMENSIONS - points.shape[1], 0)))
+    return np.hstack([points, BLUR * spread * padding])
 
 
 def in_own_units(matrix: csr_array) -> csr_array:

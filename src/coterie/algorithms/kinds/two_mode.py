@@ -1,7 +1,7 @@
 """Weigh a two-mode graph's edges by how much they tell. No edge is added."""
 
 import numpy as np
-from scipy.sparse import csr_array, triu
+from scipy.sparse import coo_array, csr_array
 
 from coterie.algorithms.kinds.held_out import held_out_fit
 from coterie.algorithms.kinds.profiles import leading_components, tf_idf
@@ -10,7 +10,7 @@ from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Mask
 from coterie.core.numerics.nearest import unit_rows
 
-LEAST_COSINE = 0.01
+LEAST_COSINE, LEAST_RARITY = 0.01, 0.1
 EDGES_AT_ONCE = 2**16
 
 
@@ -19,19 +19,23 @@ def weigh_two_modes(adjacency: csr_array, is_row: Mask, rng: np.random.Generator
 
     Each node of the first mode then keeps its strongest edges, and each of the second its best.
     """
-    # These weights would make groups even in a random table, so there must be some without them.
-    if not (adjacency.nnz and held_out_fit([triu(adjacency, format="coo")], rng).is_clear[0]):
+    if not adjacency.nnz:
         return Step(adjacency, [])
     rows, columns = np.flatnonzero(is_row), np.flatnonzero(~is_row)
-    table = tf_idf(adjacency[rows][:, columns].sorted_indices())
+    table = tf_idf(adjacency[rows][:, columns].sorted_indices(), LEAST_RARITY)
+    sources = entry_rows(table)
+    ends = rows[sources], columns[table.indices]
+    # The cosines would make groups even in a random table, so there must be some without them.
+    if not held_out_fit([coo_array((table.data, ends), adjacency.shape)], rng).is_clear[0]:
+        return Step(adjacency, [])
     row_points = unit_rows(leading_components(table, rng))
     column_points = unit_rows(table.T @ row_points)
-    sources, weights = entry_rows(table), table.data.copy()
+    weights = table.data.copy()
     for start in range(0, table.nnz, EDGES_AT_ONCE):
         some = slice(start, start + EDGES_AT_ONCE)
         cosines = (row_points[sources[some]] * column_points[table.indices[some]]).sum(axis=1)
         weights[some] *= cosines.clip(LEAST_COSINE) ** 2
     weights = weights.astype(np.float32).clip(1e-30).astype(np.float64)  # so that ties are ties
-    arcs = csr_array((weights, (rows[sources], columns[table.indices])), shape=adjacency.shape)
+    arcs = csr_array((weights, ends), shape=adjacency.shape)
     note = "Edges were weighed by tf-idf, so that common nodes of the second mode count for less."
     return Step(strongest_edges(arcs + arcs.T, np.where(is_row, STRONGEST, 1)), [note])

@@ -17,6 +17,7 @@ from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
 
 MARGIN = 1.02
+LEAST_COMPONENTS = 5
 ACTIVITY = 0.25
 
 
@@ -43,7 +44,7 @@ def roles(graph: Graph, seed: int, *, confidence: bool) -> Hierarchy:
     links, points = csr_array((0, 0)), None
     if n := int(is_linked.sum()):
         found, n_signals = _coordinates(profiles[is_linked], rng)
-        links = neighbour_graph(found, neighbour_count(n), rng).sign()
+        links = neighbour_graph(found, neighbour_count(n), rng)
         # One component is only how much nodes link. Then just a gap in that can make roles.
         if n_signals < 2:
             points = np.zeros((len(order), found.shape[1]))
@@ -64,7 +65,7 @@ def _profiles(graph: Graph, order: Ints) -> csr_array:
 
 
 def _coordinates(profiles: csr_array, rng: np.random.Generator) -> tuple[Floats, int]:
-    """At least two leading components, and how many stand above those of shuffled profiles."""
+    """The leading components, and how many stand above those of shuffled profiles."""
     rows = entry_rows(profiles)
     lengths = np.sqrt(np.bincount(rows, profiles.data**2))
     values, shuffled = profiles.data / lengths[rows], rng.permutation(profiles.indices)
@@ -75,4 +76,4 @@ def _coordinates(profiles: csr_array, rng: np.random.Generator) -> tuple[Floats,
     floor = MARGIN * np.linalg.norm(chance[:, :2], axis=0)[-1]
     count = int((np.linalg.norm(points, axis=0) > floor).sum())
     # How much a node links tells a core from its periphery, but must not outweigh whom it links to.
-    return points[:, : max(count, 2)] * lengths[:, None] ** ACTIVITY, count
+    return points[:, : max(count, LEAST_COMPONENTS)] * lengths[:, None] ** ACTIVITY, count

@@ -40,11 +40,11 @@ NO_LINKS = np.empty((0, 2), np.int32)
     citation="Coterie's own; its resolution is from Newman (2016), Physical Review E 94:052315",
 )
 def nested(
-    graph: Graph, seed: int, *, confidence: bool, features: str, given: Any = None
+    graph: Graph, seed: int, *, confidence: bool, features: str, own: Any = None
 ) -> Hierarchy:
     """Nested communities for every k, with the levels that the data supports."""
-    # `features` only names an array or a frame, which itself comes as `given`.
-    table, given = None, features if given is None else given
+    # `features` only names an array or a frame, which itself comes as `own`.
+    table, given = None, features if own is None else own
     if are_asked_for(given):
         table = node_features(graph, given, keep_counts=True)
     derived, notes = derive_graph(graph, table and table.values, seed)

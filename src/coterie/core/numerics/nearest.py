@@ -49,17 +49,13 @@ def neighbour_count(n: int) -> int:
 def neighbour_graph(
     points: Floats, count: int, rng: np.random.Generator, norm: int = 2
 ) -> csr_array:
-    """Link each point to its nearest, weighted by the Jaccard index of the two neighbourhoods.
-
-    Each neighbourhood includes its point, as in Levine et al. (2015), Cell 162:184.
-    """
+    """An edge of weight 1 between each two points of which either is among the other's nearest."""
     n, count = len(points), min(count, len(points) - 1)
     if count < 1:
         return csr_array((n, n))
     nearest = nearest_neighbours(points, count, rng, norm).astype(np.int32)
-    shared = _shared_neighbours(nearest).ravel()
     starts = np.arange(n + 1, dtype=np.int32) * count
-    arcs = csr_array((shared / (2 * count + 2 - shared), nearest.ravel(), starts), shape=(n, n))
+    arcs = csr_array((np.ones(nearest.size), nearest.ravel(), starts), shape=(n, n))
     return arcs.maximum(arcs.T).sorted_indices()
 
 
@@ -271,17 +267,3 @@ def _newcomers(before: Ints, found: Ints) -> Mask:
         for rank in range(found.shape[1]):
             is_new[point, rank] = held_by[found[point, rank]] != point
     return is_new
-
-
-@kernel
-def _shared_neighbours(nearest: Ints) -> Floats:
-    shared, near_to = np.empty(nearest.shape), np.full(len(nearest), -1)
-    for point in range(len(nearest)):
-        near_to[point] = point
-        for other in nearest[point]:
-            near_to[other] = point
-        for rank, other in enumerate(nearest[point]):
-            shared[point, rank] = 1
-            for onward in nearest[other]:
-                shared[point, rank] += near_to[onward] == point
-    return shared

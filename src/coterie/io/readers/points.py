@@ -55,7 +55,7 @@ def graph_from_points(values: Any, names: Sequence[Any] | None, options: Options
     links = neighbour_graph(points, count, generator(0), 1 if metric == "manhattan" else 2)
     return Graph(
         nodes,
-        links[ranks][:, ranks].sorted_indices().sign(),
+        links[ranks][:, ranks].sorted_indices(),
         Reading(format="points", rows=n, notes=tuple(notes)),
         points=Points(coordinates, count, metric),
     )
