@@ -15,7 +15,9 @@ def test_points_are_saved_cut_and_drawn(coterie):
     found = coterie(f"{command} --save tree --report page.html")
     assert "its 9 nearest (manhattan)" in found.out and "3 communities" in found.out
     assert "9 nearest" in Path("page.html").read_text(encoding="utf-8")
-    assert coterie("cut tree -k 5 --overlap -o -").out.startswith("node,community,strength\np0,")
+    overlaps = coterie("cut tree -k 5 --overlap -o - --report cover.html").out
+    assert overlaps.startswith("node,community,strength\np0,")
+    assert "The structure is real" in Path("cover.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("option", ["--nodes people.csv --features x,y", "--features people.csv"])

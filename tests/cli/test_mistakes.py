@@ -13,7 +13,7 @@ from coterie import api
     [
         ("detect absent.csv -o old.csv", "absent.csv"),
         ("detect empty.csv -o old.csv", "empty.csv"),
-        ("detect negative.csv -o old.csv", "-2"),
+        ("detect infinite.csv -o old.csv", "inf"),
         ("detect ring.csv -k 21 -o old.csv", "from 1 to 20"),
         ("detect ring.csv -k 0 -o old.csv", "from 1 to 20"),
         ("detect ring.csv -k two", "'-k'"),
@@ -29,7 +29,7 @@ from coterie import api
     ],
 )
 def test_a_mistake_gets_one_line_and_spoils_nothing(coterie, command, cause):
-    files = {"old.csv": "old", "empty.csv": "", "negative.csv": "a,b,1\nb,c,-2\n"}
+    files = {"old.csv": "old", "empty.csv": "", "infinite.csv": "a,b,1\nb,c,inf\n"}
     for name, text in files.items():
         Path(name).write_text(text)
     status, out, err = coterie(command)

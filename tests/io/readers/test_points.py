@@ -29,11 +29,12 @@ def test_arrays_give_the_neighbour_graph_of_scikit_learn(points):
         FRAME.to_csv(index_label="cell", sep="\t"),
         FRAME.to_csv(index_label=False, sep=" "),
         FRAME.to_csv(header=False),
+        FRAME.to_csv().replace("-", "\u2212"),
         FRAME.to_csv(sep=";", decimal=","),
         FRAME.set_axis([2001, 2002, 2003], axis=1).to_csv(),
         FRAME.assign(name=FRAME.index).to_csv(index=False),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_names_are_found_in_any_layout(read, text):
     graph = read(text, format="points")
@@ -62,6 +63,8 @@ def test_answers_and_text_are_attributes_and_not_coordinates(read):
         ("id,x,y\na,1,2\nb,,3\nc,2,2", {}, "Line 3, under x, has no value"),
         ("id,x,y\na,1,2\nb,tall,3\nc,2,2", {}, "'tall', which is not a number"),
         ("id,x,y\na,1,2\nb,inf,3\nc,2,2", {}, "'b' has a missing or infinite"),
+        ("id,x,y\na,1,(2)\nb,2,(3)", {}, "'(2)', which is not a number"),
+        ("id,x,y\na,1,2\nb,2,3\nTotal,3,5", {}, "Line 4 is a total"),
         ("a,b\nc,d", {}, "No column holds numbers"),
         ("id,x,y\na,1,2\nb,0,0", {"metric": "cosine"}, "'b' has no cosine"),
         ("id,x,y\na,1,2\nb,0,0", {"metric": "cosin"}, "Did you mean cosine"),

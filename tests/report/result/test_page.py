@@ -169,15 +169,14 @@ def test_a_cover_has_no_slider_and_lists_its_overlaps(show):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_a_tree_opens_on_its_overlaps_and_names_its_layers(open_page, tmp_path):
+def test_a_page_of_overlaps_keeps_the_verdict_and_names_the_layers(open_page, tmp_path):
     edges = nx.to_pandas_edgelist(nx.karate_club_graph()).assign(layer=["<b>x</b>", "y"] * 39)
     edges.to_csv(source := tmp_path / "club.csv", index=False)
     assert main(["detect", str(source), "--overlap", "--report", str(tmp_path / "a.html")]) == 0
     page, cover = open_page(tmp_path / "a.html"), ct.detect(source, overlap=True)
     assert [int(row[1]) for row in rows(page)] == cover.sizes.tolist()
     assert sum(cover.sizes) > 34 and "<b>x</b>: 39 edges" in page.text_content("body")
-    page.locator("#slider").press("ArrowRight")
-    assert sum(int(row[1]) for row in rows(page)) == 34
+    assert page.locator("#slider").count() == 0 and "Not tested" not in page.inner_text("#finding")
 
 
 def test_a_large_graph_is_drawn_as_communities(show, monkeypatch):

@@ -55,14 +55,9 @@ class Valleys:
         return bool(pairs.nnz and np.median(depths) < TYPICAL_Z)
 
     def are_apart(self, labels: Ints) -> bool:
-        """Whether every two neighbouring communities have a valley between them.
-
-        Two arcs of a ring also show one along their chord, but are no thinner where they meet.
-        """
-        if self.thinning(labels) < THINNER:
-            return False
+        """Whether every two neighbouring communities have a valley between them."""
         pairs = self._between(labels, np.ones(self.edges.nnz))[0]
-        return bool((self._depths(labels, pairs.row, pairs.col) > self.needed).all())
+        return bool((self._depths(labels, pairs.row, pairs.col) > TYPICAL_Z).all())
 
     def thinning(self, labels: Ints) -> float:
         """The least spacing of points along a border, over their spacing on its sparser side."""

@@ -28,6 +28,9 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
     def labels(cut: int) -> Ints:
         return labels_after(found.links[:cut], n)
 
+    def thinning(cut: int) -> float:
+        return valleys.thinning(labels(cut))
+
     best, *others = found.candidates
     tested = [top - splits for splits in TESTED_SPLITS if top - splits >= n_below]
     tested += [best.cut] * (top - best.cut <= MOST_SPLITS)
@@ -41,13 +44,14 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
     if n - cut == 1 or valleys.are_tiles(labels(cut)):
         shown = max(each for each in depths if depths[each] > valleys.needed)
         # The tiles that show a valley may be finer than the groups on its two sides.
-        coarser = range(shown, max(top, shown + 1))
-        thinnest = max(coarser, key=lambda each: valleys.thinning(labels(each)))
-        if not 1 < n - cut <= FEW or valleys.thinning(labels(thinnest)) >= THINNER:
-            cut = thinnest
-    # Groups that touch are less stable than those that do not, but a valley is proof enough.
-    finer = range(max(top - MOST_SPLITS, n_below), cut)
-    cut = next((each for each in finer if valleys.are_apart(labels(each))), cut)
+        thinnest = max(range(shown, max(top, shown + 1)), key=thinning)
+        if not 1 < n - cut <= FEW or thinning(thinnest) >= THINNER:
+            coarser = range(max(cut, top - MOST_SPLITS), thinnest)
+            cut = next((each for each in coarser if valleys.are_apart(labels(each))), thinnest)
+    # Groups that touch are less stable than those that do not, but a valley is proof enough. It
+    # must be thin, since two arcs of a ring also show one along their chord.
+    thin = (at for at in range(max(top - MOST_SPLITS, n_below), cut) if thinning(at) >= THINNER)
+    cut = next((each for each in thin if valleys.are_apart(labels(each))), cut)
     if cut != best.cut:
         tree = Dendrogram(ensemble.cores, ensemble.core_of[found.links[n_below:]])
         others = [best, *others]

@@ -19,6 +19,7 @@ from coterie.io.readers.kind_columns import (
     one_way_rows,
     signed_weights,
 )
+from coterie.io.readers.names import look_alikes
 from coterie.io.readers.options import Options, choose
 from coterie.io.readers.samples import SAMPLE_ROWS
 from coterie.io.readers.text import shown
@@ -80,6 +81,7 @@ def graph_from_rows(
     if "direction" in columns:
         rows = rows._replace(one_way=one_way_rows(columns["direction"]))
     layers = named_layers(columns["layer"]) if "layer" in columns else None
+    reading = _noted(reading, *look_alikes(layers.values if layers else (), "layers"))
     if options.layer is not None:
         if layers is None:
             raise InputError(
@@ -140,5 +142,5 @@ def _graph(
     )
 
 
-def _noted(reading: Reading, note: str) -> Reading:
-    return replace(reading, notes=(*reading.notes, note))
+def _noted(reading: Reading, *notes: str) -> Reading:
+    return replace(reading, notes=(*reading.notes, *notes))

@@ -41,9 +41,8 @@ def kind_columns(
         free[layer] = ""
     sign, direction = first_titled(free, ("sign",)), first_titled(free, ("type",))
     found = {} if layer is None else {"layer": layer}
-    if sign is not None:
-        signs = [_sign(cell) is not None for cell in sample_of(sign)]
-        found |= {"sign": sign} if 2 * sum(signs) > len(signs) else {}
+    if sign is not None and any(_sign(cell) is not None for cell in sample_of(sign)):
+        found["sign"] = sign
     if direction is not None:
         words = {cell.casefold() for cell in sample_of(direction)}
         found |= {"direction": direction} if words and words <= {*_DIRECTIONS} else {}

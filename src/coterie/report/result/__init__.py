@@ -1,7 +1,9 @@
 """The page of one result: linked views of its tree, network, matrix and communities."""
 
+from dataclasses import replace
 from typing import Any
 
+from coterie.core.cover import Cover
 from coterie.core.errors import TooLargeError
 from coterie.core.graph import Graph
 from coterie.io.atomic import PathLike, check_outputs
@@ -39,6 +41,9 @@ def page(
 
 
 def result_page(content: Content, title: str | None = None) -> bytes:
+    finding = statement.finding(content.tree)
+    if isinstance(content.result, Cover):  # overlaps belong to one cut, so there is no slider
+        content = replace(content, tree=None)
     arrangement, graph = Arrangement(content), content.needed_graph()
     check_graph(graph)
     facts = statement.graph_facts(graph, content.result) + statement.method_facts(
@@ -52,7 +57,7 @@ def result_page(content: Content, title: str | None = None) -> bytes:
         scripts=[f"result/{name}.js" for name in (*MODEL, *VIEWS, "controls")],
         styles=["result/page.css"],
         title=title or statement.file_name(graph) or "Communities",
-        finding=statement.finding(content.tree),
+        finding=finding,
         facts=facts,
         has_tree=content.tree is not None,
     )

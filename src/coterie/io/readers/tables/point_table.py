@@ -24,7 +24,7 @@ from coterie.io.readers.tables.storage import open_table
 from coterie.io.readers.tables.table import Table
 from coterie.io.readers.tables.text_table import TextTable
 from coterie.io.readers.text import listed, numbered
-from coterie.io.readers.titles import GROUPS, LABELS, key, names_id
+from coterie.io.readers.titles import GROUPS, LABELS, TOTALS, key, names_id
 from coterie.io.readers.unpacking import library_errors
 from coterie.io.readers.weights import is_number, parse_weights, refuse_doubtful_points
 
@@ -61,8 +61,9 @@ def _is_header(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
         cell for cell, cells in zip(first, below, strict=True) if mostly_numbers(cells)
     ]
     counts = list(first) == list(map(str, range(len(first)))) and any(map(are_fractions, below))
+    is_cornered = not first[0] and any(below[0])
     words = sum(not is_number(cell) for cell in above_numbers)
-    return counts or not first[0] or 2 * words > len(above_numbers) or len(first) < len(body[0])
+    return counts or is_cornered or 2 * words > len(above_numbers) or len(first) < len(body[0])
 
 
 def points_of_frame(frame: "pd.DataFrame", options: Options) -> Graph:
@@ -91,6 +92,8 @@ def _points_of_table(
         names = table.load([naming]).column(0)
         if None in names:
             raise InputError(f"{table.locate(names.index(None))} has no name. Mend or remove it.")
+    if names and key(str(names[-1])) in TOTALS:
+        raise InputError(f"{table.locate(len(names) - 1)} is a total, and no point. Remove it.")
     if names := names or numbers:
         names, shared = distinct_names(names, numbered(len(names)))
         notes += shared
@@ -113,7 +116,8 @@ def _holds_numbers(table: Table, column: int) -> bool:
         and (dtype := table.frame.dtypes.iloc[column]).name != "object"
     ):
         return bool(dtype.kind in "biuf")
-    return mostly_numbers(table.sampled(column))
+    # Numbers with marks that we do not read, such as (4.5), are refused rather than passed over.
+    return mostly_numbers([cell.strip("()%$€£-\u2212 ") for cell in table.sampled(column)])
 
 
 def _describes(table: Table, column: int) -> bool:
@@ -161,4 +165,5 @@ def _coordinates(table: Table, axes: list[int], options: Options) -> Floats:
         row, axis = np.argwhere(value == cells.codes.T)[0].tolist()
         return f"{table.locate(row)}, under {table.title(axes[axis])},"
 
-    return parse_weights(cells.values, locate, options.decimal, "value")[cells.codes.T]
+    texts = ["" if value is None else str(value).replace("\u2212", "-") for value in cells.values]
+    return parse_weights(texts, locate, options.decimal, "value")[cells.codes.T]
