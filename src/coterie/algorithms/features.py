@@ -25,7 +25,8 @@ FEATURES = Parameter(
 OWN = "own"  # how a result records an array or a frame
 NO_VARIETY = "The features are the same for every node. Give some that vary, or none."
 BYTES_PER_VALUE = 48
-SPARSE = 1 / 3  # a table with a smaller share of filled cells, none negative, holds counts
+SPARSE = 1 / 3  # a wide table with a smaller share of filled cells, none negative, holds counts
+FEW_COLUMNS = 10
 SAME_UNIT = 5  # the largest ratio between the spreads of columns that are taken to share a unit
 
 
@@ -86,7 +87,8 @@ def node_features(graph: Graph, given: Any, keep_counts: bool = False) -> Featur
 def _are_counts(values: Any) -> bool:
     filled = values.data if issparse(values) else values[values != 0]
     is_sparse = 0 < len(filled) < SPARSE * values.shape[0] * values.shape[1]
-    return is_sparse and bool(np.isfinite(filled).all() and filled.min() >= 0)
+    is_wide = values.shape[1] > FEW_COLUMNS
+    return is_wide and is_sparse and bool(np.isfinite(filled).all() and filled.min() >= 0)
 
 
 def _counts(values: Any) -> csr_array:

@@ -21,8 +21,8 @@ DENSE = 0.4  # the share of all pairs from which weights are taken for correlati
 def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
     """Find camps by signed modularity, unless shuffled signs give camps as good."""
     n, positive = signed.shape[0], positive_part(signed)
-    # With so many distinct positive weights at each node, the negative ones add nothing.
-    if signed.nnz > DENSE * n**2 and positive.nnz > STRONGEST * n and np.ptp(positive.data):
+    # Correlations have consistent signs even in noise, and their positive weights say it all.
+    if n > STRONGEST and signed.nnz > DENSE * n**2 and len(np.unique(positive.data)) > STRONGEST:
         note = (
             f"The weights were taken for correlations: each node's {STRONGEST} strongest decided."
         )
