@@ -67,6 +67,14 @@ def test_features_of_noise_cost_nothing_and_make_nothing(rng, columns):
     assert not ct.hierarchy(nx.gnm_random_graph(300, 1500, 0), features=noise).levels
 
 
+def test_faint_features_do_not_undo_a_clear_graph_and_clear_ones_lead_a_random_one(rng):
+    graph, truth = sbm(n=300, k=3, p_in=0.12, p_out=0.015, seed=0)
+    faint = np.eye(3)[truth.labels] + rng.normal(size=(300, 3))
+    assert ari(ct.detect(graph, features=faint), truth) > 0.95
+    words = rng.random((300, 300)) < 0.02 + 0.1 * (truth.labels[:, None] == np.arange(300) % 3)
+    assert ari(ct.detect(nx.gnm_random_graph(300, 1200, 0), features=words), truth) > 0.85
+
+
 @pytest.mark.parametrize("share_linked", [0, 0.9])
 def test_features_carry_nodes_without_edges(rng, share_linked):
     graph, truth = sbm(n=150, k=3, p_in=0.3, p_out=0.02, seed=0)

@@ -10,6 +10,7 @@ from scipy.special import ndtri_exp
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.eigen import one_blas_thread
 
+MANY_DIMENSIONS = 20  # from here on, runs do not agree on the tiles of one cloud
 FEW_DIMENSIONS = 7  # in more, other groups fill any tube between two
 TYPICAL_Z = 3.0  # the median depth between the tiles of one cloud stays below this
 THINNER = 1.35  # points in a valley lie this much further apart than on its two sides

@@ -1,46 +1,78 @@
 """One graph from the links and the nodes' features."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, issparse, triu
 
-from coterie.algorithms.kinds.cloud import Valleys
+from coterie.algorithms.kinds.cloud import MANY_DIMENSIONS, Valleys
 from coterie.algorithms.kinds.held_out import CLEAR_Z, held_out_fit
 from coterie.algorithms.kinds.profiles import DIMENSIONS, blurred, leading_components, tf_idf
 from coterie.algorithms.kinds.step import Step
 from coterie.algorithms.shared.louvain import louvain
 from coterie.core.arrays import Floats, Mask
 from coterie.core.numerics.nearest import neighbour_count, neighbour_graph, unit_rows
+from coterie.metrics import ari
 
 SMOOTHING = 2.0  # the say of many neighbours in a node's features, against 1 for its own
 HALF_DEGREE = 10  # so many neighbours have half of that say
+REPEATABLE = 0.7
+MARGIN = 1.1  # of a singular value over that of shuffled columns
 SAMPLED_EDGES = 50_000
 
 
 def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> Step:
     """Join the links to a graph of nearest neighbours, as far as the features deserve it."""
-    points = _points(features, rng)
-    degrees = np.diff(links.indptr)
-    if _agreement(links, points, rng) > CLEAR_Z:
-        walk = diags_array(1 / links.sum(axis=1).clip(1e-300)) @ links
-        points = points + (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None] * (walk @ points)
-        nearest = _nearest(
-            unit_rows(points) if issparse(features) else points, issparse(features), rng
-        )
-        return Step(_mixed(links, nearest), ["Linked nodes have like features, so both counted."])
-    nearest = _nearest(points, issparse(features), rng)
-    if not links.nnz or not held_out_fit([triu(links, format="coo")], rng).is_clear[0]:
-        partitions = (louvain(nearest, rng, resolution) for resolution in (0.1, 0.3, 1))
-        valleys = Valleys(points, nearest, rng)
-        if nearest.nnz and max(map(valleys.evidence, partitions)) > valleys.needed:
+    points, by_angle = _points(features, rng), issparse(features)
+    degrees, nearest = np.diff(links.indptr), _nearest(points, by_angle, rng)
+    if _agreement(links, points, rng) <= CLEAR_Z:
+        is_clear = links.nnz and held_out_fit([triu(links, format="coo")], rng).is_clear[0]
+        if not is_clear and _have_groups(features, points, nearest, rng):
             note = "The features have groups and the links show none, so the features led."
             return Step(_mixed(links, nearest, 0.1), [note])
-    note = "Linked nodes' features are no more alike than chance, so they only placed lone nodes."
-    return Step(
-        links + _of_lone_nodes(nearest, degrees == 0) * np.median(links.data if links.nnz else 1),
-        [note],
-    )
+        note = (
+            "Linked nodes' features are no more alike than chance, so they only placed lone nodes."
+        )
+    elif _repeatability(links, rng) > REPEATABLE and not _have_groups(
+        features, points, nearest, rng
+    ):
+        note = "The links have clear groups and the features none, so they only placed lone nodes."
+    else:
+        walk = diags_array(1 / links.sum(axis=1).clip(1e-300)) @ links
+        points = points + (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None] * (walk @ points)
+        nearest = _nearest(unit_rows(points) if by_angle else points, by_angle, rng)
+        return Step(_mixed(links, nearest), ["Linked nodes have like features, so both counted."])
+    usual = np.median(links.data) if links.nnz else 1
+    return Step(links + usual * _of_lone_nodes(nearest, degrees == 0), [note])
+
+
+def _repeatability(links: csr_array, rng: np.random.Generator) -> float:
+    """The mean adjusted Rand index between runs of Louvain's method."""
+    runs = [louvain(links, rng) for _ in range(3)]
+    return float(np.mean([ari(one, other) for one, other in combinations(runs, 2)]))
+
+
+def _have_groups(
+    features: Any, points: Floats, nearest: csr_array, rng: np.random.Generator
+) -> bool:
+    """In few dimensions that takes a valley. In many, columns that vary together are enough."""
+    if not nearest.nnz:
+        return False
+    if issparse(features):
+        table = tf_idf(features, floor=1)
+        arrays = table.data, rng.permutation(table.indices), table.indptr
+        return _spread(table, 1, rng) > MARGIN * _spread(csr_array(arrays, table.shape), 1, rng)
+    valleys = Valleys(points, nearest, rng)
+    if valleys.dimensions >= MANY_DIMENSIONS:
+        return _spread(features, 0, rng) > MARGIN * _spread(rng.permuted(features, axis=0), 0, rng)
+    partitions = (louvain(nearest, rng, resolution) for resolution in (0.1, 0.3, 1))
+    return max(map(valleys.evidence, partitions)) > valleys.needed
+
+
+def _spread(table: Any, component: int, rng: np.random.Generator) -> float:
+    """A singular value. The first of a table that is not centred is only its mean."""
+    return float(np.linalg.norm(leading_components(table, rng, component + 1)[:, -1]))
 
 
 def _points(features: Any, rng: np.random.Generator) -> Floats:

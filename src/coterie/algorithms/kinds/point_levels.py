@@ -5,7 +5,7 @@ Runs agree well on the tiles of a smooth cloud. Only the points show that nothin
 
 import numpy as np
 
-from coterie.algorithms.kinds.cloud import FEWEST, THINNER, Valleys
+from coterie.algorithms.kinds.cloud import FEWEST, MANY_DIMENSIONS, THINNER, Valleys
 from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.linkage import labels_after
@@ -16,7 +16,6 @@ from coterie.core.arrays import Floats, Ints
 TESTED_SPLITS = (0, 1, 2, 3, 5, 7, 11, 15, 23, 31)  # counted from the top of the tree
 MOST_SPLITS = 40
 FEW = 6  # so few communities may just be too small to show their valleys
-MANY_DIMENSIONS = 20  # from here on, runs do not agree on the tiles of one cloud
 NEEDED_SKEW = 3.4  # standard errors
 VALLEY_ERROR = 0.4  # about how much the deepest valley of one cloud varies by chance
 
