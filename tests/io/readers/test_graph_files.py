@@ -264,7 +264,7 @@ BANNER = "%%MatrixMarket matrix coordinate real general\n"
     [
         ("a.gml", SAMPLES["labels.gml"][:-5], "cut short"),
         ("a.gml", "graph [\nnode [ id 1 ]\nnode [ id 1 ] ]", "Line 3 repeats"),
-        ("a.gml", "graph [\nedge [ source 1 target 2 value inf ] ]", "Line 2"),
+        ("a.gml", "graph [\nedge [ source 1 target 2 value 1e999 ] ]", "Line 2"),
         ("a.graphml", SAMPLES["default.graphml"][:-20], "cut short"),
         ("a.gexf", "<gexf></gexf>", "no nodes"),
         ("a.net", "*Vertices 2\n1 a\n", "cut short"),

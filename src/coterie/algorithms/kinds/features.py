@@ -60,9 +60,11 @@ def _have_groups(
     if not nearest.nnz:
         return False
     if issparse(features):
-        table = tf_idf(features, floor=1)
-        arrays = table.data, rng.permutation(table.indices), table.indptr
-        return _spread(table, 1, rng) > MARGIN * _spread(csr_array(arrays, table.shape), 1, rng)
+        entries = features.tocoo()
+        ends = entries.row, rng.permutation(entries.col)
+        shuffled = csr_array((entries.data, ends), features.shape)
+        own, chance = (_spread(tf_idf(each, floor=1), 1, rng) for each in (features, shuffled))
+        return own > MARGIN * chance
     valleys = Valleys(points, nearest, rng)
     if valleys.dimensions >= MANY_DIMENSIONS:
         return _spread(features, 0, rng) > MARGIN * _spread(rng.permuted(features, axis=0), 0, rng)
