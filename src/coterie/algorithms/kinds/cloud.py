@@ -50,10 +50,14 @@ class Valleys:
 
     def are_tiles(self, labels: Ints) -> bool:
         """Whether most neighbouring communities have no valley between them."""
+        return self.depth_quantile(labels, 0.5) < TYPICAL_Z
+
+    def depth_quantile(self, labels: Ints, share: float) -> float:
+        """Over a sample of the pairs of neighbouring communities."""
         pairs = self._between(labels, np.ones(self.edges.nnz))[0]
         some = slice(None, None, pairs.nnz // SAMPLED_PAIRS + 1)
         depths = self._depths(labels, pairs.row[some], pairs.col[some])
-        return bool(pairs.nnz and np.median(depths) < TYPICAL_Z)
+        return float(np.quantile(depths, share)) if pairs.nnz else np.inf
 
     def are_apart(self, labels: Ints) -> bool:
         """Whether every two neighbouring communities have a valley between them."""

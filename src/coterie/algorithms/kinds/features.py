@@ -40,7 +40,8 @@ def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> S
         note = "The links have clear groups and the features none, so they only placed lone nodes."
     else:
         walk = diags_array(1 / links.sum(axis=1).clip(1e-300)) @ links
-        points = points + (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None] * (walk @ points)
+        say = (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None]
+        points = (points + say * (walk @ points)) / (1 + say)
         nearest = _nearest(unit_rows(points) if by_angle else points, by_angle, rng)
         return Step(_mixed(links, nearest), ["Linked nodes have like features, so both counted."])
     usual = np.median(links.data) if links.nnz else 1

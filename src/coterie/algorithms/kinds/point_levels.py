@@ -47,6 +47,9 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
         if not 1 < n - cut <= FEW or thinning(thinnest) >= THINNER:
             coarser = range(max(cut, top - MOST_SPLITS), thinnest)
             cut = next((each for each in coarser if valleys.are_apart(labels(each))), thinnest)
+    for level in (each for each in others if top - MOST_SPLITS <= each.cut):
+        if level.cut < cut and valleys.depth_quantile(labels(level.cut), 0.25) > valleys.needed:
+            cut = level.cut
     # Groups that touch are less stable than those that do not, but a valley is proof enough. It
     # must be thin, since two arcs of a ring also show one along their chord.
     thin = (at for at in range(max(top - MOST_SPLITS, n_below), cut) if thinning(at) >= THINNER)

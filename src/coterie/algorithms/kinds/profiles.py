@@ -9,8 +9,8 @@ from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Floats
 from coterie.core.numerics.eigen import one_blas_thread
 
-DIMENSIONS, LEAST_DIMENSIONS = 50, 10
-BLUR = 0.3
+DIMENSIONS, LEAST_DIMENSIONS = 50, 40
+BLUR = 0.25
 OVERSAMPLING, POWER_STEPS = 15, 5
 
 
