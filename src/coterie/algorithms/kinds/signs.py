@@ -15,14 +15,16 @@ NEEDED_Z = 3.0
 NEAR_BEST = 0.95  # of the best run's signed modularity, for a run to have a say
 LEAST_SHARE = 0.02
 ADOPTIONS = 3
-DENSE = 0.4  # the share of all pairs from which weights are taken for correlations
+# The share of all pairs from which weights are taken for correlations. Small graphs need more.
+DENSE, COMPLETE = 0.4, 0.9
 
 
 def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
     """Find camps by signed modularity, unless shuffled signs give camps as good."""
     n, positive = signed.shape[0], positive_part(signed)
     # Correlations have consistent signs even in noise, and their positive weights say it all.
-    if n > STRONGEST and signed.nnz > DENSE * n**2 and len(np.unique(positive.data)) > STRONGEST:
+    filled = COMPLETE if positive.nnz <= STRONGEST * n else DENSE
+    if signed.nnz > filled * n * (n - 1) and len(np.unique(positive.data)) > STRONGEST:
         note = (
             f"The weights were taken for correlations: each node's {STRONGEST} strongest decided."
         )

@@ -10,7 +10,7 @@ from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Ints
 
 STRONGEST = 15
-ONE_SIDED = 0.01
+ONE_SIDED = 0.1
 
 
 class Step(NamedTuple):
