@@ -73,7 +73,7 @@ def detect(
         overlap: Give a Cover, in which nodes also join other communities to which they are
             strongly tied. The answer of a method that finds its own overlaps stays as it is.
         device: "gpu" runs a neural method, or a pipeline's dense stages, on a GPU.
-        **parameters: The method's parameters. Those left out are chosen by modularity.
+        **parameters: The method's parameters. Those left out are chosen from their grids.
     """
     result = solve(graph, method, k=k, seed=seed, options=parameters, device=device)
     if isinstance(result, Hierarchy):
