@@ -46,6 +46,7 @@ WITHOUT = {
     "REWIRING_Z": 0,
     "EXCESS_TRIANGLES": np.inf,
     "CHANCE_AGREEMENT": np.inf,
+    "CLUMPS": 0,
 }
 
 

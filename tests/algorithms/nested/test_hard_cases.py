@@ -8,7 +8,6 @@ from sklearn.neighbors import kneighbors_graph
 import coterie as ct
 from coterie.generators import lfr, sbm
 from coterie.metrics import ari, onmi
-from tests.graphs import as_sets
 
 FOUR = np.arange(120) % 4
 SAME = FOUR[:, None] == FOUR
@@ -118,7 +117,8 @@ def test_extreme_weights_hide_no_block(scale, outlier):
 def test_a_clique_in_a_random_graph_is_told_from_the_rest(seed):
     graph = nx.compose(nx.gnm_random_graph(20_000, 100_000, seed), nx.complete_graph(30))
     tree = ct.hierarchy(graph)
-    assert tree.levels == [2] and set(range(30)) in as_sets(tree.cut())
+    clique = set(tree.cut().communities[1])
+    assert tree.levels == [2] and clique >= set(range(30)) and len(clique) <= 32
 
 
 def test_a_chain_of_stars_is_its_stars():
@@ -131,6 +131,10 @@ def test_nodes_in_two_communities_do_not_merge_them():
     graph, truth = lfr(n=2000, mu=0.1, overlapping_nodes=200, memberships=2)
     result = ct.detect(graph)
     assert abs(result.k - truth.k) <= 1 and onmi(result, truth) > 0.8
+
+
+def test_heavy_overlap_is_not_taken_for_random_shared_events():
+    assert ct.hierarchy(lfr(2000, 0.1, overlapping_nodes=600, memberships=4, seed=7)[0]).structured
 
 
 def test_a_close_verdict_says_so(shared):

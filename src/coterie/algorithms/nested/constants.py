@@ -34,10 +34,11 @@ SMALL_GROUP_NATS = 5.0  # the description length that the map equation may add w
 UNANIMOUS = 0.98  # the stability that needs no other test
 REWIRING_Z = 1.8  # standard deviations of modularity above rewired graphs
 EXCESS_TRIANGLES = 1.05  # triangles over those that the communities explain
-CHANCE_AGREEMENT = 2.8  # over the cube root of n, the coarse agreement that noise stays below
+CHANCE_AGREEMENT = 2.8  # over the cube root of n: noise with triangles has less coarse agreement
+CLUMPS = 0.86  # the stability that the small clumps of such noise stay below
 CHEAP_CUT = 0.5  # the modularity from which unstable boundaries are gradual rather than faint
 
 # Confidence
 SAMPLES = (32, 128)  # for each level: the fewest, on a large graph, and the most
-CHAIN = 12  # the sweeps of the Gibbs sampler behind each
+CHAIN = 8  # the sweeps of the Gibbs sampler behind each
 STUCK = 0.1  # a chain is stuck if its gain falls short of the level's by this share

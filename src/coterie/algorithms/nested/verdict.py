@@ -46,7 +46,7 @@ def weigh_evidence(network: Network, found: Levels, core_of: Ints, state: State)
     if evidence.margin <= 0 or stability >= constants.SHARP:
         return evidence
     coarse = _against_chance_agreement(found.coarse_agreement, network.n)
-    is_weaker = coarse.margin < min(evidence.margin, 3)
+    is_weaker = stability < constants.CLUMPS and coarse.margin < min(evidence.margin, 3)
     if is_weaker and _has_dependent_edges(network, tree.labels(cut)[core_of], state):
         evidence = coarse
     if evidence.margin > 0 and tree.modularity[cut] >= constants.CHEAP_CUT:
