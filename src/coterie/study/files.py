@@ -14,7 +14,7 @@ from coterie.io import read, read_groups
 from coterie.io.atomic import expanded
 from coterie.study.grids import as_list
 from coterie.study.jobs import digest_of
-from coterie.study.packing import storable
+from coterie.study.packing import checked_unsigned, storable
 from coterie.study.sources import Labelled, Source
 
 READING_OPTIONS = tuple(set(inspect.signature(read).parameters) - {"graph", "nodes"})
@@ -95,7 +95,7 @@ def _file_source(folder: Path, path: Path, truth: Path | None, options: dict[str
         encoding = options.get("encoding", "utf-8")
         try:
             with spelled_as_flags(False):  # a specification holds keywords, wherever it is run
-                graph = read(path, **options)
+                graph = checked_unsigned(read(path, **options), path.name)
                 return graph, read_groups(truth, graph, encoding=encoding) if truth else None
         finally:
             if not (path.exists() and (truth or path).exists()) or fingerprint() != digest:

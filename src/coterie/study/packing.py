@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Ints, frozen
 from coterie.core.cover import Cover
+from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.partition import Partition
@@ -53,6 +54,13 @@ class PackedGraph(NamedTuple):
         entries = np.tile(weights, 2), (ends[::-1].ravel(), ends.ravel())
         graph = Graph(nodes, csr_array(entries, shape=(self.n_nodes,) * 2))
         return graph, None if self.truth is None else _unpacked_truth(self.truth, nodes)
+
+
+def checked_unsigned(graph: Graph, name: str) -> Graph:
+    """The graph, or an error if packing it would lose its negative edges."""
+    if graph.signed:
+        raise InputError(f"{name} has negative edges, which a study cannot hold. Remove them.")
+    return graph
 
 
 def packed_communities(result: Partition | Cover, nodes: Nodes) -> bytes:

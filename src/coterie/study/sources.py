@@ -13,7 +13,7 @@ from coterie.generators import Recipe, block_models, lfr_benchmark
 from coterie.io import read, read_groups
 from coterie.study.grids import as_list, grid
 from coterie.study.jobs import digest_of, seed_of
-from coterie.study.packing import PackedGraph, storable
+from coterie.study.packing import PackedGraph, checked_unsigned, storable
 
 Labelled: TypeAlias = tuple[Graph, Partition | Cover | None]
 
@@ -70,7 +70,7 @@ def from_objects(graphs: Any) -> list[Source]:
 
 def _object_source(name: str, value: Any) -> Source:
     given, groups = value if isinstance(value, tuple) and len(value) == 2 else (value, None)
-    graph = read(given)
+    graph = checked_unsigned(read(given), name)
     if isinstance(groups, Partition | Cover) and set(groups.nodes) - set(graph.nodes):
         raise InputError(f"The truth of {name} has nodes that its graph lacks. Match them.")
     truth = None if groups is None else read_groups(groups, graph)
