@@ -1,5 +1,6 @@
-"""Every constant of the default method that was chosen by measurement.
+"""The constants of the default method that were chosen by measurement.
 
+Numerical guards, limits on work and the shapes of formulas stay beside their code.
 `python -m benchmarks.constants FOLDER` shows what each is worth.
 """
 

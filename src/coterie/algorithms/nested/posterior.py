@@ -40,9 +40,11 @@ def posterior_samples(analysis: Analysis, level: Level, count: int, state: State
         samples[number] = chain(own, number)[0] if is_stuck else labels
 
     # Having no communities bears out the components of noise, but no community of a level.
-    samples, own_gain = np.tile(pieces(network), (count, 1)), chain(own, count)[1]
+    samples = np.tile(pieces(network), (count, 1))
     structured = round(count * analysis.evidence.chance_of_structure)
     if analysis.levels:
         samples[structured:] = np.arange(network.n)
-    parallel_map(sample, range(structured if len(runs) else 0))
+    if structured and len(runs):
+        own_gain = chain(own, count)[1]
+        parallel_map(sample, range(structured))
     return samples
