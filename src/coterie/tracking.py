@@ -76,7 +76,7 @@ class Timeline:
 
         sizes = [len(partition.nodes) for partition in self.partitions]
         columns = {
-            "time": np.repeat(Nodes(self.times).array, sizes).tolist(),
+            "time": np.repeat(Nodes.of(self.times).array, sizes).tolist(),
             "node": np.concatenate([partition.nodes.array for partition in self.partitions]),
             "community": np.concatenate(self.labels),
         }

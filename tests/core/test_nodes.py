@@ -8,7 +8,7 @@ names = st.integers() | st.text("07a", max_size=3) | st.tuples(st.integers(0, 3)
 
 
 def in_order(values):
-    nodes = Nodes(values)
+    nodes = Nodes.of(values)
     return nodes.array[nodes.order].tolist()
 
 
@@ -18,7 +18,7 @@ def test_the_order_and_the_shuffle_depend_on_the_names_alone(values, random):
     assert in_order(moved) == in_order(values)
     first, second = (
         nodes.array[nodes.shuffled(np.random.default_rng(0))].tolist()
-        for nodes in (Nodes(values), Nodes(moved))
+        for nodes in (Nodes.of(values), Nodes.of(moved))
     )
     assert first == second and set(first) == set(values)
 
@@ -33,7 +33,7 @@ def test_shorter_names_come_first():
 
 
 def test_tuples_stay_whole_names():
-    nodes = Nodes([(0, 1), (1, 1)])
+    nodes = Nodes.of([(0, 1), (1, 1)])
     assert nodes.array.shape == (2,)
     assert nodes.positions == {(0, 1): 0, (1, 1): 1}
     assert Nodes.of(nodes) is nodes

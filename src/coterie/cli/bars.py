@@ -2,10 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from threading import Timer
 
 from rich.console import Console, RenderableType
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    ProgressColumn,
+    Task,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+)
+from rich.text import Text
 
 from coterie.cli.terminal import printable
 from coterie.core import progress
@@ -19,6 +29,16 @@ class _CursorKeepingConsole(Console):
         return False
 
 
+class _TimeLeftColumn(ProgressColumn):
+    """From the pace since the start. Rich's own forgets a step that advances once in minutes."""
+
+    def render(self, task: Task) -> Text:
+        if not (task.completed and task.remaining and task.elapsed):
+            return Text()
+        seconds = round(task.elapsed * task.remaining / task.completed)
+        return Text(f"about {timedelta(seconds=seconds)} left", "progress.remaining")
+
+
 class Bars(Progress):
     def __init__(self) -> None:
         super().__init__(
@@ -26,6 +46,7 @@ class Bars(Progress):
             BarColumn(),
             TaskProgressColumn(),
             TimeElapsedColumn(),
+            _TimeLeftColumn(),
             console=_CursorKeepingConsole(stderr=True),
             transient=True,
             redirect_stdout=False,

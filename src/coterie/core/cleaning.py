@@ -7,16 +7,20 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, csr_array, issparse
 
+from coterie.core.arcs import ROUNDING, require_finite, sum_arcs
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError, TooLargeError
 from coterie.core.graph import Graph, Reading
 from coterie.core.kinds import Coded, Edges
 from coterie.core.nodes import Nodes
+from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.memory import require_memory
+from coterie.core.row_blocks import adjacency_by_blocks
 from coterie.core.spelling import option
 
-MAX_EDGES = 2**30 - 1  # both directions of every edge have a 32-bit index
-ROUNDING = 1e-12  # relative
+MAX_EDGES = 2**30 - 1  # of a graph that is built whole; both directions have a 32-bit index
+WHOLE_ROW_BYTES = 100  # that each of its rows takes meanwhile
 
 
 def graph_from_edges(
@@ -36,24 +40,33 @@ def graph_from_edges(
     once. Loops and zero weights are dropped, and their nodes kept.
     """
     nodes, rows = Nodes.of(names), len(sources)
-    if rows > MAX_EDGES:
-        raise TooLargeError(f"The graph has {rows:,} rows, and the limit is {MAX_EDGES:,}.")
     sources, targets = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
-    weights = np.ones(rows) if weights is None else np.asarray(weights, np.float64)
-    if not (is_finite := np.isfinite(weights)).all():
-        row = int(is_finite.argmin())
+    weights = scratch.unit_weights(rows) if weights is None else np.asarray(weights, np.float64)
+    lightest, heaviest = scratch.extremes(weights)
+    if not -np.inf < lightest or not heaviest < np.inf:
+        row = int(np.isfinite(weights).argmin())
         raise InputError(
             f"{locate(row)} ({nodes[sources[row]]!r} to {nodes[targets[row]]!r}) has the weight "
             f"{weights[row]:g}. Weights must be finite. Mend or remove it."
         )
+    if 2 * rows >= scratch.LEAN and lightest >= 0 and not directed and layers is None:
+        net, n_kept, n_arcs, mirrored = adjacency_by_blocks(len(nodes), sources, targets, weights)
+        n_loops = sum(int((sources[at] == targets[at]).sum()) for at in scratch.blocks(rows))
+        counts = rows, n_loops, n_kept, n_arcs, net.nnz // 2
+        return Graph(nodes, net, _counted(reading or Reading(), *counts, mirrored, False))
+    plain = option(directed=False, layer_column="none")
+    cure = f"Only plain edges can go to disk. Drop the negative ones, or pass {plain}."
+    if rows > MAX_EDGES:
+        raise TooLargeError(f"The graph has {rows:,} rows, and the limit is {MAX_EDGES:,}. {cure}")
+    require_memory(WHOLE_ROW_BYTES * rows, "A graph with direction, signs or layers", cure)
+    weights = np.ascontiguousarray(weights)
     loops = sources == targets
     given, kept = Edges(sources, targets, weights, directed, layers), ~loops & (weights != 0)
     given = given if kept.all() else given.take(kept)
-    arcs = _summed(len(nodes), *given[:3])
+    arcs = sum_arcs(len(nodes), *given[:3])
     mirrored = _symmetrise(arcs)
     net = arcs if mirrored else arcs + arcs.T
-    if not np.isfinite(net.data).all():
-        raise InputError("The weights of one pair add up to infinity. Divide all by a constant.")
+    require_finite(net)
     n_kept, ties = len(given.sources), None
     n_arcs, n_pairs = arcs.nnz, net.nnz // 2
     is_signed = given.weights.min(initial=0) < 0
@@ -71,25 +84,37 @@ def graph_from_edges(
         entries = arcs.tocoo()
         ties = Edges(entries.row, entries.col, entries.data, True)
     reading, n_loops = reading or Reading(), int(loops.sum())
-    n_distinct = n_arcs if mirrored or directed else n_pairs
     if is_signed and ties and (cancelled := (n_arcs if directed else n_pairs) - len(ties.sources)):
         note = f"Pairs whose rows add up to 0, and so have no edge: {cancelled:,}."
         reading = replace(reading, notes=(*reading.notes, note))
-    counted = replace(
+    counted = _counted(reading, rows, n_loops, n_kept, n_arcs, n_pairs, mirrored, directed)
+    return Graph(nodes, positive_part(net) if is_signed else net, counted, ties=ties)
+
+
+def _counted(
+    reading: Reading,
+    rows: int,
+    n_loops: int,
+    n_kept: int,
+    n_arcs: int,
+    n_pairs: int,
+    mirrored: bool,
+    directed: bool,
+) -> Reading:
+    return replace(
         reading,
         rows=rows,
         loops=n_loops,
         zero_weights=rows - n_loops - n_kept,
-        repeats=n_kept - n_distinct,
+        repeats=n_kept - (n_arcs if mirrored or directed else n_pairs),
         mirrored=n_pairs if mirrored else 0,
         both_ways=0 if mirrored else n_arcs - n_pairs,
     )
-    return Graph(nodes, positive_part(net) if is_signed else net, counted, ties=ties)
 
 
 def arc_matrix(edges: Edges, n: int) -> csr_array:
     """The signed weight from each node to each, over all layers. An undirected edge is two arcs."""
-    arcs = _summed(n, *edges[:3])
+    arcs = sum_arcs(n, *edges[:3])
     return arcs if edges.directed else arcs + arcs.T
 
 
@@ -148,10 +173,11 @@ def _copy_if_clean(matrix: csr_array) -> tuple[Floats, Ints, Ints] | None:
     """The arrays of a matrix that needs no cleaning, which spares a large one two conversions."""
     if not 0 < matrix.nnz <= 2 * MAX_EDGES:
         return None
-    weights = matrix.data.astype(np.float64)
+    lightest, heaviest = scratch.extremes(matrix.data)
+    is_unit = lightest == heaviest == 1
+    weights = scratch.unit_weights(matrix.nnz) if is_unit else matrix.data.astype(np.float64)
     indices, indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    sound = weights.min() > 0 and weights.max() < np.inf
-    sound = sound and _is_symmetric(indptr, indices, weights, 0.0)
+    sound = lightest > 0 and heaviest < np.inf and _is_symmetric(indptr, indices, weights, 0.0)
     return (weights, indices, indptr) if sound else None
 
 
@@ -176,21 +202,6 @@ def _symmetrise(arcs: csr_array) -> bool:
         return False
     arcs.data = np.maximum(arcs.data, arcs.T.tocsr().data)
     return True
-
-
-def _summed(n: int, sources: Ints, targets: Ints, weights: Floats) -> csr_array:
-    arcs = csr_array((weights, (sources, targets)), shape=(n, n))
-    if arcs.nnz < len(weights) and (weights != np.round(weights)).any():
-        # Rounding depends on the order of a sum of three or more, so those go from light to heavy.
-        merged = np.bincount(sources, minlength=n) - np.diff(arcs.indptr)
-        rows = np.flatnonzero((merged > 1)[sources])
-        rows = rows[np.argsort(weights[rows])]
-        places = csr_array((np.arange(arcs.nnz, dtype=np.int32), arcs.indices, arcs.indptr), (n, n))
-        if len(rows):
-            entries = places[sources[rows], targets[rows]]
-            arcs.data[entries] = 0
-            np.add.at(arcs.data, entries, weights[rows])
-    return arcs
 
 
 @kernel

@@ -12,6 +12,8 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.kinds import Edges, Modes, Points
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.disjoint_sets import connected_pieces
+from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.scratch import extremes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +42,7 @@ class Graph:
 
     The matrix has positive float64 weights, sorted int32 indices and an empty diagonal. It holds
     the sum over both directions and all layers, where that is above 0. `edges` has them apart.
+    With millions of edges, weights that are all 1 take no memory, and the arrays may be on disk.
     """
 
     nodes: Nodes
@@ -83,17 +86,17 @@ class Graph:
     @cached_property
     def weighted(self) -> bool:
         """Whether any edge has a weight other than 1."""
-        return bool((self.adjacency.data != 1).any())
+        return extremes(self.adjacency.data) != (1, 1)
 
     @cached_property
     def strengths(self) -> Floats:
         """The total weight at each node."""
-        return self.adjacency @ np.ones(self.n_nodes)
+        return row_sums(self.adjacency.indptr, self.adjacency.data)
 
     @cached_property
     def summable(self) -> "Graph":
         """The graph, with its weights scaled down if their sums or products could overflow."""
-        heaviest = self.adjacency.data.max(initial=0)
+        heaviest = extremes(self.adjacency.data)[1]
         return self if heaviest < 1e100 else replace(self, adjacency=self.adjacency / heaviest)
 
     @cached_property
@@ -112,10 +115,21 @@ class Graph:
         return f"<Graph: {self.n_nodes:,} nodes, {self.n_edges:,} {edges}>"
 
 
+@kernel
+def row_sums(indptr: Ints, weights: Floats) -> Floats:
+    sums = np.empty(len(indptr) - 1)
+    for node in range(len(sums)):
+        total = 0.0
+        for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
+            total += weights[edge]
+        sums[node] = total
+    return sums
+
+
 def adjacency_view(graph: Graph, order: Ints, weighted: bool) -> csr_array:
     """A private copy of the adjacency matrix, on the nodes of `order`."""
     view = graph.adjacency[order][:, order]
     view.sort_indices()
-    weights = view.data if weighted else np.ones(view.nnz)
+    weights = view.data.astype(np.float64, copy=False) if weighted else np.ones(view.nnz)
     arrays = weights, view.indices.astype(np.int32), view.indptr.astype(np.int32)
     return csr_array(arrays, shape=view.shape)

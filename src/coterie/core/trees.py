@@ -68,9 +68,10 @@ def clusters_after(merges: Ints, n: int, steps: int) -> Ints:
     return top[:n]
 
 
-def joined_weights(merges: Ints, adjacency: csr_array) -> Floats:
+def joined_weights(merges: Ints, matrix: csr_array | tuple[Ints, Ints, Floats]) -> Floats:
     """The weight of the edges between the two sides of each merge of a whole tree."""
-    return _joined_weights(merges, adjacency.indptr, adjacency.indices, adjacency.data)
+    rows = matrix if isinstance(matrix, tuple) else (matrix.indptr, matrix.indices, matrix.data)
+    return _joined_weights(merges, *rows)
 
 
 def modularity_by_k(merges: Ints, adjacency: csr_array) -> Floats:

@@ -214,7 +214,7 @@ def _tree(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
 def _graph(archive: ZipFile, manifest: dict[str, Any]) -> Graph:
     names = _member(archive, "nodes.json")
     _require(isinstance(names, list) and names, "it has no nodes")
-    nodes, n = Nodes(decoded(names)), len(names)
+    nodes, n = Nodes.of(decoded(names)), len(names)
     _require(len(set(nodes)) == n, "two nodes have one name")
     members, attributes = manifest["members"], None
     if "attributes.json" in members:

@@ -9,6 +9,7 @@ from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
 from coterie.core.kinds import Modes
 from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.scratch import blocks
 
 # Trees and small rings have two sides by accident. Each further cycle halves the odds of that.
 CONVINCING_CYCLES = 5
@@ -21,7 +22,10 @@ def with_modes(graph: Graph, modes: Modes) -> Graph:
 def with_modes_of_columns(graph: Graph, ends: Ints, titles: Sequence[str]) -> Graph:
     """Two columns that have no name in common are two modes, unless that may be an accident."""
     sides = np.zeros(graph.n_nodes, np.int8)
-    sides[ends[1]] = 1
+    for block in blocks(ends.shape[1]):
+        sides[ends[1, block]] = 1
+        if sides[ends[0, block]].any():
+            return graph
     if sides[ends[0]].any() or not _has_many_cycles(graph):
         return graph
     return with_modes(graph, Modes(Modes.of((), (), titles).titles, sides, tuple(graph.nodes)))
@@ -79,8 +83,8 @@ def _side_sizes(graph: Graph) -> tuple[int, int] | None:
 def _sides(indptr: Ints, indices: Ints) -> Ints:
     """0 or 1 for each node, so that every edge joins a 0 to a 1. Empty if that is impossible."""
     n = len(indptr) - 1
-    sides = np.full(n, -1, np.int64)
-    stack = np.empty(n, np.int64)
+    sides = np.full(n, -1, np.int8)
+    stack = np.empty(n, np.int32)
     for start in range(n):
         if sides[start] >= 0:
             continue

@@ -81,7 +81,7 @@ def membership_on(value: Any, nodes: Nodes) -> csr_array:
 
 def _from_lists(groups: list[Any]) -> Grouping:
     groups = [unique for group in groups if (unique := dict.fromkeys(group))]
-    nodes = Nodes(dict.fromkeys(chain.from_iterable(groups)))
+    nodes = Nodes.of(dict.fromkeys(chain.from_iterable(groups)))
     members = (np.array([nodes.positions[name] for name in group]) for group in groups)
     return Grouping(nodes, membership_matrix(members, len(nodes)), listed=True)
 
@@ -138,13 +138,13 @@ def aligned(
     order = next((x.nodes for x in (a, b) if isinstance(x, Partition | Cover | Hierarchy)), None)
     first = grouping(a, order)
     if order is None and not first.listed and isinstance(a, list | tuple | np.ndarray):
-        order = Nodes(range(len(a)))  # two rows of labels must be equally long
+        order = Nodes.of(range(len(a)))  # two rows of labels must be equally long
     second = grouping(b, order)
     if nodes is not None:
-        scope = Nodes(dict.fromkeys(nodes))
+        scope = Nodes.of(dict.fromkeys(nodes))
         require_common_nodes(scope, first.nodes)
     elif first.listed and second.listed and not as_partitions:
-        scope = Nodes(dict.fromkeys(first.nodes + second.nodes))
+        scope = Nodes.of(dict.fromkeys(chain(first.nodes, second.nodes)))
     else:
         require_common_nodes(first.nodes, second.nodes)
         scope = _known_to_both(first, second)
@@ -158,7 +158,7 @@ def _known_to_both(first: Grouping, second: Grouping) -> Nodes:
             return other.nodes
     if first.nodes == second.nodes:
         return first.nodes
-    return Nodes(first.nodes.array[_positions(first.nodes, second.nodes) >= 0])
+    return Nodes.of(first.nodes.array[_positions(first.nodes, second.nodes) >= 0])
 
 
 def aligned_covers(

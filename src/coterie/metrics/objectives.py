@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.graph import row_sums
 from coterie.core.numerics.kernel import kernel
 
 
@@ -29,13 +30,11 @@ def seats_of(adjacency: csr_array, membership: csr_array) -> Seats:
 
 def newman_modularity(adjacency: csr_array, labels: Ints) -> float:
     """Newman's Q for labels that are not negative."""
-    total = adjacency.data.sum()
-    if total == 0:
+    strengths = row_sums(adjacency.indptr, adjacency.data)
+    if (total := strengths.sum()) == 0:
         return 0.0
-    ends = np.repeat(labels, np.diff(adjacency.indptr))
-    inside = adjacency.data[ends == labels[adjacency.indices]].sum()
-    shares = np.bincount(ends, adjacency.data) / total
-    return float(inside / total - (shares**2).sum())
+    inside = _weight_inside(adjacency.indptr, adjacency.indices, adjacency.data, labels)
+    return float(inside / total - ((np.bincount(labels, strengths) / total) ** 2).sum())
 
 
 def lazar_modularity(adjacency: csr_array, membership: csr_array) -> float:
@@ -48,6 +47,17 @@ def lazar_modularity(adjacency: csr_array, membership: csr_array) -> float:
     sizes = np.bincount(groups)
     density = np.bincount(groups, inside) / np.maximum(sizes * (sizes - 1), 1)
     return float(np.mean(np.bincount(groups, balance) / sizes * density))
+
+
+@kernel
+def _weight_inside(indptr: Ints, indices: Ints, weights: Floats, labels: Ints) -> float:
+    total = 0.0
+    for node in range(len(labels)):
+        inside = 0.0
+        for edge in range(indptr[node], indptr[node + 1]):
+            inside += weights[edge] * (labels[indices[edge]] == labels[node])
+        total += inside
+    return total
 
 
 @kernel

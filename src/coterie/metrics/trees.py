@@ -38,7 +38,7 @@ def dendrogram_purity(tree: Any, truth: Any) -> float:
     Nodes without a label are left out. The leaves of a linkage matrix are named 0..n-1.
     """
     merges = _merges(tree)
-    leaves = tree.nodes if isinstance(tree, Hierarchy) else Nodes(range(len(merges) + 1))
+    leaves = tree.nodes if isinstance(tree, Hierarchy) else Nodes.of(range(len(merges) + 1))
     membership = membership_on(truth, leaves)
     sizes = cluster_totals(merges, covered(membership).astype(float))[len(leaves) :]
     labels, starts = membership.indices.tolist(), membership.indptr.tolist()

@@ -48,7 +48,7 @@ class PackedGraph(NamedTuple):
 
     def unpacked(self) -> tuple[Graph, Partition | Cover | None]:
         """The graph and its truth."""
-        nodes = Nodes(decoded(json.loads(zlib.decompress(self.nodes))))
+        nodes = Nodes.of(decoded(json.loads(zlib.decompress(self.nodes))))
         ends = _numbers(self.edges).astype(np.int32).reshape(2, -1)
         weights = np.ones(self.n_edges) if self.weights is None else _numbers(self.weights, "<f8")
         entries = np.tile(weights, 2), (ends[::-1].ravel(), ends.ravel())

@@ -189,8 +189,8 @@ def test_tempering_keeps_the_order_of_weights_and_bounds_them(seed):
 @given(seeds)
 def test_rewiring_keeps_degrees_and_weights(seed):
     network = random_network(seed, 30, 0.2)
-    rewired = next(rewiring.rewirings(network, new_state(generator(seed))))
-    before, after = network.adjacency.toarray(), rewired.adjacency.toarray()
+    before = network.adjacency.toarray()
+    after = next(rewiring.rewirings(network, new_state(generator(seed)))).adjacency.toarray()
     assert (after == after.T).all() and not after.diagonal().any()
     assert ((after > 0).sum(axis=1) == (before > 0).sum(axis=1)).all()
     assert sorted(after.ravel()) == sorted(before.ravel())

@@ -21,8 +21,8 @@ VALLEY_ERROR = 0.4  # about how much the deepest valley of one cloud varies by c
 
 
 def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> Analysis:
-    n, top, ensemble = found.network.n, len(found.links), found.ensemble
-    valleys, n_below = Valleys(points, found.network.adjacency, rng), n - ensemble.cores.network.n
+    n, top, ensemble = len(points), len(found.links), found.ensemble
+    valleys, n_below = Valleys(points, found.network().adjacency, rng), n - ensemble.cores.network.n
 
     def labels(cut: int) -> Ints:
         return labels_after(found.links[:cut], n)

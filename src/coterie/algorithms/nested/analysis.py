@@ -1,5 +1,7 @@
 """The steps of the default method, on a network in which every node has an edge."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +11,15 @@ from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.ensemble import Ensemble, run_ensemble
 from coterie.algorithms.nested.levels import find_levels
 from coterie.algorithms.nested.linkage import Rule, linked_within
+from coterie.algorithms.nested.passes import find_cores
 from coterie.algorithms.nested.stability import Level
 from coterie.algorithms.nested.verdict import Evidence, weigh_evidence
 from coterie.algorithms.nested.weights import subtract_background, temper_weights
 from coterie.algorithms.shared.network import Network, representatives
+from coterie.algorithms.shared.shards import on_cluster
 from coterie.core import progress
 from coterie.core.arrays import Ints
+from coterie.core.numerics import scratch
 from coterie.core.numerics.seeds import State, substate
 from coterie.core.numerics.threads import alongside
 
@@ -22,7 +27,7 @@ from coterie.core.numerics.threads import alongside
 class Analysis(NamedTuple):
     """A forest over the nodes, and its levels. A cut is named by the number of links below it."""
 
-    network: Network  # with the weights that the runs saw
+    network: Callable[[], Network]  # with the weights that the runs saw
     ensemble: Ensemble
     links: Ints  # one tree for each component
     candidates: list[Level]  # the best first; they are levels if the evidence is for structure
@@ -37,18 +42,24 @@ class Analysis(NamedTuple):
         return self.levels[0].cut if self.levels else len(self.links)
 
 
-def analyse(network: Network, state: State) -> Analysis:
+def analyse(build: Callable[[], Network], state: State) -> Analysis:
+    """`build` makes the network. A huge one is let go early, and made again if it is needed."""
+    tempered = cache(lambda: temper_weights(build()))
+    network = cache(lambda: subtract_background(tempered()))
     with progress.step("Finding communities", 10) as advance:
-        tempered = temper_weights(network)
-        network = subtract_background(tempered)
-        ensemble = run_ensemble(network, substate(state, 0))
-        cores, core_of = ensemble.cores, ensemble.core_of
-        advance(7)
+        with on_cluster(network()):
+            passes = find_cores(network(), substate(state, 0, 0), advance)
+        cores, core_of = passes.cores, passes.core_of
         # No run divides a core, so inside it the edges alone decide.
-        below, above = alongside(
-            lambda: linked_within(network, core_of, Rule(1 / network.volumes.sum(), 0.5)),
-            lambda: consensus_links(ensemble),
-        )
+        rule = Rule(1 / network().volumes.sum(), 0.5)
+        link_within_cores = cache(lambda: linked_within(network(), core_of, rule))
+        if len(network().indices) >= 16 * scratch.LEAN:
+            link_within_cores()
+            tempered.cache_clear()
+            network.cache_clear()
+        ensemble = run_ensemble(passes, substate(state, 0))
+        advance(2)
+        below, above = alongside(link_within_cores, lambda: consensus_links(ensemble))
         advance(2)
         found = find_levels(Dendrogram(cores, above), ensemble)
         evidence = weigh_evidence(tempered, found, core_of, substate(state, 1))

@@ -9,6 +9,7 @@ from coterie.algorithms.nested.ensemble import Ensemble
 from coterie.algorithms.nested.linkage import best_first
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.chains import agglomerate
+from coterie.core.numerics.scratch import working_copy
 
 UNIT = 32767  # sums of whole numbers are vectorised, and come out alike on every processor
 # Merges go in rounds of falling score, so that a small, distinct group joins a large one late.
@@ -31,7 +32,8 @@ def consensus_links(ensemble: Ensemble) -> Ints:
         constants.COSINE,
         constants.EDGE_VOTE,
     )
-    edges = indptr, indices.copy(), weights.copy()
+    n = len(ensemble.core_of)
+    edges = indptr, working_copy(indices, n), working_copy(weights, n)
     return best_first(*agglomerate(*edges, criterion, floors=FLOORS))
 
 

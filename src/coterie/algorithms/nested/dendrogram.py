@@ -22,22 +22,29 @@ class Dendrogram:
 
     cores: Cores
     links: Ints
+    known_joins: Floats | None = None  # `joins`, if the same merges were weighed in another order
 
     @cached_property
     def merges(self) -> Ints:
         return merges_of(self.links, self.cores.network.n)
 
     @cached_property
+    def joins(self) -> Floats:
+        """The weight between the two sides of each merge."""
+        if self.known_joins is not None:
+            return self.known_joins
+        n, whole = self.cores.network.n, self.merges
+        if len(whole) < n - 1:
+            whole = completed(Tree(whole), n, np.arange(n))[0]
+        return joined_weights(whole, self.cores.network.rows)[: len(self.links)]
+
+    @cached_property
     def tallies(self) -> Floats:
         """A row for each core, and then for the cluster that each merge makes."""
-        network = self.cores.network
-        n, count = network.n, len(self.links)
-        whole = self.merges
-        if count < n - 1:
-            whole = completed(Tree(whole), n, np.arange(n))[0]
-        tallies = np.zeros((n + count, 4))
+        n = self.cores.network.n
+        tallies = np.zeros((n + len(self.links), 4))
         tallies[:n] = planted_partition.tally_communities(self.cores, np.arange(n, dtype=np.int32))
-        tallies[n:, INSIDE] = 2 * joined_weights(whole, network.adjacency)[:count]
+        tallies[n:, INSIDE] = 2 * self.joins
         _add_upwards(self.merges, tallies)
         return tallies
 
@@ -110,7 +117,8 @@ class Dendrogram:
         """The same tree, with the merges of some subtrees moved to the front."""
         if early[: early.sum()].all():
             return self
-        return Dendrogram(self.cores, self.links[np.argsort(~early, kind="stable")])
+        order = np.argsort(~early, kind="stable")
+        return Dendrogram(self.cores, self.links[order], self.joins[order])
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 
 from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.passes import affordable, find_cores
+from coterie.algorithms.nested.passes import Passes
 from coterie.algorithms.nested.planted_partition import (
     description_length_gain,
     modularity,
@@ -17,14 +17,16 @@ from coterie.algorithms.nested.random_start import random_start
 from coterie.algorithms.nested.sampler import anneal_partition
 from coterie.algorithms.nested.subdivision import FEW_SWEEPS
 from coterie.algorithms.shared.contraction import contracted
-from coterie.algorithms.shared.local_moving import MAX_SWEEPS, optimise_whole
+from coterie.algorithms.shared.local_moving import MAX_SWEEPS, optimise_from
 from coterie.algorithms.shared.network import Network, pieces
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.memory import more_memory, require_memory
 from coterie.core.numerics.seeds import State, substate
 from coterie.core.numerics.threads import parallel_map
 
 # The resolution stops falling here, or once a run has this share of the best run's merit.
 LOWEST_RESOLUTION, LEAST_MERIT = 2**-8, 0.05
+BYTES_A_LABEL = 24  # of one core in one run, with the votes and the agreements made from it
 
 
 class Ensemble(NamedTuple):
@@ -46,20 +48,17 @@ class _Run(NamedTuple):
         return max(self.gain, 0) + constants.MODULARITY_VOTE * max(self.modularity, 1e-6)
 
 
-def run_ensemble(network: Network, state: State) -> Ensemble:
-    """Find the cores, and run on them from the top resolution down to where everything merges."""
-    nodes = Cores.of_nodes(network)
-    core_of, top, is_clear = find_cores(nodes, substate(state, 0))
-    cores = nodes.merged(core_of)
-    n_components = pieces(cores.network).max() + 1
-    least, most = constants.RUNS_PER_OCTAVE
-    per_octave = affordable(network, 1 if is_clear else least, most)
+def run_ensemble(passes: Passes, state: State) -> Ensemble:
+    """Run on the cores from the top resolution down to where everything merges."""
+    cores, core_of, top, per_octave = passes
+    n_components, total = pieces(cores.network).max() + 1, cores.network.volumes.sum()
+    least = constants.RUNS_PER_OCTAVE[0]
     runs: dict[Fraction, _Run] = {}
 
     def run(octave: Fraction) -> None:
         """Louvain's method at the resolution top / 2 ** octave, and then the sampler."""
         own = substate(state, octave.denominator, octave.numerator)
-        price = top * 2.0 ** -float(octave) / network.volumes.sum()
+        price = top * 2.0 ** -float(octave) / total
         # The finer run is a window away, so the runs of one window stay independent.
         finer = runs.get(octave - constants.WINDOW) if per_octave < 2 * least else None
         if finer and finer.gain > 0:
@@ -70,7 +69,7 @@ def run_ensemble(network: Network, state: State) -> Ensemble:
             tallies = tally_communities(cores, labels)
         else:
             labels, tallies = anneal_partition(cores, labels, own)
-        gain = description_length_gain(tallies, cores.edge_weight) / network.n
+        gain = description_length_gain(tallies, cores.edge_weight) / len(core_of)
         runs[octave] = _Run(labels, float(gain), float(modularity(tallies)))
 
     def is_last(octave: Fraction) -> bool:
@@ -85,9 +84,11 @@ def run_ensemble(network: Network, state: State) -> Ensemble:
         octaves = min([octaves, *(int(octave) + 1 for octave in filter(is_last, pair))])
         # In a large, clear graph, one test can spare all the runs that would only merge at random.
         if per_octave < least and len(runs) == 2:
-            communities = cores.merged(runs[pair[1]].labels)
-            octaves = octaves if _form_groups(communities, substate(state, 0, 1)) else 2
+            is_nested = _form_groups(cores.merged(runs[pair[1]].labels), substate(state, 0, 1))
+            octaves = octaves if is_nested else 2
     wanted = [Fraction(step, per_octave) for step in range(octaves * per_octave)]
+    step = f"{len(wanted)} runs on {cores.network.n:,} groups of nodes"
+    require_memory(BYTES_A_LABEL * len(wanted) * cores.network.n, step, more_memory())
     stride = constants.WINDOW * per_octave
     chains = [wanted[first::stride] for first in range(stride) if first % per_octave]
     parallel_map(lambda chain: list(map(run, chain)), chains)
@@ -107,4 +108,4 @@ def _form_groups(communities: Cores, state: State) -> bool:
 
 
 def _louvain(network: Network, price: float, state: State, sweeps: int = MAX_SWEEPS) -> Ints:
-    return optimise_whole(network, price, state, sweeps, random_start(network, price, state))
+    return optimise_from(network, price, state, sweeps, random_start(network, price, state))

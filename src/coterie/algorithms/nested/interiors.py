@@ -7,10 +7,14 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from coterie.algorithms.shared.contraction import grouped
-from coterie.algorithms.shared.network import Network, fetch_rows_ahead, offsets
+from coterie.algorithms.shared.network import Network
+from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, visit_rows
+from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
+from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.threads import parallel_map
+from coterie.core.numerics.offsets import batch_bounds, offset_type, offsets
+from coterie.core.numerics.threads import parallel_stream
 
 Outcome = TypeVar("Outcome")
 
@@ -37,47 +41,45 @@ def map_interiors(
     sizes, ends = np.diff(starts), np.bincount(labels, np.diff(network.indptr))
     if chosen is not None:
         members, sizes, ends = members[np.repeat(chosen, sizes)], sizes[chosen], ends[chosen]
-    starts = offsets(sizes)
+    starts, edge_starts = offsets(sizes), offsets(ends.astype(np.int64))
     places = np.full(network.n, -1, np.int32)
     places[members] = np.arange(len(members), dtype=np.int32)
-    batches = (np.cumsum(ends) - ends) // edge_ends
-    bounds = [*np.flatnonzero(np.diff(batches, prepend=-1)).tolist(), len(sizes)]
+    bounds = batch_bounds(edge_starts, edge_ends)
 
-    def apply(span: tuple[int, int]) -> Outcome:
-        first, last = span
+    def apply(batch: tuple[tuple[int, int], tuple[Rows, Ints]]) -> Outcome:
+        (first, last), (rows, row_numbers) = batch
         nodes = members[starts[first] : starts[last]]
+        room = edge_starts[last] - edge_starts[first] + 1
         blocks = np.repeat(np.arange(last - first, dtype=np.int32), sizes[first:last])
-        inner = _inner_network(network, nodes, places, blocks, starts[first : last + 1])
+        indptr = np.zeros(len(nodes) + 1, offset_type(room))
+        indices, weights = scratch.blank(room, np.int32), scratch.blank(room, np.float32)
+        inner = Network(indptr, indices, weights, np.zeros(len(nodes)))
+        _fill_interior(rows, row_numbers, places, blocks, starts[first : last + 1], inner)
+        inner = inner._replace(indices=indices[: indptr[-1]], weights=weights[: indptr[-1]])
         return function(Interior(inner, nodes, blocks))
 
-    return parallel_map(apply, pairwise(bounds))
+    spans, outcomes = list(pairwise(bounds.tolist())), []
+    batches = zip(spans, visit_rows(network.rows, members, starts[bounds]), strict=True)
+    with progress.step("Looking inside communities", len(spans)) as advance:
+        for outcome in parallel_stream(apply, batches, ahead=16):
+            outcomes.append(outcome)
+            advance(1)
+    return outcomes
 
 
 @kernel
-def _inner_network(
-    network: Network, nodes: Ints, places: Ints, blocks: Ints, starts: Ints
-) -> Network:
-    indptr, indices, weights, _ = network
-    room = 1
-    for node in nodes:
-        room += indptr[node + 1] - indptr[node]
-    new_indptr, volumes = np.zeros(len(nodes) + 1, np.int32), np.zeros(len(nodes))
-    new_indices, new_weights = np.empty(room, np.int32), np.empty(room, np.float32)
-    used = 0
-    for row, node in enumerate(nodes):
-        fetch_rows_ahead(indptr, indices, weights, nodes, row)
-        low, high, volume = starts[blocks[row]], starts[blocks[row] + 1], 0.0
-        begin, end = np.uint32(indptr[node]), np.uint32(indptr[node + 1])
-        gathered = np.uint32(used)
-        # A loop of its own lets the cache misses overlap.
-        for edge in range(begin, end):
-            new_indices[gathered + edge - begin] = places[np.uint32(indices[edge])]
-        for edge in range(begin, end):
-            place = new_indices[gathered + edge - begin]
+def _fill_interior(
+    rows: Rows, row_numbers: Ints, places: Ints, blocks: Ints, starts: Ints, inner: Network
+) -> None:
+    (indptr, indices, weights), used = rows, 0
+    for at, row in enumerate(row_numbers):
+        fetch_rows_ahead(rows, places, row_numbers, at)
+        low, high, volume = starts[blocks[at]], starts[blocks[at] + 1], 0.0
+        for edge in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+            place = places[np.uint32(indices[edge])]
             is_inner = (low <= place) & (place < high)
-            new_indices[np.uint32(used)] = place - starts[0]
-            new_weights[np.uint32(used)] = weights[edge]
+            inner.indices[np.uint64(used)] = place - starts[0]
+            inner.weights[np.uint64(used)] = weights[edge]
             volume += weights[edge] * is_inner
             used += is_inner
-        new_indptr[row + 1], volumes[row] = used, volume
-    return Network(new_indptr, new_indices[:used], new_weights[:used], volumes)
+        inner.indptr[at + 1], inner.volumes[at] = used, volume

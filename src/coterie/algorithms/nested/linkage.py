@@ -14,6 +14,7 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.chains import agglomerate
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.links import linked_labels, linked_merges
+from coterie.core.numerics.scratch import working_copy
 
 
 class Rule(NamedTuple):
@@ -59,7 +60,7 @@ def merges_of(links: Ints, n: int) -> Ints:
 def _agglomerate(network: Network, rule: Rule) -> tuple[Ints, Floats]:
     indptr, indices, weights, volumes = network
     criterion = _Surplus(volumes.copy(), _powers(volumes, -rule.exponent), *rule)
-    return agglomerate(indptr, indices.copy(), weights.copy(), criterion)
+    return agglomerate(indptr, working_copy(indices), working_copy(weights), criterion)
 
 
 class _Surplus(NamedTuple):

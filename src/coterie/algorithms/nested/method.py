@@ -1,6 +1,7 @@
 """From a graph to the default method's hierarchy. `analysis.py` has the steps."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy, Verdict
 from coterie.core.method import algorithm
 from coterie.core.numerics.nearest import embedded
+from coterie.core.numerics.scratch import require_node_memory
 from coterie.core.numerics.seeds import generator, new_state
 from coterie.core.parameter import Parameter
 from coterie.core.result import Provenance
@@ -65,14 +67,14 @@ def nested_tree(
 ) -> Hierarchy:
     """On the adjacency matrix alone, or on a neighbour graph with the `points` of its nodes."""
     n = graph.n_nodes
-    # Far smaller components are analysed apart, so that adding one changes nothing in the rest.
-    by_name, tiers = graph.nodes.order, strays.tiers(graph.components)[graph.nodes.order]
-    groups = [generator(seed).permutation(by_name[tiers == tier]) for tier in range(3)]
-    order, n_main, n_linked = np.concatenate(groups), len(groups[0]), n - len(groups[2])
-    whole = network_of(graph.adjacency, order)
+    require_node_memory(n)
+    groups = _shuffled_tiers(graph, seed)
+    n_main = len(groups[0])
     main, minor = (
-        analyse(network, new_state(generator(seed, 1))) if network.n else None
-        for network in (whole.section(0, n_main), whole.section(n_main, n_linked))
+        analyse(partial(network_of, graph.adjacency, nodes), new_state(generator(seed, 1)))
+        if len(nodes)
+        else None
+        for nodes in groups[:2]
     )
     if main and points is not None:
         main = review_levels(main, points[groups[0]], generator(seed, 4))
@@ -93,9 +95,17 @@ def nested_tree(
     draws = None
     if confidence:
         draws = _draws(graph, groups, main, minor, [*by_k.values()], seed)
-    merges = np.r_[order, n : 2 * n - 1][merges_of(links, n)]
+    del main, minor, lower, upper, early, late, times  # a huge graph has no room for them too
+    merges = np.concatenate([*groups, np.arange(n, 2 * n - 1)])[merges_of(links, n)]
     heights = np.log(n / np.arange(n - 1, 0, -1))
     return Hierarchy(graph, merges, heights, verdict=verdict, draws=draws)
+
+
+def _shuffled_tiers(graph: Graph, seed: int) -> list[Ints]:
+    """Far smaller components are analysed apart, so that adding one changes nothing in the rest."""
+    by_name = graph.nodes.order.astype(np.int32)
+    tiers = strays.tiers(graph.components)[by_name]
+    return [generator(seed).permutation(by_name[tiers == tier]) for tier in range(3)]
 
 
 def _verdict(main: Analysis | None, levels: dict[int, Level], best: int) -> Verdict:

@@ -16,21 +16,24 @@ from coterie.algorithms.shared.network import Network, pieces
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State, substate
 from coterie.core.numerics.threads import parallel_map
+from coterie.core.progress import Advance
 
 
 class Passes(NamedTuple):
+    cores: Cores
     core_of: Ints  # for each node
     top_resolution: float
-    is_clear: bool  # the first two passes agree
+    runs_per_octave: int
 
 
-def find_cores(nodes: Cores, state: State) -> Passes:
+def find_cores(network: Network, state: State, advance: Advance) -> Passes:
     """The connected groups that no pass divides.
 
     These are the core groups of Ovelgönne and Geyer-Schulz (2013). Where structure is clear they
-    are the communities themselves, and so the runs that follow cost little.
+    are the communities themselves, and so the runs that follow cost little. The passes
+    advance by 5 in all.
     """
-    network = nodes.network
+    nodes = Cores.of_nodes(network)
 
     def move_nodes(resolution: float, number: int) -> Ints:
         own, price = substate(state, number), resolution / network.volumes.sum()
@@ -40,21 +43,29 @@ def find_cores(nodes: Cores, state: State) -> Passes:
         labels = move_nodes(resolutions[:number][-1], number)
         return anneal_partition(nodes, labels, substate(state, number, 1))[0]
 
-    first = subdivide(nodes, move_nodes(1.0, 0), substate(state, 0, 1))
+    first = move_nodes(1.0, 0)
+    advance(1)
+    first = subdivide(nodes, first, substate(state, 0, 1))
+    advance(1)
     implied = max(implied_resolution(tally_communities(nodes, first), nodes.edge_weight), 1)
     top = constants.TOP_RESOLUTION * implied
     # Passes near the top keep small groups apart, but leave little to contract, so they come last.
     resolutions = np.geomspace(implied / 2, top, 5).astype(np.float32).tolist()
     second = move_nodes(resolutions[0], 1)
+    advance(2)
     is_clear = adjusted_rand_index(first, second) >= constants.CLEAR
-    least, most = constants.PASSES
-    count = affordable(network, 2 if is_clear else least, most)
+    (least, most), (least_runs, most_runs) = constants.PASSES, constants.RUNS_PER_OCTAVE
+    count = _affordable(network, 2 if is_clear else least, most)
     fingerprints = np.zeros(network.n, np.int64)
     for labels in [first, second, *parallel_map(move_and_anneal, range(2, count))]:
-        fingerprints = fingerprints * 6364136223846793005 + labels
-    return Passes(pieces(network, fingerprints), top, is_clear)
+        fingerprints *= 6364136223846793005
+        fingerprints += labels
+    core_of = pieces(network, fingerprints)
+    advance(1)
+    per_octave = _affordable(network, 1 if is_clear else least_runs, most_runs)
+    return Passes(nodes.merged(core_of), core_of, top, per_octave)
 
 
-def affordable(network: Network, least: int, most: int) -> int:
+def _affordable(network: Network, least: int, most: int) -> int:
     """How often to repeat a step. Small graphs need more repeats, and can have them."""
     return min(max(constants.WORK // (len(network.indices) + 1), least), most)

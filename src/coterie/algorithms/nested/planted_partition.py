@@ -34,7 +34,7 @@ def tally_communities(cores: Cores, labels: Ints) -> Floats:
     tallies = np.zeros((k, 4))
     for node, own in enumerate(labels):
         outside = 0.0
-        for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+        for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
             outside += weights[edge] * (labels[np.uint32(indices[edge])] != own)
         add_to_tally(
             tallies, own, sizes[node], volumes[node], squares[node], volumes[node] - outside

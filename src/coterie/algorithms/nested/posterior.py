@@ -26,7 +26,7 @@ def posterior_samples(analysis: Analysis, level: Level, count: int, state: State
     that describes the graph much worse than the level does is stuck, and starts again from the
     level. For the doubt about the verdict, a share of the samples has no communities.
     """
-    network, ensemble = analysis.network, analysis.ensemble
+    network, ensemble = analysis.network(), analysis.ensemble
     nodes, runs = Cores.of_nodes(network), ensemble.runs[level.window]
     own, schedule = labels_after(analysis.links[: level.cut], network.n), np.ones(constants.CHAIN)
 

@@ -5,9 +5,11 @@ from itertools import islice
 
 import numpy as np
 
+from coterie.algorithms.nested.interiors import map_interiors
 from coterie.algorithms.shared.local_moving import optimised
-from coterie.algorithms.shared.network import Network, inner_weights, network_of
+from coterie.algorithms.shared.network import Network, inner_weights
 from coterie.core.arrays import Ints, Mask
+from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below
 
@@ -22,11 +24,10 @@ def modularity_z_score(network: Network, state: State) -> float:
     Only the 2-core is compared. The trees that hang from it are as modular in any graph, and
     would break off in a rewiring, which makes a sparse connected graph look unlike its null.
     """
-    kept = np.flatnonzero(_in_two_core(network.indptr, network.indices))
-    if not len(kept):
+    in_core = _in_two_core(network.indptr, network.indices).astype(np.int32)
+    if not in_core.any():
         return 0.0
-    if len(kept) < network.n:
-        network = network_of(network.adjacency[kept][:, kept])
+    network = map_interiors(lambda core: core.network, network, in_core, np.array([False, True]))[0]
     observed = np.mean([modularity_found(network, state) for _ in range(FEWEST)])
     scores = []
     for rewired in islice(rewirings(network, state), MOST):
@@ -40,14 +41,13 @@ def modularity_z_score(network: Network, state: State) -> float:
 
 
 def rewirings(network: Network, state: State) -> Iterator[Network]:
-    """One copy of the network, rewired again at every step. Its rows must be sorted."""
-    indptr, indices, weights, volumes = network
-    copy = Network(indptr, indices.copy(), weights.copy(), volumes.copy())
-    twins = _twins(indptr, indices)
-    _rewire(copy, twins, state)
+    """The network itself, rewired again at every step. Its rows must be sorted."""
+    twins = scratch.blank(len(network.indices), network.indptr.dtype)
+    _find_twins(network.indptr, network.indices, twins)
+    _rewire(network, twins, state)
     while True:
-        _rewire(copy, twins, state)
-        yield copy
+        _rewire(network, twins, state)
+        yield network
 
 
 def modularity_found(network: Network, state: State) -> float:
@@ -75,13 +75,12 @@ def _in_two_core(indptr: Ints, indices: Ints) -> Mask:
 
 
 @kernel
-def _twins(indptr: Ints, indices: Ints) -> Ints:
+def _find_twins(indptr: Ints, indices: Ints, twins: Ints) -> None:
     """Where each edge is stored in the other direction."""
-    twins, cursors = np.empty(len(indices), np.int32), indptr.copy()
+    cursors = indptr.copy()
     for edge in range(len(indices)):
         twins[edge] = cursors[indices[edge]]
         cursors[indices[edge]] += 1
-    return twins
 
 
 @kernel
@@ -114,6 +113,6 @@ def has_edge(indptr: Ints, indices: Ints, node: int, other: int) -> bool:
     if indptr[node + 1] - indptr[node] > indptr[other + 1] - indptr[other]:
         node, other = other, node
     found = False
-    for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+    for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
         found |= indices[edge] == other
     return found

@@ -58,7 +58,7 @@ def _sample(
             if not active[node]:
                 continue
             own, volume, count, loop = labels[node], volumes[node], 0, volumes[node]
-            edges = range(np.uint32(indptr[node]), np.uint32(indptr[node + 1]))
+            edges = range(np.uint64(indptr[node]), np.uint64(indptr[node + 1]))
             for edge in edges:
                 label = np.uint32(labels[np.uint32(indices[edge])])
                 seen[count] = label

@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from coterie.algorithms.shared.network import Network
+from coterie.algorithms.nested.rewiring import has_edge
+from coterie.algorithms.shared.network import Network, inner_weights
 from coterie.core.arrays import Ints
+from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.scratch import unit_weights
 
 WEDGES = 2**16  # the most that are sampled
 
@@ -23,13 +26,21 @@ def excess_triangles(network: Network, labels: Ints, rng: np.random.Generator) -
     first, last = first[first != last], last[first != last]
     if not len(first):
         return 0.0
-    closed = np.count_nonzero(network.adjacency[first, last])
+    closed = _count_edges(indptr, indices, first, last)
 
     volumes = np.bincount(labels, degrees).astype(float)
-    ends = np.repeat(labels, degrees)
-    inside = np.bincount(ends, ends == labels[indices])
+    unweighted = network._replace(weights=unit_weights(len(indices), np.float32))
+    inside = np.bincount(labels, inner_weights(unweighted, labels))
     within = inside / np.maximum(volumes**2 - np.bincount(labels, degrees**2.0), 1)
     between = (len(indices) - inside.sum()) / max(volumes.sum() ** 2 - (volumes**2).sum(), 1)
     rates = np.where(labels[first] == labels[last], within[labels[first]], between)
     expected = np.minimum(rates * degrees[first] * degrees[last], 1).sum()
     return float((closed - 3 * np.sqrt(closed)) / (expected + 1))
+
+
+@kernel
+def _count_edges(indptr: Ints, indices: Ints, firsts: Ints, lasts: Ints) -> int:
+    count = 0
+    for pair in range(len(firsts)):
+        count += has_edge(indptr, indices, np.int32(firsts[pair]), lasts[pair])  # type: ignore[arg-type]
+    return count

@@ -1,5 +1,6 @@
 """Whether the recommended level is more than noise, and which test says so."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,9 @@ class Evidence(NamedTuple):
         return float(ndtr(self.margin))
 
 
-def weigh_evidence(network: Network, found: Levels, core_of: Ints, state: State) -> Evidence:
+def weigh_evidence(
+    network: Callable[[], Network], found: Levels, core_of: Ints, state: State
+) -> Evidence:
     """The graph must differ from random ones with its degrees. Where its edges depend on each
     other it does so even without communities, and then the runs must also agree."""
     tree, (cut, stability, _) = found.tree, found.levels[0]
@@ -45,9 +48,9 @@ def weigh_evidence(network: Network, found: Levels, core_of: Ints, state: State)
     evidence = _against_random_graphs(network, tree, state)
     if evidence.margin <= 0 or stability >= constants.SHARP:
         return evidence
-    coarse = _against_chance_agreement(found.coarse_agreement, network.n)
+    coarse = _against_chance_agreement(found.coarse_agreement, len(core_of))
     is_weaker = stability < constants.CLUMPS and coarse.margin < min(evidence.margin, 3)
-    if is_weaker and _has_dependent_edges(network, tree.labels(cut)[core_of], state):
+    if is_weaker and _has_dependent_edges(network(), tree.labels(cut)[core_of], state):
         evidence = coarse
     if evidence.margin > 0 and tree.modularity[cut] >= constants.CHEAP_CUT:
         caveat = f" Runs agree at only {stability:.2f}, as groups shade gradually into each other."
@@ -55,14 +58,16 @@ def weigh_evidence(network: Network, found: Levels, core_of: Ints, state: State)
     return evidence
 
 
-def _against_random_graphs(network: Network, tree: Dendrogram, state: State) -> Evidence:
+def _against_random_graphs(
+    network: Callable[[], Network], tree: Dendrogram, state: State
+) -> Evidence:
     if (gain := float(tree.gain.max())) >= SURE_GAIN:
         reason = (
             f"Communities shorten the graph's description by {gain:,.0f} nats; "
             "in random graphs, by none."
         )
         return Evidence("description length", gain, np.inf, reason)
-    z = modularity_z_score(network, state)
+    z = modularity_z_score(network(), state)
     reason = (
         f"Modularity is {abs(z):.1f} standard deviations {'above' if z >= 0 else 'below'} that of "
         f"random graphs with the same degrees, where {constants.REWIRING_Z} above is needed."

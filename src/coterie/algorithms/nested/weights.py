@@ -6,6 +6,7 @@ from coterie.algorithms.nested import constants
 from coterie.algorithms.shared.network import Network
 from coterie.core.arrays import Floats
 from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.scratch import blocks
 
 NO_EXCESS = 1e-3  # the share of its weight that an edge always keeps, so that no path is lost
 
@@ -16,14 +17,19 @@ def temper_weights(network: Network) -> Network:
     Let x be a weight over that of a strong edge: the median of the nodes' heaviest. Above 1, x
     becomes 2 - 1 / sqrt(x), so no outlier counts for more than two strong edges. Then x is raised
     to the power, from 1/2 to 1, that brings a strong edge nearest `WEIGHT_SPREAD` mean ones.
+    The weights of a huge network are overwritten.
     """
     if not network.is_weighted:
         return network
     weights, spread = network.weights, constants.WEIGHT_SPREAD
     strong = float(np.median(np.maximum.reduceat(weights, network.indptr[:-1])))
-    observed = strong / np.minimum(weights, strong).mean(dtype=np.float64)
+    parts = [weights[block] for block in blocks(len(weights))]
+    capped = sum(np.minimum(part, strong).sum(dtype=np.float64) for part in parts)
+    observed = strong / (capped / len(weights))
     exponent = np.log(spread) / np.log(np.clip(observed, spread, spread**2))
-    return _with_weights(network, _tempered(weights, strong, exponent))
+    tempered = weights if network.is_huge else weights.copy()
+    _temper(tempered, strong, exponent)
+    return _with_weights(network, tempered)
 
 
 def is_similarity_matrix(network: Network) -> bool:
@@ -46,9 +52,11 @@ def _with_weights(network: Network, weights: Floats) -> Network:
 
 
 @kernel
-def _tempered(weights: Floats, strong: float, exponent: float) -> Floats:
-    tempered = np.empty_like(weights)
+def _temper(weights: Floats, strong: float, exponent: float) -> None:
+    given, tempered = np.float32(0), 0.0
     for edge in range(len(weights)):
-        ratio = weights[edge] / strong
-        tempered[edge] = (ratio if ratio <= 1 else 2 - ratio**-0.5) ** exponent
-    return tempered
+        # Powers are slow, and counts repeat.
+        if weights[edge] != given:
+            given, ratio = weights[edge], weights[edge] / strong
+            tempered = (ratio if ratio <= 1 else 2 - ratio**-0.5) ** exponent
+        weights[edge] = tempered

@@ -1,14 +1,18 @@
 """Shrink each community to one node."""
 
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.network import Network, fetch_rows_ahead, offsets, row_ranges
-from coterie.core.arrays import Ints
+from coterie.algorithms.shared.network import Network, Shard, block_size
+from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, visit_rows
+from coterie.algorithms.shared.shards import cluster_shards, map_shards
+from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.threads import parallel_map
+from coterie.core.numerics.offsets import batch_bounds, offsets
+from coterie.core.numerics.threads import parallel_stream
 
 
 def contract(adjacency: csr_array, labels: Ints) -> csr_array:
@@ -26,21 +30,57 @@ def contracted(network: Network, labels: Ints) -> Network:
     if not network.is_large:
         return contract_whole(network, labels, count)
     members, starts = grouped(labels, count)
-    ends = offsets(np.bincount(labels, np.diff(network.indptr)).astype(np.int32))
-    indices, weights = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.float32)
-    degrees, volumes = np.empty(count, np.int32), np.zeros(count)
+    volumes, rows = np.bincount(labels, network.volumes).astype(float), network.rows
+    ends = offsets(np.bincount(labels, np.diff(network.indptr)).astype(np.int64))
+    if cluster_shards(network):
+        rows, labels = _edges_between(network, labels), np.arange(count, dtype=np.int32)
+    # Each batch clears an array over the communities, so it must not be much shorter than that.
+    bounds = batch_bounds(ends, max(block_size(ends[-1]), count))
 
-    def contract(span: tuple[int, int]) -> int:
-        room = slice(ends[span[0]], ends[span[1]])
-        rows = Network(degrees, indices[room], weights[room], volumes)
-        return _contract(network, labels, members, starts, *span, rows)
+    def contract_batch(batch: tuple[tuple[int, int], tuple[Rows, Ints]]) -> tuple[np.ndarray, ...]:
+        (first, last), (rows, places) = batch
+        room = min(ends[last] - ends[first], (last - first) * count)
+        own_starts = starts[first : last + 1] - starts[first]
+        return _contract(rows, labels, places, own_starts, first, count, int(room))
 
-    spans, used = row_ranges(ends), 0
-    for (first, _), length in zip(spans, parallel_map(contract, spans), strict=True):
-        for array in (indices, weights):
-            array[used : used + length] = array[ends[first] : ends[first] + length]
-        used += length
-    return Network(offsets(degrees), indices[:used], weights[:used], volumes)
+    batches = zip(pairwise(bounds.tolist()), visit_rows(rows, members, starts[bounds]), strict=True)
+    arrays = [
+        scratch.EdgeArray(kind, length, network.n)
+        for kind, length in ((np.int32, count), (np.int32, ends[-1]), (np.float32, ends[-1]))
+    ]
+    for parts in parallel_stream(contract_batch, batches):
+        for array, part in zip(arrays, parts, strict=True):
+            array.extend(part)
+    degrees, indices, weights = (array.finish() for array in arrays)
+    return Network(offsets(degrees), indices, weights, volumes)
+
+
+def _edges_between(network: Network, labels: Ints) -> Rows:
+    """Each node's edges to other communities, which are named in place of the neighbours."""
+    n, ends, is_unit = network.n, len(network.indices), scratch.is_constant(network.weights)
+    degrees, indices = scratch.EdgeArray(np.int32, n), scratch.EdgeArray(np.int32, ends, n)
+    weights = scratch.EdgeArray(np.float32, 0 if is_unit else ends, n)
+    for span in pairwise(batch_bounds(network.indptr, max(ends // 32, scratch.BLOCK)).tolist()):
+        for parts in map_shards(_leaving_edges, network, *span, labels, not is_unit):
+            for array, part in zip((degrees, indices, weights), parts, strict=True):
+                array.extend(part)
+    indptr = offsets(degrees.finish())
+    kept = network.weights[: indptr[-1]] if is_unit else weights.finish()
+    return Rows(indptr, indices.finish(), kept)
+
+
+@kernel
+def _leaving_edges(shard: Shard, labels: Ints, with_weights: bool) -> tuple[Ints, Ints, Floats]:
+    first, (indptr, indices, weights, volumes) = shard
+    degrees, room, used = np.zeros(len(volumes), np.int32), indptr[-1] - indptr[0], 0
+    others, kept = np.empty(room, np.int32), np.empty(room, np.float32)
+    for row in range(len(volumes)):
+        for edge in range(indptr[row], indptr[row + 1]):
+            others[used], kept[used] = labels[indices[edge]], weights[edge]
+            leaves = others[used] != labels[first + row]
+            degrees[row] += leaves
+            used += leaves
+    return degrees, others[:used], kept[: used * with_weights]
 
 
 @kernel
@@ -61,47 +101,41 @@ def grouped(labels: Ints, count: int) -> tuple[Ints, Ints]:
 @kernel
 def contract_whole(network: Network, labels: Ints, count: int) -> Network:
     members, starts = grouped(labels, count)
+    rows = Rows(network.indptr, network.indices, network.weights)
+    # A literal 0 would compile the kernel a second time.
+    degrees, indices, weights = _contract(
+        rows, labels, members, starts, count - count, count, len(network.indices)
+    )
     indptr, volumes = np.zeros(count + 1, np.int32), np.zeros(count)
-    indices, weights = np.empty_like(network.indices), np.empty_like(network.weights)
-    rows = Network(indptr[1:], indices, weights, volumes)
-    first: Any = np.int64(0)  # a literal 0 would compile the kernel a second time
-    used = _contract(network, labels, members, starts, first, count, rows)
     for group in range(count):
-        indptr[group + 1] += indptr[group]
-    return Network(indptr, indices[:used], weights[:used], volumes)
+        indptr[group + 1] = indptr[group] + degrees[group]
+    for node in range(len(labels)):
+        volumes[labels[node]] += network.volumes[node]
+    return Network(indptr, indices, weights, volumes)
 
 
 @kernel
 def _contract(
-    network: Network,
-    labels: Ints,
-    members: Ints,
-    starts: Ints,
-    first: int,
-    last: int,
-    rows: Network,
-) -> int:
-    """Fill in the `rows` of some groups, with degrees in place of offsets; the entries used."""
-    indptr, indices, weights, volumes = network
-    degrees, neighbours, sums, totals = rows
-    links, used = np.zeros(len(starts)), 0
-    for group in range(first, last):
-        begin = end = used
+    rows: Rows, labels: Ints, members: Ints, starts: Ints, first: int, count: int, room: int
+) -> tuple[Ints, Ints, Floats]:
+    """The degrees, neighbours and weights of consecutive groups, from the group `first` on."""
+    indptr, indices, weights = rows
+    degrees, weight_to, used = np.empty(len(starts) - 1, np.int32), np.zeros(count), 0
+    neighbours, sums = np.empty(room + 1, np.int32), np.empty(room + 1, np.float32)
+    for group in range(len(degrees)):
+        begin, own = used, first + group
+        # With a weight from the start, the group is never listed as its own neighbour.
+        weight_to[own] = 1
         for at in range(starts[group], starts[group + 1]):
-            fetch_rows_ahead(indptr, indices, weights, members, at)
-            node = members[at]
-            totals[group] += volumes[node]
-            for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
-                neighbours[np.uint32(end)] = labels[np.uint32(indices[edge])]
-                sums[np.uint32(end)] = weights[edge]
-                end += 1
-        for slot in range(np.uint32(begin), np.uint32(end)):
-            links[np.uint32(neighbours[slot])] += sums[slot]
-        links[group] = 0
-        for slot in range(np.uint32(begin), np.uint32(end)):
+            fetch_rows_ahead(rows, labels, members, at)
+            row = members[at]
+            for edge in range(np.uint64(indptr[row]), np.uint64(indptr[row + 1])):
+                other = np.uint32(labels[np.uint32(indices[edge])])
+                neighbours[np.uint64(used)] = other
+                used += weight_to[other] == 0
+                weight_to[other] += weights[edge]
+        for slot in range(np.uint64(begin), np.uint64(used)):
             other = np.uint32(neighbours[slot])
-            weight, links[other] = links[other], 0
-            neighbours[np.uint32(used)], sums[np.uint32(used)] = other, weight
-            used += weight > 0
-        degrees[group] = used - begin
-    return used
+            sums[slot], weight_to[other] = weight_to[other], 0
+        degrees[group], weight_to[own] = used - begin, 0
+    return degrees, neighbours[:used], sums[:used]

@@ -1,25 +1,30 @@
 """The compact graph that local moving works on."""
 
-from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.core.arrays import Floats, Ints, Mask
+from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, visit_rows
+from coterie.core.arrays import Floats, Ints
+from coterie.core.graph import row_sums
+from coterie.core.numerics import scratch
 from coterie.core.numerics.disjoint_sets import connected_pieces
-from coterie.core.numerics.kernel import kernel, kernel_with, prefetch
-from coterie.core.numerics.threads import parallel_map, thread_count
+from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.offsets import batch_bounds, offset_type, offsets
+from coterie.core.numerics.threads import parallel_map, parallel_stream, thread_count
 
 LARGE = 2**18  # the number of edge ends from which a second thread pays
 SHORT_ROW = 256  # up to here, counting the smaller entries is the fastest way to sort
-AHEAD = 8  # how many rows early a scattered row is asked for
 LIGHTEST = 1e-30  # relative to the heaviest edge; float32 would round much less to nothing
 
 
 class Network(NamedTuple):
-    """Symmetric CSR arrays in 32 bits. Loops are not stored, but count in the volumes."""
+    """Symmetric CSR arrays in 32 bits. Loops are not stored, but count in the volumes.
+
+    In a huge network, the offsets may have 64 bits, and the weights be one number or on disk.
+    """
 
     indptr: Ints
     indices: Ints
@@ -35,70 +40,93 @@ class Network(NamedTuple):
         return len(self.indices) >= LARGE
 
     @property
+    def is_huge(self) -> bool:
+        """Whether copies of the edges must be spared."""
+        return len(self.indices) >= scratch.LEAN
+
+    @property
     def is_weighted(self) -> bool:
-        return bool(self.weights.min(initial=np.inf) < self.weights.max(initial=0))
+        least, most = scratch.extremes(self.weights)
+        return least < most
+
+    @property
+    def rows(self) -> Rows:
+        return Rows(self.indptr, self.indices, self.weights)
 
     @property
     def adjacency(self) -> csr_array:
         arrays = self.weights.astype(np.float64), self.indices, self.indptr
         return csr_array(arrays, shape=(self.n, self.n))
 
-    def section(self, first: int, last: int) -> "Network":
-        """The network on a range of nodes that no edge leaves."""
-        edges = slice(self.indptr[first], self.indptr[last])
-        indices = self.indices[edges] - first if first else self.indices[edges]
-        indptr = self.indptr[first : last + 1] - self.indptr[first]
-        return Network(indptr, indices, self.weights[edges], self.volumes[first:last])
-
     def with_volumes(self, volumes: Floats) -> "Network":
         return self._replace(volumes=volumes)
 
     def without_loops(self) -> "Network":
         """The network with volumes that count only its stored edges."""
-        return self.with_volumes(inner_weights(self, np.zeros(self.n, np.int32)))
+        return self.with_volumes(row_sums(self.indptr, self.weights))
+
+
+class Shard(NamedTuple):
+    """The rows of consecutive nodes. Neighbours keep their numbers in the whole network."""
+
+    first: int
+    rows: Network
+
+    def part(self, first: int, last: int) -> "Shard":
+        start, stop = first - self.first, last - self.first
+        indptr, indices, weights, volumes = self.rows
+        return Shard(
+            first, Network(indptr[start : stop + 1], indices, weights, volumes[start:stop])
+        )
 
 
 def network_of(adjacency: csr_array, order: Ints | None = None) -> Network:
     """The matrix with node i taken from `order[i]`, and weights relative to the heaviest.
 
-    Rows come out sorted, so the network does not depend on how the matrix was ordered.
+    Rows come out sorted, so the network does not depend on how the matrix was ordered. `order`
+    may leave out whole components.
     """
-    n = adjacency.shape[0]
-    order = np.arange(n, dtype=np.int32) if order is None else order.astype(np.int32)
-    ranks = np.empty(n, np.int32)
+    order = np.arange(adjacency.shape[0]) if order is None else order
+    order, n = order.astype(np.int32, copy=False), len(order)
+    ranks = np.empty(adjacency.shape[0], np.int32)
     ranks[order] = np.arange(n, dtype=np.int32)
-    arrays = adjacency.indptr.astype(np.int32), adjacency.indices.astype(np.int32, copy=False)
-    data = adjacency.data.astype(np.float64, copy=False)
-    degrees = np.diff(arrays[0])[order]
-    indptr, heaviest = offsets(degrees), data.max(initial=0.0)
-    indices, weights = np.empty(len(data), np.int32), np.empty(len(data), np.float32)
-    copy = partial(_copy_rows, *arrays, data, heaviest, order, ranks)
-    parallel_map(lambda rows: copy(indptr, indices, weights, *rows), row_ranges(indptr))
-    if degrees.max(initial=0) > SHORT_ROW:
-        matrix = csr_array((weights, indices, indptr), shape=(n, n))
-        matrix.sort_indices()
-        indices, weights = matrix.indices, matrix.data
-    return Network(indptr, indices, weights, np.empty(n)).without_loops()
+    rows = Rows(
+        adjacency.indptr.astype(offset_type(adjacency.nnz), copy=False),
+        adjacency.indices.astype(np.int32, copy=False),
+        adjacency.data if adjacency.nnz >= scratch.LEAN else np.asarray(adjacency.data, np.float64),
+    )
+    indptr, (lightest, heaviest) = offsets(np.diff(rows.indptr)[order]), scratch.extremes(rows[2])
+    ends, is_unit = int(indptr[-1]), lightest == heaviest
+    bounds = batch_bounds(indptr, block_size(ends))
+
+    def copy_batch(batch: tuple[tuple[int, int], tuple[Rows, Ints]]) -> Rows:
+        (first, last), (rows, places) = batch
+        starts = (indptr[first : last + 1] - indptr[first]).astype(np.int32)
+        copy = Rows(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
+        if _copy_rows(rows, 0.0 if is_unit else heaviest, places, ranks, copy) > SHORT_ROW:
+            matrix = csr_array(copy[::-1], shape=(last - first, n))
+            matrix.sort_indices()
+            return Rows(starts, matrix.indices, matrix.data)
+        return copy
+
+    indices = scratch.EdgeArray(np.int32, ends, n)
+    weights = scratch.EdgeArray(np.float32, 0 if is_unit else ends, n)
+    batches = zip(pairwise(bounds.tolist()), visit_rows(rows, order, bounds), strict=True)
+    for copy in parallel_stream(copy_batch, batches):
+        indices.extend(copy.indices)
+        weights.extend(copy.weights[: 0 if is_unit else None])
+    scaled = scratch.unit_weights(ends, np.float32) if is_unit else weights.finish()
+    return Network(indptr, indices.finish(), scaled, row_sums(indptr, scaled))
 
 
-def offsets(counts: Ints | Mask) -> Ints:
-    starts = np.zeros(len(counts) + 1, np.int32)
-    np.cumsum(counts, out=starts[1:])
-    return starts
-
-
-def row_ranges(indptr: Ints) -> list[tuple[int, int]]:
-    """A range of rows for each thread, with about equal numbers of entries."""
-    n, entries = len(indptr) - 1, int(indptr[-1])
-    if entries < LARGE:
-        return [(0, n)]
-    shares = np.linspace(0, entries, thread_count() + 1)[1:-1].astype(indptr.dtype)
-    return list(pairwise([0, *np.searchsorted(indptr, shares).tolist(), n]))
+def block_size(ends: int) -> int:
+    """The edge ends that a thread takes at a time."""
+    return min(max(int(ends) // thread_count() + 1, LARGE // 2), scratch.BLOCK)
 
 
 def pieces(network: Network, labels: Ints | None = None) -> Ints:
     """The connected pieces of each community, or of the whole network."""
-    groups = np.zeros(network.n, np.int64) if labels is None else labels.astype(np.int64)
+    groups = np.zeros(network.n, np.int64) if labels is None else np.asarray(labels, np.int64)
     return connected_pieces(network.indptr, network.indices, groups).astype(np.int32)
 
 
@@ -115,7 +143,8 @@ def representatives(labels: Ints) -> Ints:
 def inner_weights(network: Network, labels: Ints) -> Floats:
     """For each node, the weight of its edges into its own community."""
     sums = np.empty(network.n)
-    parallel_map(lambda rows: _sum_inner(network, labels, sums, *rows), row_ranges(network.indptr))
+    bounds = batch_bounds(network.indptr, block_size(len(network.indices))).tolist()
+    parallel_map(lambda rows: _sum_inner(network, labels, sums, *rows), pairwise(bounds))
     return sums
 
 
@@ -137,49 +166,30 @@ def _sum_inner(network: Network, labels: Ints, sums: Floats, first: int, last: i
     indptr, indices, weights, _ = network
     for node in range(first, last):
         total = 0.0
-        for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+        for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
             total += weights[edge] * (labels[np.uint32(indices[edge])] == labels[node])
         sums[node] = total
 
 
 @kernel
-def _copy_rows(
-    indptr: Ints,
-    indices: Ints,
-    weights: Floats,
-    heaviest: float,
-    order: Ints,
-    ranks: Ints,
-    new_indptr: Ints,
-    new_indices: Ints,
-    new_weights: Floats,
-    first: int,
-    last: int,
-) -> None:
-    renamed = np.empty(SHORT_ROW, np.int32)
-    for row in range(first, last):
-        fetch_rows_ahead(indptr, indices, weights, order, row)
-        source, target = indptr[order[row]], new_indptr[row]
-        length = new_indptr[row + 1] - target
-        is_short = length <= SHORT_ROW
-        for entry in range(length if is_short else 0):
-            renamed[entry] = ranks[np.uint32(indices[source + entry])]
-        for entry in range(length):
-            other, place = ranks[np.uint32(indices[source + entry])], entry
-            if is_short:
-                place = 0
-                for rival in range(length):
-                    place += renamed[rival] < other
-            new_indices[target + place] = other
-            new_weights[target + place] = max(weights[source + entry] / heaviest, LIGHTEST)
-
-
-@kernel_with(inline="always")
-def fetch_rows_ahead(indptr: Ints, indices: Ints, weights: Floats, nodes: Ints, at: int) -> None:
-    """Hide the wait for memory in a loop that visits the rows of scattered `nodes`."""
-    if at + 2 * AHEAD < len(nodes):
-        prefetch(indptr, nodes[at + 2 * AHEAD])
-        start = indptr[nodes[at + AHEAD]]
-        for offset in range(0, 32, 8):
-            prefetch(indices, start + offset)
-            prefetch(weights, start + offset)
+def _copy_rows(rows: Rows, heaviest: float, places: Ints, ranks: Ints, copy: Rows) -> int:
+    """Sort the short rows too, and return the length of the longest. With a `heaviest` of 0,
+    no weights are copied."""
+    renamed, longest = np.empty(SHORT_ROW + 8, np.int32), 0
+    for row in range(len(places)):
+        fetch_rows_ahead(rows, ranks, places, row)
+        source, target = np.uint64(rows.indptr[places[row]]), np.uint64(copy.indptr[row])
+        length = copy.indptr[row + 1] - copy.indptr[row]
+        longest, counted = max(longest, length), np.uint64(length * (length <= SHORT_ROW))
+        for entry in range(counted):
+            renamed[entry] = ranks[np.uint32(rows.indices[source + entry])]
+        for entry in range(np.uint64(length)):
+            other = ranks[np.uint32(rows.indices[source + entry])]
+            smaller = np.int32(0)
+            for rival in range(counted):
+                smaller = np.int32(smaller + (renamed[rival] < other))
+            place = target + (np.uint64(smaller) if counted else entry)
+            copy.indices[place] = other
+            if heaviest:
+                copy.weights[place] = max(rows.weights[source + entry] / heaviest, LIGHTEST)
+    return longest

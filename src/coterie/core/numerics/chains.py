@@ -37,7 +37,7 @@ def agglomerate(
     """The links that make one tree of each component, and their scores, in no order.
 
     A link is one node from each of the two clusters that merge. The arrays are those of a
-    symmetric matrix with positive entries, in 32 bits. All but `indptr` are overwritten.
+    symmetric matrix with positive entries and 32-bit indices. All but `indptr` are overwritten.
     If `is_strict`, no cluster counts as a hub, which is exact but can take quadratic time.
     Otherwise a poor merge with a hub can come early. `floors` are falling scores that limit this:
     the merges that reach each are made before any that do not.
@@ -84,8 +84,8 @@ def _follow_chains(
     joins that hub unasked, or else every leaf of a star would read the centre's edges again.
     """
     n = len(parents)
-    row_end, next_row, last_row = np.empty(n, np.int32), np.empty(n, np.int32), parents.copy()
-    lengths, place = np.empty(n, np.int32), np.empty(n, np.int32)
+    row_end, next_row, last_row = np.empty(n, indptr.dtype), np.empty(n, np.int32), parents.copy()
+    lengths, place = np.empty(n, indptr.dtype), np.empty(n, np.int32)
     lowest, on_offer = np.empty(n), np.empty(n)  # the best score when last found too low
     for node in range(n):
         row_end[node], lengths[node] = indptr[node + 1], indptr[node + 1] - indptr[node]
@@ -107,7 +107,7 @@ def _follow_chains(
             cluster = row = chain[depth - 1]
             count = 0
             while row >= 0:
-                for edge in range(np.uint32(indptr[row]), np.uint32(row_end[row])):
+                for edge in range(np.uint64(indptr[row]), np.uint64(row_end[row])):
                     other = find(parents, np.int64(others[edge]))  # type: ignore[arg-type]
                     seen[count] = other
                     count += sums[np.uint32(other)] == 0

@@ -1,15 +1,19 @@
 """Threads over `nogil` kernels. Work is divided by the data, never by the number of threads."""
 
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext
+from contextvars import copy_context
 from functools import cache
+from math import ceil
 from threading import current_thread
 from typing import TypeVar
 
 from coterie.core import progress
 from coterie.core.errors import InputError
+from coterie.core.numerics.cgroups import cpu_quota
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -23,17 +27,34 @@ def thread_count() -> int:
         if not setting.isdecimal() or int(setting) < 1:
             raise InputError(f"COTERIE_THREADS must be a whole number above 0, not {setting!r}.")
         return int(setting)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return ceil(min(cores or 1, cpu_quota()))
 
 
 def parallel_map(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
     """`function` of each item, in order. A map inside another runs on the caller's thread."""
     tasks = list(items)
-    if len(tasks) < 2 or (threads := thread_count()) == 1 or current_thread().name.startswith(NAME):
-        return [function(task) for task in tasks]
-    return list(_pool(threads, os.getpid()).map(function, tasks))
+    return list(parallel_stream(function, tasks, len(tasks)) if tasks[1:] else map(function, tasks))
+
+
+def parallel_stream(
+    function: Callable[[Item], Outcome], items: Iterable[Item], ahead: int = 1
+) -> Iterator[Outcome]:
+    """Like `parallel_map`, but only `ahead` items wait for a thread, so few outcomes are held."""
+    if (threads := thread_count()) == 1 or current_thread().name.startswith(NAME):
+        yield from map(function, items)
+        return
+    running: deque[Future[Outcome]] = deque()
+    try:
+        for item in items:
+            running.append(_submit(threads, function, item))
+            if len(running) > threads + ahead:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()
 
 
 def map_ranges(
@@ -53,8 +74,13 @@ def alongside(main: Callable[[], Item], side: Callable[[], Outcome]) -> tuple[It
     """Run `side` on one thread of the pool while `main` runs, and maps, as usual."""
     if (threads := thread_count()) == 1:
         return main(), side()
-    future = _pool(threads, os.getpid()).submit(side)
+    future = _submit(threads, side)
     return main(), future.result()
+
+
+def _submit(threads: int, function: Callable[..., Outcome], *arguments: object) -> Future[Outcome]:
+    # The caller's context holds its memory budget.
+    return _pool(threads, os.getpid()).submit(copy_context().run, function, *arguments)
 
 
 @cache

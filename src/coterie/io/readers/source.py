@@ -113,6 +113,13 @@ def _whole_rows(file: io.TextIOWrapper, size: int) -> str:
     return "".join(lines)
 
 
+def unlike_parts(first: Source, other: Source, respect: str) -> InputError:
+    return InputError(
+        f"{shown(first.path)} and {shown(other.path)} differ in {respect}, so they are not parts "
+        "of one table. Name one file, or a pattern such as 'part-*.csv'."
+    )
+
+
 def display_name(path: PathLike) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 

@@ -58,7 +58,7 @@ def parse_weights(
     if decimal != ",":
         with suppress(ValueError, TypeError, OverflowError):
             weights = np.asarray(cells, np.float64)
-            if weights.ndim == 1 and not np.isnan(weights).any():
+            if weights.ndim == 1 and not np.isnan(weights.min(initial=0)):
                 return weights
     texts = ["" if cell is None else str(cell).strip() for cell in cells]
     distinct = dict.fromkeys(texts)

@@ -57,7 +57,7 @@ def with_node_table(graph: Graph, given: Any, encoding: str, decimal: str | None
     indptr = np.pad(edges.indptr, (0, len(added)), "edge")
     graph = replace(
         graph,
-        nodes=Nodes((*graph.nodes, *added)),
+        nodes=Nodes.of((*graph.nodes, *added)),
         adjacency=csr_array((edges.data, edges.indices, indptr), shape=(len(rows),) * 2),
         attributes=attributes if attributes.shape[1] else None,
         modes=graph.modes and _with_unknown_mode(graph.modes, added),
@@ -84,7 +84,7 @@ def with_own_node_table(graph: Graph, nodes: Source, options: Options) -> Graph:
             names, notes = distinct_names(labels, ids)
             attributes = attributes.drop(columns=title)
             attributes = attributes if "id" in attributes else attributes.assign(id=ids)
-            return amended(replace(graph, nodes=Nodes(names), attributes=attributes), *notes)
+            return amended(replace(graph, nodes=Nodes.of(names), attributes=attributes), *notes)
     return graph
 
 

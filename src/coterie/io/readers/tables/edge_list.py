@@ -92,7 +92,7 @@ def _coded(table: Table, column: int, kept: Ints | None) -> Coded:
     values, codes = in_order_of_appearance(
         cells.values, cells.codes if kept is None else cells.codes[:, kept]
     )
-    return Coded(values, codes[0])
+    return Coded(list(values), codes[0])
 
 
 def _column(table: Table, options: Options, role: str) -> int | None:

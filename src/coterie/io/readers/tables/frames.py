@@ -1,7 +1,7 @@
 """Data frames, Parquet files and Arrow streams, whose cells keep their types."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from coterie.io.readers.unpacking import library_errors
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+    import pyarrow.parquet as pq
 
 _NESTED = (list, dict, set, np.ndarray)
 
@@ -100,21 +101,11 @@ def arrow_frame(table: "pa.Table") -> "pd.DataFrame":
     import pandas as pd
     import pyarrow as pa
 
-    def plain(kind: "pa.DataType") -> "pa.DataType":
-        """A type that pandas can number."""
-        if pa.types.is_dictionary(kind):
-            return pa.dictionary(pa.int32(), plain(kind.value_type))
-        if pa.types.is_decimal(kind):  # with no scale, how warehouses export integers
-            return pa.float64() if kind.scale else pa.int64()
-        if pa.types.is_binary_view(kind):
-            return pa.large_binary()
-        return pa.large_string() if pa.types.is_string_view(kind) else kind
-
     def converted(column: "pa.ChunkedArray") -> "pa.ChunkedArray | pa.Array":
         if pa.types.is_nested(column.type):  # never read, so empty lists keep its place
             return pa.repeat(pa.scalar([]), len(column))
         with suppress(pa.ArrowInvalid):  # an integer past 64 bits stays a decimal
-            return column.cast(plain(column.type))
+            return column.cast(plain_type(column.type))
         return column
 
     columns = list(map(converted, table.columns))
@@ -124,11 +115,31 @@ def arrow_frame(table: "pa.Table") -> "pd.DataFrame":
     )
 
 
+def plain_type(kind: "pa.DataType") -> "pa.DataType":
+    """A type that pandas can number."""
+    import pyarrow as pa
+
+    if pa.types.is_dictionary(kind):
+        return pa.dictionary(pa.int32(), plain_type(kind.value_type))
+    if pa.types.is_decimal(kind):  # with no scale, how warehouses export integers
+        return pa.float64() if kind.scale else pa.int64()
+    if pa.types.is_binary_view(kind):
+        return pa.large_binary()
+    return pa.large_string() if pa.types.is_string_view(kind) else kind
+
+
 def is_parquet(source: Source) -> bool:
     return source.head.startswith(b"PAR1\x15")  # PAR1 alone is also a gene
 
 
 def read_parquet(source: Source) -> "pa.Table":
+    with opened_parquet(source, as_dictionaries=True) as file:
+        return file.read()
+
+
+@contextmanager
+def opened_parquet(source: Source, as_dictionaries: bool = False) -> Iterator["pq.ParquetFile"]:
+    """As dictionaries, repeated strings are held once."""
     import pyarrow.parquet as pq
 
     with source.open() as file, library_errors("The Parquet file"):
@@ -141,6 +152,11 @@ def read_parquet(source: Source) -> "pa.Table":
             for column in range(group.num_columns)
         )
         check_unpacked(max(stored, 4 * cells), source.size, "Save it as CSV.")
-        # As dictionaries, repeated strings are held once.
         leaves = [facts.schema.column(at).path for at in range(facts.num_columns)]
-        return pq.ParquetFile(file, read_dictionary=leaves).read()
+        yield pq.ParquetFile(
+            file,
+            metadata=facts,
+            read_dictionary=leaves if as_dictionaries else None,
+            buffer_size=2**20,
+            pre_buffer=False,
+        )

@@ -8,6 +8,7 @@ import numpy as np
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.numerics import scratch
 from coterie.core.spelling import option
 from coterie.io.readers.builder import amended
 from coterie.io.readers.options import MATRICES, Options
@@ -17,9 +18,11 @@ from coterie.io.readers.tables.columns import FEW_ROWS, lists_or_edges
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
 from coterie.io.readers.tables.ends_by_data import are_neighbour_lists
 from coterie.io.readers.tables.frame_graphs import graph_from_frame
+from coterie.io.readers.tables.frames import is_parquet, opened_parquet
 from coterie.io.readers.tables.grid import Grid, usual_width
 from coterie.io.readers.tables.matrix import graph_from_grid_matrix, is_matrix
-from coterie.io.readers.tables.storage import open_table
+from coterie.io.readers.tables.parquet_parts import ParquetParts
+from coterie.io.readers.tables.storage import TABLE_OPTIONS, open_table
 from coterie.io.readers.tables.text_table import TextTable
 from coterie.io.readers.text import listed
 from coterie.io.readers.titles import MAX_TITLES, key, role_pairs, twin_pairs
@@ -29,6 +32,9 @@ _KONECT = {"sym": "edges", "asym": "edges", "bip": "two-mode-edges"}  # its firs
 
 
 def read_table(source: Source, options: Options) -> Graph:
+    if options.format not in MATRICES and _is_long_parquet(source):
+        options.only(TABLE_OPTIONS, "Parquet")
+        return graph_from_edge_table(ParquetParts([source], named=False), options)
     grid = open_table(source, options, EDGE_SHEETS)
     if not isinstance(grid, Grid):
         if grid.empty:
@@ -55,6 +61,14 @@ def read_table(source: Source, options: Options) -> Graph:
     if options.header is None and not _names_columns(options):
         return _with_first_row_confirmed(grid, start, has_header, options)
     return graph_from_edge_table(edge_table(grid, start, bool(has_header), options), options)
+
+
+def _is_long_parquet(source: Source) -> bool:
+    """Whether the file has too many rows to be a matrix, or to be read whole."""
+    if not is_parquet(source):
+        return False
+    with opened_parquet(source) as file:
+        return bool(2 * file.metadata.num_rows >= scratch.LEAN)
 
 
 def _names_columns(options: Options) -> set[str]:

@@ -1,6 +1,7 @@
 """The nodes of an edge list, which are of one kind or of two."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
 from coterie.core.kinds import Modes
+from coterie.core.numerics.kernel import kernel
 from coterie.core.spelling import option
 from coterie.io.readers.matrices import two_mode_names
 from coterie.io.readers.names import doubtful_names
@@ -15,14 +17,14 @@ from coterie.io.readers.options import Options
 from coterie.io.readers.samples import are_numbers
 from coterie.io.readers.tables.columns import ENOUGH, Columns, Pair
 from coterie.io.readers.tables.ends_by_title import titled_pairs
-from coterie.io.readers.tables.table import Cells, Table
+from coterie.io.readers.tables.table import Cells, Table, renumbered
 from coterie.io.readers.text import shown
 from coterie.io.readers.titles import IDENTIFIERS, key, names_id
 
 
 def nodes_of(
     columns: Columns, pair: Pair, cells: Cells, options: Options, notes: list[str]
-) -> tuple[list[Any], Ints, Modes | None]:
+) -> tuple[Sequence[Any], Ints, Modes | None]:
     """The names, the two ends of each row as positions in them, and any stated modes."""
     table, kinds = columns.table, _neo4j_id_spaces(columns.table, pair)
     if options.format == "two-mode-edges" or (kinds and options.format is None):
@@ -35,15 +37,24 @@ def nodes_of(
     return names, ends, None
 
 
-def in_order_of_appearance(values: list[Any], codes: Ints) -> tuple[list[Any], Ints]:
+def in_order_of_appearance(values: Sequence[Any], codes: Ints) -> tuple[Sequence[Any], Ints]:
     """The values that occur, in the order of the rows, and the codes renumbered to match."""
-    first = np.full(len(values), codes.size, np.uint32)
-    for side, column in enumerate(codes):
-        np.minimum.at(first, column, np.arange(side, codes.size, len(codes), dtype=np.uint32))
-    order = np.argsort(first)[: np.count_nonzero(first < codes.size)]
-    positions = np.empty(len(values), np.int32)
-    positions[order] = np.arange(len(order))
-    return [values[code] for code in order.tolist()], positions[codes]
+    positions = np.full(len(values), -1, np.int32)
+    order = _number_by_appearance(codes, positions)
+    if np.array_equal(order, np.arange(len(values), dtype=np.int32)):
+        return values, codes
+    return [values[code] for code in order.tolist()], renumbered(codes, positions)
+
+
+@kernel
+def _number_by_appearance(codes: Ints, positions: Ints) -> Ints:
+    order, count = np.empty_like(positions), 0
+    for row in range(codes.shape[1]):
+        for column in range(codes.shape[0]):
+            if positions[codes[column, row]] < 0:
+                positions[codes[column, row]], order[count] = count, codes[column, row]
+                count += 1
+    return order[:count]
 
 
 def _neo4j_id_spaces(table: Table, pair: Pair) -> list[str]:

@@ -1,33 +1,28 @@
 """One table that is stored as several files. The keys of partition folders are columns of it."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
-from coterie.io.readers.attributes import typed
 from coterie.io.readers.builder import amended
 from coterie.io.readers.options import MATRICES, Options
 from coterie.io.readers.samples import SAMPLE_ROWS
-from coterie.io.readers.source import NoRowsError, Source, named_errors
+from coterie.io.readers.source import NoRowsError, Source, named_errors, unlike_parts
 from coterie.io.readers.tables.arrow_text import text_array
 from coterie.io.readers.tables.edge_list import graph_from_edge_table
-from coterie.io.readers.tables.frames import FrameTable, arrow_frame, is_parquet, read_parquet
+from coterie.io.readers.tables.frames import is_parquet
 from coterie.io.readers.tables.graphs import EDGE_SHEETS, edge_heading, edge_table
 from coterie.io.readers.tables.grid import Grid, Row
 from coterie.io.readers.tables.heading import MAX_TITLE_ROWS
+from coterie.io.readers.tables.parquet_parts import ParquetParts
 from coterie.io.readers.tables.storage import TABLE_OPTIONS, open_table
 from coterie.io.readers.tables.table import Cells, Table
 from coterie.io.readers.tables.text_table import Chunks, TextTable, load_text
-from coterie.io.readers.text import listed, shown
+from coterie.io.readers.text import listed
 from coterie.io.readers.titles import key, role_pairs
 from coterie.io.readers.weights import is_number
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 def read_parts(parts: Sequence[Source], options: Options) -> Graph:
@@ -35,63 +30,13 @@ def read_parts(parts: Sequence[Source], options: Options) -> Graph:
         raise InputError("A matrix is read from one file. Name it.")
     for part in parts:
         if (is_parquet(part), *part.partition) != (is_parquet(parts[0]), *parts[0].partition):
-            raise _unlike(parts[0], part, "their formats or partition folders")
-    table = (ParquetParts if is_parquet(parts[0]) else TextParts)(parts, options)
+            raise unlike_parts(parts[0], part, "their formats or partition folders")
+    if is_parquet(parts[0]):
+        options.only(TABLE_OPTIONS, "Parquet")
+    table = ParquetParts(parts) if is_parquet(parts[0]) else TextParts(parts, options)
     names = listed((part.path for part in parts), 3)
     note = f"Files read as one table: {len(parts):,} ({names})."
     return amended(graph_from_edge_table(table, options), note)
-
-
-def _unlike(first: Source, other: Source, respect: str) -> InputError:
-    return InputError(
-        f"{shown(first.path)} and {shown(other.path)} differ in {respect}, so they are not parts "
-        "of one table. Name one file, or a pattern such as 'part-*.csv'."
-    )
-
-
-class ParquetParts(FrameTable):
-    def __init__(self, parts: Sequence[Source], options: Options) -> None:
-        import pyarrow as pa
-
-        options.only(TABLE_OPTIONS, "Parquet")
-        filled = [(part, table) for part, table in _arrow_tables(parts) if len(table)]
-        if not filled:
-            raise NoRowsError
-        first, schema = filled[0][0], filled[0][1].schema
-        for part, table in filled:
-            if sorted(table.column_names) != sorted(schema.names):
-                raise _unlike(first, part, "their columns")
-            try:
-                schema = pa.unify_schemas([schema, table.schema], promote_options="permissive")
-            except pa.ArrowException:
-                raise _unlike(first, part, "the types of their columns") from None
-        joined = pa.concat_tables([table for _, table in filled], promote_options="permissive")
-        super().__init__(arrow_frame(joined))
-        self._sizes = [(part, len(table)) for part, table in filled]
-        self.partition_keys = [at for at, name in enumerate(self.titles) if name in first.partition]
-
-    def locate(self, row: int) -> str:
-        for part, size in self._sizes:
-            if row < size:
-                return f"Row {row + 1} of {part.path}"
-            row -= size
-        raise IndexError(row)
-
-
-def _arrow_tables(parts: Sequence[Source]) -> Iterator[tuple[Source, "pa.Table"]]:
-    import pyarrow as pa
-
-    keys = {name: typed([part.partition[name] for part in parts]) for name in parts[0].partition}
-    for at, part in enumerate(parts):
-        with named_errors(part.path):
-            table = read_parquet(part).replace_schema_metadata()
-        # pandas and Dask store the row numbers of some parts.
-        table = table.drop_columns(
-            list(filter(re.compile("__.*index.*__").match, table.column_names))
-        )
-        for name in (name for name in keys if name not in table.column_names):
-            table = table.append_column(name, pa.repeat(keys[name][at], len(table)))
-        yield part, table
 
 
 class TextParts(Table):
@@ -109,7 +54,7 @@ class TextParts(Table):
             if found := _like(table, cells if has_header else None, grid, rows):
                 self._parts.append((part, *found))
             else:
-                raise _unlike(first, part, "their columns")
+                raise unlike_parts(first, part, "their columns")
         self.spaced, self.continental, self.notes = table.spaced, table.continental, table.notes
         self._keys = [name for name in first.partition if name not in table.titles]
         if self._keys and not table.header:

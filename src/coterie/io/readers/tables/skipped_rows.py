@@ -1,5 +1,6 @@
 """Rows among the edges that are no edges: repeated headers, and edges that are commented out."""
 
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -25,7 +26,7 @@ def edge_rows(table: Table, pair: Pair, cells: Cells) -> Ints | None:
     return np.flatnonzero(~skipped) if skipped.any() else None
 
 
-def _commented_out(values: list[Any], first: Ints, other: Ints, spaced: bool) -> Mask:
+def _commented_out(values: Sequence[Any], first: Ints, other: Ints, spaced: bool) -> Mask:
     """Tell `#3,4` and `#old data`, which are comments, from `#python,alice`, which is an edge."""
     marked = np.array([is_marked(value or "") for value in values])
     if not marked.any() or marked[other].any():

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.scratch import EdgeArray, blocks
 
 
 @dataclass(frozen=True)
 class Cells:
     """Whole columns. Each distinct value is kept once, and an empty cell is None."""
 
-    values: list[Any]
+    values: Sequence[Any]
     codes: Ints  # columns by rows: positions in `values`
     weights: Floats | None = None  # if they were asked for, and all are plain numbers
 
@@ -25,8 +26,13 @@ class Cells:
     @cached_property
     def counts(self) -> list[Ints]:
         """For each column, how often it holds each value."""
-        filled = np.fromiter((value is not None for value in self.values), bool, len(self.values))
-        return [np.bincount(column, minlength=len(filled)) * filled for column in self.codes]
+        counts: list[Ints] = [np.zeros(len(self.values), np.int64) for _ in self.codes]
+        for column, own in zip(self.codes, counts, strict=True):
+            for block in blocks(len(column)):
+                np.add.at(own, column[block], 1)
+            if None in self.values:
+                own[[value is None for value in self.values]] = 0
+        return counts
 
     @cached_property
     def distinct(self) -> list[int]:
@@ -40,7 +46,7 @@ class Cells:
     @cached_property
     def loops(self) -> int:
         """The rows in which two columns hold the same value."""
-        return int(np.equal(*self.codes).sum())
+        return sum(int(np.equal(*self.codes[:, at]).sum()) for at in blocks(self.codes.shape[1]))
 
     @cached_property
     def loops_by_chance(self) -> float:
@@ -55,7 +61,15 @@ class Cells:
         """The cells with each value replaced, and values that became equal made one."""
         positions: dict[Any, int] = {}
         codes = [positions.setdefault(value, len(positions)) for value in values]
-        return Cells(list(positions), np.array(codes, np.int32)[self.codes], self.weights)
+        return Cells(list(positions), renumbered(self.codes, np.array(codes)), self.weights)
+
+
+def renumbered(codes: Ints, numbers: Ints) -> Ints:
+    """`numbers[codes]`, on disk if need be."""
+    new = EdgeArray(np.int32, codes.size)
+    for block in blocks(codes.shape[1]):
+        new.extend(numbers[codes[:, block].T].ravel())
+    return new.finish().reshape(-1, len(codes)).T
 
 
 class Table(ABC):

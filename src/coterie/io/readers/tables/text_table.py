@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from coterie.core.errors import InputError
+from coterie.core.numerics.scratch import EdgeArray
 from coterie.core.numerics.threads import alongside
 from coterie.core.spelling import option
 from coterie.io.readers.names import plainly_typed
@@ -99,14 +100,14 @@ def load_text(
     weight: int | None,
 ) -> Cells:
     """Number the names of one chunk while the next is parsed."""
-    pool, codes = NamePool(), [np.empty((len(columns), 0), np.int32)]
-    weights: list[np.ndarray] = [np.empty(0)]  # emptied by a cell that is no plain number
+    pool, codes = NamePool(), EdgeArray(np.int32, 0)
+    weights = [] if weight is None else [EdgeArray(np.float64, 0)]  # until a cell is no number
 
     def keep(chunk: list["pa.StringArray"]) -> None:
-        codes.append(np.stack([pool.number(column) for column in chunk[: len(columns)]]))
-        if weight is not None and weights:
+        codes.extend(pool.number(chunk[: len(columns)]))
+        if weights:
             try:
-                weights.append(np.from_dlpack(chunk[-1].cast("float64")))
+                weights[0].extend(np.from_dlpack(chunk[-1].cast("float64")))
             except ValueError:
                 weights.clear()
 
@@ -114,11 +115,11 @@ def load_text(
     chunk = parse()
     while chunk is not None:
         chunk, _ = alongside(parse, partial(keep, chunk))
-    texts, numeric = pool.names(), weight is not None and weights
-    cells = Cells(texts.to_pylist(), np.hstack(codes), np.hstack(weights) if numeric else None)
-    if not any_match(texts, r"^$|^[^!-&(-~]|[^!-~]$|[^\x00-\x7f]"):
+    by_column = codes.finish().reshape(-1, len(columns)).T
+    cells = Cells(pool.values(), by_column, weights[0].finish() if weights else None)
+    if not any_match(pool.texts(), r"^$|^[^!-&(-~]|[^!-~]$|[^\x00-\x7f]"):
         return cells
-    names = list(map(name, cells.values))
+    names = [name(value or "") for value in cells.values]
     known = set(names)
     return cells.merged(
         [(plain if (plain := plainly_typed(each)) in known else each) or None for each in names]
