@@ -9,12 +9,13 @@ from coterie.algorithms.shared.network import Network, Shard
 from coterie.algorithms.shared.shards import map_shards
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
-from coterie.core.numerics.kernel import kernel, kernel_with, prefetch
+from coterie.core.numerics.kernel import kernel, prefetch
+from coterie.core.numerics.lanes import LANES, load, spread, store, where_equal
 from coterie.core.numerics.seeds import State, shuffle
 
 BATCHES = 32  # in a sweep; few neighbours then decide at the same time
 ROUNDING = 1e-9  # a smaller relative gain is a tie, and moving on ties would never end
-SMALLEST_TABLE = 1024
+SHORT_ROW = 128  # up to here, comparing all pairs of neighbours beats a hash table
 
 
 def move_in_batches(
@@ -49,52 +50,71 @@ def _choose(
     rows, longest = _active_rows(shard, has_moved)
     nodes, choices = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32)
     margins, count = np.empty(len(rows)), 0
-    # A small hash table stays in the cache, as an array over all communities would not.
-    size = SMALLEST_TABLE
+    # For each of a node's edges: the community at its end, and the node's weight to that.
+    near = np.empty(longest + 2 * LANES, np.int32)
+    weight_to = np.empty(longest + 2 * LANES, np.float32)
+    size = 1
     while size < min(4 * longest, len(totals)):
         size *= 2
-    keys, weight_to, mask = np.empty(size, np.int32), np.zeros(size), size - 1
-    keys[:] = -1
-    seen = np.empty(longest, np.int32)
+    keys, sums = np.zeros(size, np.int32), np.zeros(size, np.float32)
 
     for at, row in enumerate(rows):
-        if at + 8 < len(rows):
-            _fetch_ahead(indptr, indices, labels, rows[at + 8], rows[at + 3])
-            prefetch(totals, labels[first + rows[at + 3]])
-        begin, end = np.uint64(indptr[row]), np.uint64(indptr[row + 1])
-        own = best = labels[first + row]
-        inside, outside, others = 0.0, 0.0, np.uint64(0)
-        for edge in range(begin, end):
-            label = labels[np.uint32(indices[edge])]
-            inside += weights[edge] * (label == own)
-            outside += weights[edge] * (label != own)
+        later, soon = rows[min(at + 8, len(rows) - 1)], rows[min(at + 2, len(rows) - 1)]
+        prefetch(indices, indptr[later])
+        prefetch(indices, indptr[later] + 16)
+        prefetch(totals, labels[first + soon])
+        for edge in range(np.uint64(indptr[soon]), np.uint64(indptr[soon + 1])):
+            prefetch(labels, indices[edge])
+
+        begin, degree = np.uint64(indptr[row]), np.uint64(indptr[row + 1] - indptr[row])
+        own, inside, strength = labels[first + row], np.float32(0), np.float32(0)
+        for end in range(degree):
+            near[end] = label = labels[np.uint32(indices[begin + end])]
+            prefetch(totals, label)
+            inside += weights[begin + end] * np.float32(label == own)
+            strength += weights[begin + end]
         cost = price * volumes[row]
-        top = inside * (1 + ROUNDING) - cost * (totals[own] * (1 - ROUNDING) - volumes[row])
-        if outside <= top:
+        stay = inside * (1 + ROUNDING) - cost * (totals[own] * (1 - ROUNDING) - volumes[row])
+        if strength - inside <= stay:
             continue
-        for edge in range(begin, end):
-            label = labels[np.uint32(indices[edge])]
-            prefetch(totals, label if weights[edge] > top else own)
-            slot = np.uint32(label & mask)
-            while (keys[slot] >= 0) & (keys[slot] != label):
-                slot = np.uint32((slot + 1) & mask)
-            seen[others] = slot
-            others += np.uint64(keys[slot] < 0)
-            keys[slot] = label
-            weight_to[slot] += weights[edge] * (label != own)
-        best_weight = 0.0
-        for other in range(others):
-            slot = np.uint32(seen[other])
-            label, weight = keys[slot], weight_to[slot]
-            keys[slot], weight_to[slot] = -1, 0
-            # Most communities lose by their weight alone, and their totals need not be read.
-            if weight > top:
-                gain = weight - cost * totals[np.uint32(label)]
-                if gain > top:
-                    best, top, best_weight = label, gain, weight
-        nodes[count], choices[count], margins[count] = first + row, best, best_weight - inside
-        count += best != own
+        if degree > SHORT_ROW:
+            _sum_by_label(near[:degree], weights[begin : begin + degree], keys, sums, weight_to)
+        for start in range(0, np.int64(degree) * (degree <= SHORT_ROW), 2 * LANES):
+            low, high = load(near, start), load(near, start + LANES)
+            to_low = to_high = spread(np.float32(0))
+            for end in range(degree):
+                same, weight = spread(near[end]), spread(weights[begin + end])
+                to_low = to_low + where_equal(low, same, weight)
+                to_high = to_high + where_equal(high, same, weight)
+            store(weight_to, start, to_low)
+            store(weight_to, start + LANES, to_high)
+        best, top = np.uint64(0), stay
+        for end in range(degree):
+            gain = weight_to[end] - cost * totals[np.uint32(near[end])]
+            best, top = end if gain > top else best, max(top, gain)  # type: ignore[assignment]
+        nodes[count], choices[count] = first + row, near[best]
+        margins[count] = weight_to[best] - inside
+        count += top > stay
     return nodes[:count], choices[:count], margins[:count]
+
+
+@kernel
+def _sum_by_label(labels: Ints, weights: Floats, keys: Ints, sums: Floats, out: Floats) -> None:
+    """For each entry, the weight of all with its label. The hash table is left empty again.
+
+    Unlike an array over all the communities, the table stays in the cache.
+    """
+    slots = np.empty(len(labels), np.int32)
+    for at, label in enumerate(labels):
+        slot = label & (len(keys) - 1)
+        while (sums[slot] > 0) & (keys[slot] != label):
+            slot = (slot + 1) & (len(keys) - 1)
+        slots[at], keys[slot] = slot, label
+        sums[slot] += weights[at]
+    for at, slot in enumerate(slots):
+        out[at] = sums[slot]
+    for slot in slots:
+        sums[slot] = 0
 
 
 @kernel
@@ -112,14 +132,6 @@ def _active_rows(shard: Shard, has_moved: Ints) -> tuple[Ints, int]:
         rows[count], longest = row, max(longest, indptr[row + 1] - indptr[row])
         count += is_active
     return rows[:count], longest
-
-
-@kernel_with(inline="always")
-def _fetch_ahead(indptr: Ints, indices: Ints, labels: Ints, later: int, soon: int) -> None:
-    prefetch(indices, indptr[later])
-    prefetch(indices, indptr[later] + 16)
-    for edge in range(np.uint64(indptr[soon]), np.uint64(indptr[soon + 1])):
-        prefetch(labels, indices[edge])
 
 
 @kernel

@@ -27,21 +27,22 @@ def optimised(network: Network, price: float, state: State, sweeps: int = MAX_SW
 
 
 def optimise_from(network: Network, price: float, state: State, sweeps: int, start: Ints) -> Ints:
-    """Like `optimised`, with the first moves made from the labels `start`."""
+    """Like `optimised`, but on one thread, and with the first moves made from `start`."""
     if not network.is_huge:
         return optimise_whole(network, price, state, sweeps, start)
-    labels = first_labels = moved(network, price, state, start, sweeps)
-    count = network.n
-    while labels.max() + 1 < count:
-        # Each level is contracted from the network itself, so that only one is held at a time.
-        level, count = contracted(network, labels), labels.max() + 1
-        if not level.is_huge:
-            labels = optimise_whole(level, price, state, sweeps, _identity(level.n))[labels]
+    # The same steps as that kernel's, but only one level is held at a time, on disk if need be.
+    labels, level, groups, rounds = _identity(network.n), network, start.copy(), 0
+    while True:
+        _move_in_turn(level, groups, price, state, sweeps)
+        if (count := renumber(groups)) == len(groups):
             break
-        labels = moved(level, price, state, sweeps=sweeps)[labels]
+        labels, groups, rounds = groups[labels], _identity(count), rounds + 1
         del level
-    is_unchanged = labels.max() == first_labels.max()
-    return labels if is_unchanged else moved(network, price, state, labels, sweeps)
+        level = contracted(network, labels)
+    if rounds > 1:
+        _move_in_turn(network, labels, price, state, sweeps)
+        renumber(labels)
+    return labels
 
 
 def moved(
@@ -63,7 +64,7 @@ def moved(
 
 @kernel
 def optimise_whole(network: Network, price: float, state: State, sweeps: int, start: Ints) -> Ints:
-    """`optimise_from` on one thread."""
+    """`optimise_from` in one kernel, which a small network needs to be quick."""
     labels = _identity(len(network.volumes))
     level, rounds = network, 0
     while True:
@@ -121,7 +122,7 @@ def _sweep(
         if not active[node]:
             continue
         active[node] = False
-        begin, end = np.uint32(indptr[node]), np.uint32(indptr[node + 1])
+        begin, end = np.uint64(indptr[node]), np.uint64(indptr[node + 1])
         # Labels are fetched in a loop of their own, so that their cache misses overlap.
         for edge in range(begin, end):
             seen[edge - begin] = label = labels[np.uint32(indices[edge])]

@@ -98,6 +98,15 @@ def _total(typing_context: Any, lanes: Any) -> Any:
     return lanes.dtype(lanes), generate
 
 
+@intrinsic
+def _where_equal(typing_context: Any, first: Any, second: Any, values: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        zeros = ir.Constant(arguments[2].type, None)
+        return builder.select(builder.icmp_signed("==", *arguments[:2]), arguments[2], zeros)
+
+    return values(first, first, values), generate
+
+
 def _define(operation: Any, instruction: str) -> None:
     @type_callable(operation)
     def typed(context: Any) -> Any:
@@ -114,5 +123,6 @@ _define(operator.mul, "fmul")
 
 load: Any = _load  # (array, index) -> lanes, which take +, - and *
 store: Any = _store  # (array, index, lanes)
-spread: Any = _spread  # one float in every lane
+spread: Any = _spread  # one number in every lane
+where_equal: Any = _where_equal  # (integers, integers, values) -> the values, or 0 where unequal
 total: Any = _total  # the sum of the lanes
