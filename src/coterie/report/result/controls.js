@@ -226,3 +226,4 @@ byId("download").onclick = () =>
 addEventListener("keydown", ({ key }) => key === "Escape" && chooseCommunity(null));
 await chooseCut(opening);
 setUpPictures();
+for (const target of document.querySelectorAll(".plot, table")) offerSaving(target);

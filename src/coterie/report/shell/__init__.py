@@ -1,8 +1,8 @@
 """What every page shares: one file that works offline, with Plotly and its data inside.
 
 A page is a Jinja template that extends "shell/page.html" and fills the blocks `title` and `body`.
-Its scripts are joined after shell/page.js into one module, so they see `data`, `Plotly` and that
-file's helpers. Templates, scripts and styles are named by their paths under coterie/report.
+Its scripts are joined after the shell's into one module, so they see `data`, `Plotly` and the
+shell's helpers. Templates, scripts and styles are named by their paths under coterie/report.
 """
 
 import base64
@@ -10,15 +10,19 @@ import hashlib
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from pathlib import PurePath
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from coterie.core.errors import InputError
 from coterie.core.version import __version__
 from coterie.io.atomic import PathLike, atomic_write
 from coterie.report.shell.packing import compressed, packed
 
 FORMAT_VERSION = 1
+SCRIPTS = ("shell/page.js", "shell/legend.js", "shell/saving.js")
+PAGE_SUFFIXES = (".html", ".htm", "")
 
 
 def render(
@@ -30,7 +34,7 @@ def render(
     **context: Any,
 ) -> bytes:
     """A whole page. The context's text is escaped; in `data`, arrays become typed arrays."""
-    script = "\n".join(map(_source, ["shell/page.js", *scripts, "shell/ready.js"]))
+    script = "\n".join(map(_source, [*SCRIPTS, *scripts, "shell/ready.js"]))
     return fragment(
         template,
         shell={
@@ -51,7 +55,17 @@ def fragment(template: str, **context: Any) -> str:
     return _environment().get_template(template).render(**context)
 
 
+def check_page_path(path: PathLike) -> None:
+    """Refuse a name that would pass the page off as another kind of file."""
+    if (path := PurePath(path)).suffix.lower() not in PAGE_SUFFIXES:
+        raise InputError(
+            f"A page is HTML, not {path.suffix}. Name it {path.stem}.html; "
+            "its panels can then be saved as SVG or PNG."
+        )
+
+
 def write_page(page: bytes, path: PathLike) -> None:
+    check_page_path(path)
     with atomic_write(path) as stream:
         stream.write(page)
 

@@ -59,6 +59,18 @@ function fill(parent, ...children) {
   return parent;
 }
 
+/** Fill `list` with the first `count` of `total` items, and a button that opens more of them. */
+function fillSome(list, total, count, itemsUpTo) {
+  const open = () => {
+    const next = fillSome(list, total, Math.max(4 * count, 100), itemsUpTo).children[count];
+    (next.querySelector("button") ?? next).focus();
+  };
+  const text = `and ${whole(total - count)} more…`;
+  const more = element("button", { class: "link more", onclick: open }, text);
+  const last = list.matches("ul") ? element("li", {}, more) : more;
+  return fill(list, itemsUpTo(Math.min(count, total)), total > count && last);
+}
+
 /** Plotly reads its labels as markup, so a user's text goes through this first. */
 const plain = (text) =>
   String(text).replace(/[&<>]/g, (mark) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[mark]);
@@ -103,12 +115,12 @@ function draw(target, traces, layout = {}, config = {}) {
 const hiddenAxis = (range, more) => ({ visible: false, range, ...more });
 
 /** Straight lines [x0, y0, x1, y1] as one Plotly shape, which is far quicker than a trace. */
-function strokes(lines, color, width, opacity = 1) {
+function strokes(lines, color, width, opacity = 1, dash = "solid") {
   const path = lines
     .map((ends) => ends.map((value, at) => "M,L,"[at] + value.toFixed(3)).join(""))
     .join("");
   return lines.length
-    ? [{ type: "path", path, layer: "below", opacity, line: { color, width } }]
+    ? [{ type: "path", path, layer: "below", opacity, line: { color, width, dash } }]
     : [];
 }
 
@@ -147,8 +159,8 @@ function uncrowded(boxes, taken = []) {
   return boxes.filter((box) => !taken.some((other) => meet(box, other)) && taken.push(box));
 }
 
-function download(name, text, type = "text/csv") {
-  const address = URL.createObjectURL(new Blob([text], { type }));
+function download(name, content, type = "text/csv") {
+  const address = URL.createObjectURL(new Blob([content], { type }));
   element("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }

@@ -1,0 +1,52 @@
+"""What nodes are called in a picture: their labels, made short without making them alike."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from coterie.core.graph import Graph
+from coterie.core.words import shortened
+from coterie.io.readers.names import NAME_TITLES, are_names, distinct_names
+
+LEAST_WIDTH = 12
+
+
+def label_column(graph: Graph) -> str | None:
+    """The attribute that names the nodes, such as Gephi's `Label`, if there is one."""
+    columns = {} if graph.attributes is None else graph.attributes
+    for title in reversed(NAME_TITLES):
+        if title in columns and are_names(given := columns[title].dropna(), len(given)):
+            return title
+    return None
+
+
+def node_labels(graph: Graph) -> list[str]:
+    """Each node's label, or else its name. A label that several share is followed by the name."""
+    names, title = list(map(str, graph.nodes)), label_column(graph)
+    if graph.attributes is None or title is None:
+        return names
+    given = zip(graph.attributes[title], names, strict=True)
+    labels = [label if isinstance(label, str) and label else name for label, name in given]
+    return distinct_names(labels, names)[0]
+
+
+def abbreviations(texts: Sequence[str], width: int) -> list[str]:
+    """Each text cut to about `width` letters. Texts that start alike keep where they differ.
+
+    >>> abbreviations(["Institute of Applied Physics", "Institute of Applied Biology"], 18)
+    ['Instit…Physics', 'Instit…Biology']
+    """
+    short = {text: shortened(text, width) for text in texts if len(text) > width}
+    counts, head, alike = Counter(short.values()), width // 3, defaultdict(list)
+    for text, cut in short.items():
+        if counts[cut] > 1:
+            alike[text[:head]].append(text)
+    for start, group in alike.items():
+        shared = len(commonprefix(group))
+        # Resume at the start of the word in which they differ, if that is near.
+        near = range(shared, max(shared - LEAST_WIDTH // 2, head), -1)
+        resume = next((at for at in near if not group[0][at - 1].isalnum()), near.stop)
+        rests = abbreviations([text[resume:] for text in group], max(width - head, LEAST_WIDTH))
+        for text, rest in zip(group, rests, strict=True):
+            short[text] = start + "…" * (resume > head) + rest
+    return [short.get(text, text) for text in texts]
