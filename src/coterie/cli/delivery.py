@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from coterie.cli.output import Job, OutputOptions, summary_page, write_all
+from coterie.cli.output import Job, OutputOptions, report_format, summary_page, write_all
 from coterie.cli.summary import graph_summary, result_summary, truth_summary
 from coterie.cli.wording import SHOWN_COMMUNITIES, show
 from coterie.cli.working import working
@@ -32,18 +32,23 @@ def deliver(
 
 
 def check_page(path: str | None, graph: Graph) -> None:
-    if path is not None:
+    if path is not None and report_format(path) == "html":
         from coterie.report.result import check_graph
 
         check_graph(graph)
 
 
 def page_file(path: str | None, content: Content) -> dict[str, Job]:
-    """The file of `--report`, if there is one."""
+    """The file of `--report`, if there is one: a page, or a figure."""
     if path is None:
         return {}
-    from coterie.report.result import result_page
+    with progress.step("Drawing the report"):
+        if (format := report_format(path)) == "html":
+            from coterie.report.result import result_page
 
-    with progress.step("Drawing the page"):
-        page = result_page(content)
-    return {path: lambda stream: stream.writelines([page])}
+            report = result_page(content)
+        else:
+            from coterie.report.figures.overview import overview_file
+
+            report = overview_file(content, format)
+    return {path: lambda stream: stream.writelines([report])}

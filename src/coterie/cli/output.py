@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, BinaryIO, TypeAlias
 
 import typer
@@ -61,6 +62,19 @@ class OutputOptions:
 
     def jobs(self, content: "Content") -> dict[str, Job]:
         return {path: partial(writer, content) for path, writer in self.writers().items()}
+
+
+def report_format(path: str) -> str:
+    """What `--report` writes under this name. With no suffix, that is a page."""
+    suffix = PurePath(path).suffix.lower()
+    if suffix in (".png", ".pdf", ".svg"):
+        return suffix[1:]
+    if suffix not in (".html", ".htm", ""):
+        raise InputError(
+            f"--report cannot write {suffix}. End the name in .html for a page, or in .png, .pdf "
+            "or .svg for a figure."
+        )
+    return "html"
 
 
 def check_paths(outputs: Iterable[str | None], inputs: Iterable[str] = ()) -> None:

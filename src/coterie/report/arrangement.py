@@ -5,13 +5,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
-from coterie.core.arrays import Floats, Ints
+from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
+from coterie.core.kinds import Edges
 from coterie.core.numerics.seeds import generator
 from coterie.core.partition import Partition
 from coterie.core.trees import cluster_totals
@@ -19,10 +20,13 @@ from coterie.io import read
 from coterie.io.content import Content
 from coterie.metrics.groupings import membership_on
 from coterie.report import palette
-from coterie.report.layout import disc_layout, network_layout, reinforced
+from coterie.report.layout import disc_layout, network_layout, reinforced, spiral
+from coterie.report.names import node_labels
+from coterie.report.statement import is_rated
 
 MOST_NODES = 5_000  # a larger network is drawn as its communities
 MOST_BUBBLES = 150
+UNSURE = 0.5  # a node of lower confidence is drawn hollow
 
 
 class Branches(NamedTuple):
@@ -85,30 +89,84 @@ class Arrangement:
         return self.content.result
 
     @property
+    def graph(self) -> Graph:
+        return self.content.needed_graph()
+
+    @property
+    def tree(self) -> Hierarchy | None:
+        """The tree whose cuts can be shown. Overlaps belong to one cut, so a cover has none."""
+        return None if isinstance(self.result, Cover) else self.content.tree
+
+    @property
     def k(self) -> int:
         """The cut of the tree that the result is, or that it was made from."""
-        tree = self.content.tree
-        return self.result.k if tree is None else self.content.k or tree.best_k
+        return self.result.k if self.tree is None else self.content.k or self.tree.best_k
+
+    @property
+    def numbers(self) -> Ints:
+        """What each community is called."""
+        return np.arange(self.result.k)
 
     @cached_property
     def branches(self) -> Branches | None:
-        return None if self.content.tree is None else Branches.of(self.content.tree)
+        return None if self.tree is None else Branches.of(self.tree)
 
     @cached_property
     def order(self) -> Ints:
         if self.branches is not None:
             return self.branches.order
-        graph = self.content.needed_graph().summable
+        graph = self.graph.summable
         by_name, strengths = self.content.nodes.order, graph.strengths
         return by_name[np.lexsort((-strengths[by_name], self._homes[by_name]))]
 
     @cached_property
     def adjacency(self) -> csr_array:
         """With weights as shares of the heaviest."""
-        matrix = self.content.needed_graph().summable.adjacency[self.order][:, self.order]
+        matrix = self.graph.summable.adjacency[self.order][:, self.order]
         matrix.sort_indices()
         matrix.data = matrix.data / matrix.data.max(initial=0)
         return matrix
+
+    @cached_property
+    def ties(self) -> Edges:
+        """The edges to draw, in order: with their signs and direction, and layers added up."""
+        if not (self.graph.directed or self.graph.signed):
+            upper = triu(self.adjacency, format="coo")
+            return Edges(upper.row, upper.col, upper.data)
+        edges, n = self.graph.edges, len(self.order)
+        ends = np.argsort(self.order)[np.array([edges.sources, edges.targets])]
+        sources, targets = ends if edges.directed else np.sort(ends, axis=0)
+        keys = (sources * n + targets) * 2 + (edges.weights < 0)
+        keys, rows = np.unique(keys, return_inverse=True)
+        weights = np.bincount(rows, edges.weights / abs(edges.weights).max(initial=0))
+        return Edges(keys // 2 // n, keys // 2 % n, weights, edges.directed)
+
+    @cached_property
+    def names(self) -> list[str]:
+        labels = node_labels(self.graph)
+        return [labels[node] for node in self.order.tolist()]
+
+    @cached_property
+    def membership(self) -> csr_array:
+        return self.result.membership[self.order].sorted_indices()
+
+    @cached_property
+    def unsure(self) -> Mask:
+        if not is_rated(self.result, self.tree):
+            return np.zeros(len(self.order), bool)
+        return np.asarray(self.result.confidence)[self.order] < UNSURE
+
+    @property
+    def node_sizes(self) -> Floats:
+        """The width of each marker, as a multiple of the usual one. It grows with the degree."""
+        degrees = np.diff(self.adjacency.indptr)
+        return np.minimum(0.8 + 0.22 * np.sqrt(degrees / (degrees.mean() or 1)), 1.7)
+
+    def shapes(self, styles: Ints) -> np.ndarray:
+        """Of markers in these styles. In a two-mode graph, the shape gives the mode instead."""
+        if self.graph.modes is None:
+            return np.array(palette.ALL_SHAPES)[styles]
+        return np.array(palette.MODE_SHAPES)[self.graph.modes.sides[self.order].clip(0)]
 
     @cached_property
     def labels(self) -> Ints:
@@ -118,7 +176,7 @@ class Arrangement:
     @cached_property
     def branch_styles(self) -> Ints:
         """A supported level of a few communities sets the hues, or else the largest splits do."""
-        tree, branches, hues = self.content.tree, self.branches, len(palette.HUES)
+        tree, branches, hues = self.tree, self.branches, len(palette.HUES)
         assert tree is not None and branches is not None
         finest = max(self.k, tree.best_k)
         enough = [k for k in tree.levels if finest / len(palette.SHAPES) <= k <= hues]
@@ -143,6 +201,10 @@ class Arrangement:
         return styles
 
     @property
+    def colours(self) -> np.ndarray:
+        return np.array(palette.ALL_COLOURS)[self.styles[self.labels]]
+
+    @property
     def is_large(self) -> bool:
         return len(self.order) > MOST_NODES
 
@@ -161,6 +223,17 @@ class Arrangement:
             adjacency = reinforced(adjacency, finer, 3)
         return network_layout(adjacency, labels, generator(seed), self._families(labels))
 
+    def distinct_points(self) -> Floats:
+        """As `points`, but nodes fill their bubbles, and those that have none lie around them."""
+        if not self.is_large:
+            return self.points()
+        shown, centres, radii = self.bubbles(self.labels)
+        slots = np.searchsorted(shown, self.labels)
+        by_slot = np.argsort(slots, kind="stable")
+        ranks = np.argsort(by_slot) - np.searchsorted(slots[by_slot], slots)
+        rim = (np.hypot(*centres.T) + radii).max() + 2
+        return np.r_[centres, [[0, 0]]][slots] + spiral(ranks + rim**2 * (slots == len(shown)))
+
     def bubbles(self, groups: Ints, seed: int = 0) -> tuple[Ints, Floats, Floats]:
         """The first few of these groups, with the centre and the radius of each."""
         shown = np.unique(groups)[:MOST_BUBBLES]
@@ -176,16 +249,18 @@ class Arrangement:
 
     @cached_property
     def _homes(self) -> Ints:
-        """By node. A node in several communities is drawn in the one that it is tied to most."""
+        """By node. A node in several communities is drawn in the one most like its neighbours.
+
+        That is the cosine between the two, so that large communities do not take every node.
+        """
         if isinstance(self.result, Partition):
             return self.result.labels
         membership = self.result.membership
         homes = np.full(membership.shape[0], self.result.k)
         seats = membership.tocoo()
         if seats.nnz:
-            adjacency = self.content.needed_graph().summable.adjacency
-            ties = (adjacency @ membership)[seats.row, seats.col]
-            ranked = np.lexsort((-ties, seats.row))
+            weights = (self.graph.summable.adjacency @ membership)[seats.row, seats.col]
+            ranked = np.lexsort((-weights / np.sqrt(self.result.sizes[seats.col]), seats.row))
             nodes, best = np.unique(seats.row[ranked], return_index=True)
             homes[nodes] = seats.col[ranked[best]]
         return homes

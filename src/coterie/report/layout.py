@@ -77,6 +77,12 @@ def disc_layout(
     return centres, radii
 
 
+def spiral(ranks: Floats) -> Floats:
+    """Vogel's spiral, whose first n points fill a disc of radius √n evenly."""
+    angles = ranks * np.pi * (3 - np.sqrt(5))
+    return np.sqrt(ranks + 0.5)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
 def group_links(adjacency: csr_array, labels: Ints) -> csr_array:
     """The weight between each two groups, as a share of the heaviest edge."""
     edges, count = adjacency.tocoo(), labels.max() + 1

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from coterie.core.graph import Graph
 from coterie.core.words import shortened
@@ -42,7 +42,8 @@ def abbreviations(texts: Sequence[str], width: int) -> list[str]:
         if counts[cut] > 1:
             alike[text[:head]].append(text)
     for start, group in alike.items():
-        shared = len(commonprefix(group))
+        letters = zip(min(group), max(group), strict=False)
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], letters)))
         # Resume at the start of the word in which they differ, if that is near.
         near = range(shared, max(shared - LEAST_WIDTH // 2, head), -1)
         resume = next((at for at in near if not group[0][at - 1].isalnum()), near.stop)

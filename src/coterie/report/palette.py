@@ -22,6 +22,9 @@ HUES = (
 )
 SHAPES = ("circle", "diamond", "square", "triangle-up")
 GREY = "#b4bac4"  # for what is in no community
+MODE_SHAPES = ("circle", "square")
+POSITIVE, NEGATIVE = "#0b5c94", "#c1121f"  # the signs of edges
+RAMP = ("#fde725", "#5ec962", "#21918c", "#3b528b", "#440154")  # viridis, for ranges of numbers
 LUMA = (0.299, 0.587, 0.114)  # how bright red, green and blue look
 
 
@@ -44,6 +47,9 @@ def _shades(hue: str) -> list[str]:
 COLOURS = (*(colour for shade in zip(*map(_shades, HUES), strict=True) for colour in shade), GREY)
 STYLE_SHAPES = (*(shape for shape in SHAPES for _ in HUES), SHAPES[0])
 NO_STYLE = len(COLOURS) - 1
+# The styles of ranges come after those of groups.
+ALL_COLOURS = (*COLOURS, *RAMP)
+ALL_SHAPES = (*STYLE_SHAPES, *[SHAPES[0]] * len(RAMP))
 
 
 def is_dark(colour: str) -> bool:
@@ -54,6 +60,11 @@ def is_dark(colour: str) -> bool:
 def flat_styles(count: int) -> Ints:
     """A style for each of some unrelated groups: first all the hues, and then their shades."""
     return np.arange(count) % NO_STYLE
+
+
+def range_styles(count: int) -> Ints:
+    """A style for each of up to five ranges of numbers, from light to dark."""
+    return NO_STYLE + 1 + np.linspace(0, len(RAMP) - 1, count).round().astype(np.int64)
 
 
 def colours(count: int) -> list[str]:

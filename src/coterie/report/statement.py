@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -36,6 +36,38 @@ def finding(tree: Hierarchy | None) -> Finding:
         reason = "Most methods find communities even in a random graph. The default method checks."
         return Finding("untested", "Not tested against noise.", reason)
     return Finding(tree.verdict.kind, VERDICTS[tree.verdict.kind], tree.verdict.reason)
+
+
+def verdict_facts(tree: Hierarchy | None) -> Facts:
+    """The numbers behind the finding."""
+    if tree is None or tree.verdict is None:
+        return []
+    verdict, stability = tree.verdict, tree.stability or {}
+    test = listed(
+        verdict.test,
+        verdict.statistic is not None and f"statistic {verdict.statistic:z,g}",
+        verdict.doubt is not None and f"chance of a wrong verdict {_roughly(verdict.doubt)}",
+    )
+    levels = listed(*(f"k = {k:,}: {value:.2f}" for k, value in stability.items()))
+    facts = [("Test", test), ("Stability", levels and f"{levels} (agreement between runs)")]
+    return [fact for fact in facts if fact[1]]
+
+
+def _roughly(chance: float) -> str:
+    return "under 1%" if chance < 0.01 else f"about {chance:.0%}"
+
+
+def is_rated(result: Partition | Cover, tree: Hierarchy | None = None) -> TypeGuard[Partition]:
+    """Whether a result has a confidence and a stability that say something.
+
+    Noise is left as one community for each component, and so is every sample. That agreement is
+    no sign of certainty.
+    """
+    if isinstance(result, Cover) or result.confidence is None:
+        return False
+    if tree is not None:
+        return tree.structured is not False
+    return result.k > (1 if result.graph is None else len(np.bincount(result.graph.components)))
 
 
 def file_name(graph: Graph) -> str:

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb, to_rgba_array
 
 from coterie.core.arrays import Floats
+from coterie.report import palette
 from coterie.report.arrangement import Arrangement
 from coterie.report.figures._axes import FAINT, MUTED, axes_or_new, colours_of, size_in_points
 
@@ -16,33 +17,47 @@ MOST_CELLS = 250
 def matrix(result: Any, k: int | None = None, *, graph: Any = None, ax: Axes | None = None) -> Axes:
     """The adjacency matrix in the tree's order, or else community by community.
 
-    Edges inside a community have its colour, and the others are grey. Beyond 250 nodes, a cell
-    sums the edges of several. `k` and `graph` are as for `network`.
+    Edges inside a community have its colour, and the others are grey. In a signed network they
+    are blue or red instead. Arcs run from row to column. Beyond 250 nodes, a cell sums the edges
+    of several. `k` and `graph` are as for `network`.
     """
-    arrangement = Arrangement.of(result, k, graph)
-    ax = axes_or_new(ax, 5.2, 5.2)
-    n, labels = len(arrangement.order), arrangement.labels
-    cells = min(n, MOST_CELLS)
-    edges = arrangement.adjacency.tocoo()
-    rows, columns = (ends.astype(np.int64) * cells // n for ends in edges.coords)
-    sums = np.bincount(rows * cells + columns, edges.data, cells * cells).reshape(cells, cells)
-    shades = _shades(sums.astype(float), cells < n)
+    return draw_matrix(axes_or_new(ax, 5.2, 5.2), Arrangement.of(result, k, graph))
 
-    homes = labels[((np.arange(cells) + 0.5) * n / cells).astype(int)]
-    inside = (homes[:, None] == homes) & (homes < arrangement.result.k)
+
+def draw_matrix(ax: Axes, arrangement: Arrangement) -> Axes:
+    n, labels, ties = len(arrangement.order), arrangement.labels, arrangement.ties
+    cells = min(n, MOST_CELLS)
+    rows, columns = (ends.astype(np.int64) * cells // n for ends in (ties.sources, ties.targets))
+    sums = np.bincount(rows * cells + columns, ties.weights, cells * cells).reshape(cells, cells)
+    sums = sums if ties.directed else sums + sums.T
+    shades = _shades(abs(sums).astype(float), cells < n)
+
+    middles = ((np.arange(cells) + 0.5) * n / cells).astype(int)
+    homes, members = labels[middles], arrangement.membership[middles]
+    inside = (members @ members.T).toarray() > 0
+    is_block = inside & (homes[:, None] == homes)
     inks = to_rgba_array(colours_of(arrangement.styles[homes]))[:, :3]
     depth = 1 - 0.35 * shades * (cells < n)  # small cells need a deeper ink
-    colours = np.where(inside[..., None], inks * depth[..., None], to_rgb(MUTED))
-    darkness = np.where(inside, 0.14 + 0.86 * shades**0.7, 0.8 * shades)[..., None]
-    ax.imshow((1 - darkness * (1 - colours)).clip(0, 1), extent=(0, n, n, 0), interpolation="none")
+    colours = np.where(inside[..., None], inks[:, None] * depth[..., None], to_rgb(MUTED))
+    darkness = np.where(inside, 0.14 * is_block + 0.86 * shades**0.7, 0.8 * shades)
+    if arrangement.graph.signed:
+        colours[sums > 0], colours[sums < 0] = to_rgb(palette.POSITIVE), to_rgb(palette.NEGATIVE)
+    image = (1 - darkness[..., None] * (1 - colours)).clip(0, 1)
+    ax.imshow(image, extent=(0, n, n, 0), interpolation="none")
+    remarks = {
+        "Arcs run from row to column.": ties.directed,
+        "Blue is positive, and red negative.": arrangement.graph.signed,
+        f"A cell sums about {round(n / cells):,} nodes a side.": n >= 1.5 * cells,
+    }
+    ax.set_xlabel("\n".join(filter(remarks.get, remarks)), size=8, color=MUTED)
 
     # A block is numbered if it is wide enough for the digits.
-    roomy = np.bincount(labels)[: arrangement.result.k] * min(size_in_points(ax)) / n > 12
-    numbers = np.flatnonzero(roomy)
-    middles = [np.median(np.flatnonzero(labels == number)) + 0.5 for number in numbers]
-    texts = [f"#{number}" for number in numbers]
-    ax.set_xticks(middles, texts, size=8)
-    ax.set_yticks(middles, texts, size=8)
+    widths = np.bincount(labels)[: arrangement.result.k] * min(size_in_points(ax)) / n
+    roomy = np.flatnonzero(widths > 10)
+    ticks = [np.median(np.flatnonzero(labels == community)) + 0.5 for community in roomy]
+    texts = [f"#{number}" for number in arrangement.numbers[roomy]]
+    ax.set_xticks(ticks, texts, size=8, rotation=90 * bool((widths[roomy] < 20).any()))
+    ax.set_yticks(ticks, texts, size=8)
     ax.xaxis.tick_top()
     ax.tick_params(length=0)
     ax.spines[:].set_color(FAINT)

@@ -1,33 +1,35 @@
 """The network: node by node, or a bubble for each community when it is large."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PatchCollection
-from matplotlib.patches import Circle
-from matplotlib.transforms import Bbox
-from scipy.sparse import triu
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
 
-from coterie.core.arrays import Floats
-from coterie.core.cover import Cover
+from coterie.core.arrays import Floats, Ints
+from coterie.core.kinds import Edges
 from coterie.report import palette
-from coterie.report.arrangement import Arrangement
+from coterie.report.arrangement import UNSURE, Arrangement
+from coterie.report.attributes import Categories, categories_titled
 from coterie.report.figures._axes import (
-    AS_TEXT,
-    BESIDE,
+    DASHED,
     INK,
+    MARKERS,
     MUTED,
     axes_or_new,
     colours_of,
-    short,
-    size_in_points,
+    fit_view,
+    short_texts,
 )
-from coterie.report.layout import group_links
+from coterie.report.figures._legend import MOST_ROWS, Entry, draw_legend
+from coterie.report.figures.bubbles import bubble_marks, draw_bubbles
+from coterie.report.figures.node_labels import NodeLabels
 
 MOST_EDGES = 20_000
 MOST_NAMES = 60
-MOST_NUMBERS = 40
 
 
 def network(
@@ -35,135 +37,199 @@ def network(
     k: int | None = None,
     *,
     graph: Any = None,
+    colour_by: str | None = None,
+    legend: bool = True,
     names: bool | None = None,
     seed: int = 0,
     ax: Axes | None = None,
 ) -> Axes:
     """The network with each community in a place of its own. Beyond 5,000 nodes, as bubbles.
 
+    Arcs have arrowheads, negative edges are red and dashed, and a second mode is square.
+
     Args:
         result: A Hierarchy, Partition or Cover; with `graph`, also lists of nodes or a mapping.
         k: Where to cut a hierarchy. By default the picture is of `cut()`.
         graph: The graph to lay communities over, if they come without one.
+        colour_by: A node attribute that gives the colours. The communities still give the places.
+        legend: Whether to explain the colours and marks, at the right.
         names: Whether to name the nodes that there is room for. By default, up to 60 nodes.
-            Otherwise the communities are numbered.
         seed: Another seed gives another layout.
+        ax: The axes to draw on. By default those of a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> import coterie as ct
+        >>> ax = ct.plot.network(ct.hierarchy("karate"), k=2)
+        >>> len(ax.get_legend().get_texts())
+        2
     """
     arrangement = Arrangement.of(result, k, graph)
-    ax = axes_or_new(ax, 7, 5.6)
+    attribute = None if colour_by is None else categories_titled(arrangement.graph, colour_by)
+    return draw_network(axes_or_new(ax, 7.6, 5.6), arrangement, attribute, legend, names, seed)
+
+
+def draw_network(
+    ax: Axes,
+    arrangement: Arrangement,
+    attribute: Categories | None = None,
+    legend: bool = True,
+    names: bool | None = None,
+    seed: int = 0,
+) -> Axes:
     ax.set_axis_off()
+    # The sizes of markers and the room for names depend on the final size of the axes.
+    if (figure := ax.figure.figure) and (engine := figure.get_layout_engine()):
+        engine.execute(figure)
+    styles = None if attribute is None else attribute.styles[attribute.codes[arrangement.order]]
+    margin = _add_legend(ax, arrangement, attribute) if legend else 0
     if arrangement.is_large:
-        _draw_bubbles(ax, arrangement, seed)
+        draw_bubbles(ax, arrangement, styles, seed, margin)
         return ax
     points = arrangement.points(seed)
-    scale = _framed(ax, points, np.full(len(points), 1.5))
-    _draw_edges(ax, arrangement, points, np.clip(scale / 14, 0.3, 1))
-    widths, fills = _draw_nodes(ax, arrangement, points, np.clip(1.1 * scale, 2, 17))
-    if len(points) <= MOST_NAMES if names is None else names:
-        _name_nodes(ax, arrangement, points, widths, fills, scale)
-    else:
-        _number_communities(ax, arrangement, points)
+    is_named = len(points) <= MOST_NAMES if names is None else names
+    scale = fit_view(ax, points, np.full(len(points), 1.5), margin, border=14)
+    usual = float(np.clip(1.1 * scale, 2, 17))
+    widths = usual * arrangement.node_sizes
+    _draw_edges(ax, arrangement, points, widths, np.clip(scale / 14, 0.3, 1), styles is None)
+    fills = _draw_nodes(ax, arrangement, points, widths, styles)
+    labels = NodeLabels(ax, arrangement, points, widths, scale, margin)
+    if not is_named or styles is not None:
+        labels.number_communities(in_colour=styles is None)
+    if is_named:
+        labels.name_nodes(fills)
     return ax
 
 
-def _framed(ax: Axes, centres: Floats, radii: Floats) -> float:
-    """Fit the axes around some discs, and give the typographic points to a unit."""
-    low, high = (centres - radii[:, None]).min(axis=0), (centres + radii[:, None]).max(axis=0)
-    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
-    return float((size_in_points(ax) / (high - low)).min())
+def _add_legend(ax: Axes, arrangement: Arrangement, attribute: Categories | None) -> float:
+    result = arrangement.result
+    if attribute is None:
+        title, texts = "Community (nodes)", [f"#{each}" for each in arrangement.numbers[:MOST_ROWS]]
+        counts, styles, total = result.sizes, arrangement.styles, result.k
+        unplaced, blank = (arrangement.labels == result.k).sum(), "in none"
+    else:
+        title = f"{short_texts([attribute.title])[0]} (nodes)"
+        blank, *texts = short_texts(attribute.values[: MOST_ROWS + 1])
+        unplaced, *counts = np.bincount(attribute.codes)  # type: ignore[assignment]
+        styles, total = attribute.styles[1:], len(counts)
+    has_shapes = arrangement.graph.modes is None and not arrangement.is_large
+    groups = [
+        Entry.of_style(f"{text} ({count:,})", style, has_shapes)
+        for text, count, style in zip(texts, counts, styles, strict=False)
+    ]
+    marks = [Entry.of_style(f"{blank} ({unplaced:,})", palette.NO_STYLE)] if unplaced else []
+    marks += bubble_marks(arrangement) if arrangement.is_large else _marks(arrangement, attribute)
+    return draw_legend(ax, title, groups, total, marks)
 
 
-def _draw_edges(ax: Axes, arrangement: Arrangement, points: Floats, width: float) -> None:
-    ends = np.column_stack(triu(arrangement.adjacency).nonzero())
-    ends = ends[:: 1 + len(ends) // MOST_EDGES]
+def _marks(arrangement: Arrangement, attribute: Categories | None) -> list[Entry]:
+    """What the shapes of nodes and the styles of lines mean, for those that occur."""
+    graph, marks = arrangement.graph, []
+    if graph.modes is not None:
+        for title, shape in zip(short_texts(graph.modes.titles), palette.MODE_SHAPES, strict=True):
+            marks.append(Entry.marker(title, MUTED, shape))
+    if attribute is None and arrangement.unsure.any():
+        marks.append(Entry.marker(f"confidence below {UNSURE}", MUTED, fillstyle="none"))
+    if (np.diff(arrangement.membership.indptr) > 1).any():
+        looks = {"fillstyle": "left"} if attribute is None else {"markerfacecolor": "white"}
+        marks.append(Entry.marker("in several communities", INK, **looks))
+    if graph.directed:
+        arrow = {"marker": ">", "markersize": 3.5, "linewidth": 0.8}
+        marks.append(Entry("arc, to its target", {"color": MUTED, **arrow}))
+    if graph.signed:
+        dashed = {"linestyle": DASHED, "linewidth": 1}
+        marks.append(Entry("negative edge", {"color": palette.NEGATIVE, **dashed}))
+    total, drawn = len(arrangement.ties.sources), len(_drawn_ties(arrangement).sources)
+    return marks + [Entry.remark(f"{drawn:,} of {total:,} edges")] * (drawn < total)
+
+
+def _drawn_ties(arrangement: Arrangement) -> Edges:
+    stride = 1 + len(arrangement.ties.sources) // MOST_EDGES
+    return arrangement.ties.take(slice(None, None, stride))
+
+
+def _draw_edges(
+    ax: Axes, arrangement: Arrangement, points: Floats, widths: Floats, width: float, tinted: bool
+) -> None:
+    ties = _drawn_ties(arrangement)
+    ends, negative = np.column_stack([ties.sources, ties.targets]), ties.weights < 0
     homes = arrangement.labels[ends]
-    inside = homes[:, 0] == homes[:, 1]
-    faintness = np.clip(4 / np.sqrt(max((~inside).sum(), 1)), 0.04, 0.5)
-    inks = colours_of(arrangement.styles[homes[inside, 0]])
-    for chosen, colours, alpha in (~inside, MUTED, faintness), (inside, inks, 0.4):
-        if chosen.any():
-            lines = list(points[ends[chosen]])
-            ax.add_collection(LineCollection(lines, colors=colours, alpha=alpha, linewidths=width))
+    inside = (homes[:, 0] == homes[:, 1]) & ~negative
+    between = ~inside & ~negative
+    # In a signed network, a colour on an edge means its sign alone.
+    tinted = tinted and not negative.any()
+    inks = colours_of(arrangement.styles[homes[inside, 0]]) if tinted else MUTED
+
+    def faintness(chosen: np.ndarray) -> float:
+        return float(np.clip(4 / np.sqrt(max(chosen.sum(), 1)), 0.04, 0.6))
+
+    for chosen, colours, alpha, dashes in (
+        (between, MUTED, faintness(between), "-"),
+        (negative, palette.NEGATIVE, faintness(negative), DASHED),
+        (inside, inks, 0.4 if tinted else faintness(inside), "-"),
+    ):
+        if not chosen.any():
+            continue
+        lines = points[ends[chosen]]
+        looks = {"color": colours, "alpha": alpha, "linewidths": width, "linestyles": dashes}
+        ax.add_collection(LineCollection(list(lines), **looks))
+        if ties.directed:
+            heads = _arrowheads(lines, widths[ends[chosen, 1]] / 2, 2.2 + 4 * width)
+            looks = {"facecolors": colours, "alpha": min(2 * alpha, 1), "linewidths": 0}
+            ax.add_collection(PolyCollection(list(heads), [1], **looks, **_at(ax, lines[:, 1])))
+
+
+def _arrowheads(lines: Floats, gaps: Floats, length: float) -> Floats:
+    """Triangles about the end of each line, which stop short of it by the gaps."""
+    back = (lines[:, 0] - lines[:, 1]) @ (1, 1j)
+    back /= np.maximum(abs(back), 1e-12)
+    corners = back[:, None] * (gaps[:, None] + length * np.array([0, 1 + 0.32j, 1 - 0.32j]))
+    return np.stack([corners.real, corners.imag], axis=-1)
+
+
+def _at(ax: Axes, points: Floats) -> dict[str, Any]:
+    """Places a collection's shapes, which are measured in typographic points, as markers are."""
+    return {"offsets": points, "offset_transform": ax.transData, "transform": IdentityTransform()}
 
 
 def _draw_nodes(
-    ax: Axes, arrangement: Arrangement, points: Floats, usual: float
-) -> tuple[Floats, np.ndarray]:
-    """Uncertain nodes are hollow, and shared ones ringed. Gives the widths and the fills."""
-    degrees, result = np.diff(arrangement.adjacency.indptr), arrangement.result
-    widths = usual * np.minimum(0.8 + 0.22 * np.sqrt(degrees / (degrees.mean() or 1)), 1.7)
-    styles = arrangement.styles[arrangement.labels]
+    ax: Axes, arrangement: Arrangement, points: Floats, widths: Floats, given: Ints | None
+) -> np.ndarray:
+    """Uncertain nodes are hollow, and those in several communities ringed. Gives the fills."""
+    styles = arrangement.styles[arrangement.labels] if given is None else given
     fills, rims = colours_of(styles), np.full(len(points), "#ffffff")
-    if isinstance(result, Cover):
-        rims[np.diff(result.membership.indptr)[arrangement.order] > 1] = INK
-    elif result.confidence is not None:
-        unsure = result.confidence[arrangement.order] < 0.5
+    shapes = arrangement.shapes(styles)
+    if given is None:
+        unsure = arrangement.unsure
         rims[unsure], fills[unsure] = fills[unsure], "#ffffff"
-    rim_widths = usual / np.where(rims == "#ffffff", 20, 9)
-    shapes = np.array(palette.STYLE_SHAPES)[styles]
-    for shape, marker in zip(palette.SHAPES, "oDs^", strict=True):
+    shared = np.diff(arrangement.membership.indptr) > 1
+    rims[shared] = INK
+    if given is None and shared.any():
+        _draw_slices(ax, arrangement, np.flatnonzero(shared), points, widths)
+        if arrangement.graph.modes is None:
+            shapes[shared] = "circle"
+    rim_widths = widths / np.where(rims == "#ffffff", 20, 9)
+    for shape, marker in MARKERS.items():
         if (chosen := shapes == shape).any():
             areas = widths[chosen] ** 2 * (0.72 if marker in "Ds" else 1)
             looks = {"edgecolors": rims[chosen], "linewidths": rim_widths[chosen], "zorder": 3}
             x, y = points[chosen].T
             ax.scatter(x, y, areas, fills[chosen], marker=marker, **looks)
-    return widths, fills
+    return fills
 
 
-def _name_nodes(
-    ax: Axes,
-    arrangement: Arrangement,
-    points: Floats,
-    widths: Floats,
-    fills: np.ndarray,
-    scale: float,
+def _draw_slices(
+    ax: Axes, arrangement: Arrangement, nodes: Ints, points: Floats, widths: Floats
 ) -> None:
-    """Inside the markers if all fit. Else the strongest first, on a side where there is room."""
-    names = [short(name) for name in arrangement.content.nodes.array[arrangement.order]]
-    if all(4 * len(name) + 2 < width for name, width in zip(names, widths, strict=True)):
-        for name, point, fill in zip(names, points, fills, strict=True):
-            ax.annotate(name, point, (0, -0.5), color=_ink_on(fill), size=6, **BESIDE, **AS_TEXT)
-        return
-    spots = points * scale
-    taken = [
-        Bbox([spot - width / 2.5, spot + width / 2.5])
-        for spot, width in zip(spots, widths, strict=True)
+    """An equal slice for each community of these nodes."""
+    membership = arrangement.membership[nodes]
+    counts = np.diff(membership.indptr)
+    slices = [
+        Path.wedge(*span) for count in counts for span in pairwise(np.linspace(90, 450, count + 1))
     ]
-    for node in np.argsort(-arrangement.adjacency.sum(axis=1), kind="stable")[:300]:
-        half = np.array([2.3 * len(names[node]) + 0.5, 4.5])
-        for side in (0, 1), (1, 0), (-1, 0), (0, -1):
-            shift = (half + widths[node] / 2 + 0.5) * side
-            box = Bbox([spots[node] + shift - half, spots[node] + shift + half])
-            if not box.count_overlaps(taken):
-                taken.append(box)
-                ax.annotate(names[node], points[node], shift, size=7.5, **BESIDE, **AS_TEXT)
-                break
-
-
-def _number_communities(ax: Axes, arrangement: Arrangement, points: Floats) -> None:
-    sizes = np.bincount(arrangement.labels)[: min(arrangement.result.k, MOST_NUMBERS)]
-    for number in np.flatnonzero(sizes >= len(points) / 100):
-        x, y = points[arrangement.labels == number].T
-        ax.annotate(f"#{number}", (np.median(x), y.max()), (0, 9), size=8, weight="bold", **BESIDE)
-
-
-def _draw_bubbles(ax: Axes, arrangement: Arrangement, seed: int) -> None:
-    numbers, centres, radii = arrangement.bubbles(arrangement.labels, seed)
-    scale = _framed(ax, centres, radii * 1.02)
-    links = group_links(arrangement.adjacency, arrangement.labels)[numbers][:, numbers].toarray()
-    heaviest = np.zeros(links.shape, bool)
-    np.put_along_axis(heaviest, np.argsort(-links)[:, :2], True, axis=1)
-    ends = np.argwhere(np.triu(heaviest | heaviest.T) & (links > 0))
-    widths = 0.4 + 2.6 * links[tuple(ends.T)] / (links.max() or 1)
-    lines = list(centres[ends])
-    ax.add_collection(LineCollection(lines, colors=MUTED, alpha=0.35, linewidths=widths, zorder=1))
-    colours = colours_of(arrangement.styles[numbers])
-    discs = list(map(Circle, centres, radii))
-    ax.add_collection(PatchCollection(discs, facecolors=colours, edgecolors="white", zorder=2))
-    for number, (x, y), radius, colour in zip(numbers, centres, radii, colours, strict=True):
-        if number < arrangement.result.k and radius * scale > 2.6 * len(str(number)) + 5:
-            ax.annotate(f"#{number}", (x, y), (0, 0), color=_ink_on(colour), size=8, **BESIDE)
-
-
-def _ink_on(colour: str) -> str:
-    return "white" if palette.is_dark(colour) else INK
+    owners = np.repeat(nodes, counts)
+    colours = colours_of(arrangement.styles[membership.indices])
+    looks = {"facecolors": colours, "linewidths": 0, "zorder": 3.5, **_at(ax, points[owners])}
+    ax.add_collection(PathCollection(slices, (0.45 * widths[owners]) ** 2, **looks))

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.parameter import Parameter, checked_values
@@ -19,7 +20,7 @@ from coterie.report.figures._axes import (
     axes_or_new,
     colours_of,
     keep_spines,
-    short,
+    short_texts,
     size_in_points,
 )
 
@@ -64,8 +65,7 @@ def dendrogram(
     if 1 < k <= count:
         ax.axvline(splits[k - 1 : k + 1].mean(), color=INK, linewidth=0.8, linestyle="--")
 
-    groups = np.split(branches.order, branches.starts[tips][1:])
-    ax.set_yticks(range(count), [_tip_name(tree, group) for group in groups], size=8, **AS_TEXT)
+    ax.set_yticks(range(count), _tip_names(arrangement, branches.starts[tips]), size=8, **AS_TEXT)
     ax.set(xlim=(floor + (1.03 * (heights[0] - floor) or 1), floor), ylim=(count - 0.4, -0.6))
     ax.set_xlabel("height")
     ax.yaxis.tick_right()
@@ -105,10 +105,16 @@ def _hierarchy(tree: Any, figure: str) -> Hierarchy:
     return tree
 
 
-def _tip_name(tree: Hierarchy, members: np.ndarray) -> str:
-    leader = short(tree.nodes[members[tree.graph.strengths[members].argmax()]])
-    if len(members) == 1:
+def _tip_names(arrangement: Arrangement, starts: Ints) -> list[str]:
+    """The strongest member of each row, and the row's size."""
+    strengths = np.split(arrangement.graph.strengths[arrangement.order], starts[1:])
+    places = starts + [each.argmax() for each in strengths]
+    leaders = short_texts([arrangement.names[place] for place in places])
+    return list(map(_tip_name, leaders, map(len, strengths)))
+
+
+def _tip_name(leader: str, size: int) -> str:
+    if size == 1:
         return leader
     # A name that is a number would be lost beside the size.
-    is_word = any(map(str.isalpha, leader))
-    return f"{leader} ({len(members):,})" if is_word else f"{len(members):,} nodes"
+    return f"{leader} ({size:,})" if any(map(str.isalpha, leader)) else f"{size:,} nodes"

@@ -7,9 +7,10 @@ from coterie.core.cover import Cover
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
-from coterie.core.words import percentage, shortened
+from coterie.core.words import percentage
 from coterie.metrics import community_table
 from coterie.report import statement
+from coterie.report.names import abbreviations
 from coterie.report.shell import fragment
 
 MOST_ROWS = 8
@@ -55,7 +56,7 @@ def _hierarchy_display(tree: Hierarchy) -> str:
 def _community_rows(result: Partition | Cover) -> list[dict[str, str]]:
     sizes = result.sizes[:MOST_ROWS]
     rows = [{"Community": str(number), "Size": f"{size:,}"} for number, size in enumerate(sizes)]
-    if isinstance(result, Partition) and result.stability is not None:
+    if statement.is_rated(result) and result.stability is not None:
         for row, stability in zip(rows, result.stability, strict=False):
             row["Stability"] = f"{stability:.2f}"
     if result.graph is None or not rows:
@@ -71,7 +72,7 @@ def _community_rows(result: Partition | Cover) -> list[dict[str, str]]:
 
 
 def _names(names: Any, most: int) -> str:
-    texts = [shortened(str(name), NAME_WIDTH) for name in names[:most]]
+    texts = abbreviations(list(map(str, names[:most])), NAME_WIDTH)
     return " · ".join(texts + ["…"] * (len(names) > most))
 
 

@@ -1,7 +1,5 @@
 // What changes the state, and the drawing that follows.
 
-const opening = state.cut;
-
 /** The values of k on the slider: each one at first, then ever wider steps, and all the levels. */
 function sliderStops() {
   const stops = new Set([n, opening.k, ...tree.levels]);
@@ -14,44 +12,48 @@ const stops = tree ? sliderStops() : [];
 function chooseCut(cut) {
   // The open community is followed through splits and merges by its leading member.
   const followed = state.node ?? state.community?.leaders[0];
-  Object.assign(state, { cut, community: cut.communities[cut.labels[followed]] ?? null });
+  state.cut = cut;
   listing.rows = PAGE_ROWS;
   drawTable();
-  return redraw();
+  return show({ node: state.node, community: cut.communities[cut.labels[followed]] });
 }
 
 function chooseCommunity(community) {
   const isOpen = community === state.community && state.node === null;
-  Object.assign(state, { node: null, community: isOpen ? null : community });
-  redraw();
+  show({ community: isOpen ? null : community });
 }
 
 function chooseNode(node) {
+  const { zoom } = state;
   const isInView = (axis) => zoom[axis][0] <= data[axis][node] && data[axis][node] <= zoom[axis][1];
-  if (zoom && !["x", "y"].every(isInView)) zoom = null;
-  Object.assign(state, { node, community: homeOf(node) ?? null });
-  redraw();
+  if (zoom && !["x", "y"].every(isInView)) state.zoom = null;
+  show({ node, community: homeOf(node) });
+}
+
+function show({ node = null, community = null, parts = [] }) {
+  Object.assign(state, { node, community, parts });
+  if (data.mostBubbles) state.zoom = null; // each choice has a layout of its own
+  return redraw();
+}
+
+/** In a large network: from a node or a subcommunity to what holds it. */
+function goBack() {
+  const { node, community, parts } = state;
+  show(node !== null || parts.length ? { community, parts: parts.slice(0, -1) } : {});
 }
 
 function showStatus() {
   const { cut, node, community } = state;
-  const strays = isConnected
-    ? 0
-    : cut.communities.reduce((sum, each) => sum + straysOf(each).length, 0);
+  const strays = cut.strays?.reduce((sum, isStray) => sum + isStray, 0);
   const facts = [
     cut.remark && `, from k = ${whole(cut.k)} ${cut.remark}`,
     !isCover && ` · modularity ${(cut.modularity + 1e-12).toFixed(3)}`,
     tree && strays > 0 && ` · ${counted(strays, "stray node")} riding along`,
     tree?.tested && cut.k > 1 && !tree.levels.includes(cut.k) && " · not a supported level",
   ];
-  const homes =
-    node !== null &&
-    (communitiesOf(cut, node)
-      .map((number) => `#${number}`)
-      .join(", ") ||
-      "no community");
+  const homes = node !== null && (numbersOf(communitiesOf(cut, node)) || "no community");
   const chosen = homes
-    ? `${labelOf(node)} is in ${homes}`
+    ? `${shortLabelOf(node)} is in ${homes}`
     : community && `#${community.number} has ${counted(community.size, "node")}`;
   const showDetails = () => {
     byId("details").focus({ preventScroll: true });
@@ -74,6 +76,30 @@ function showCut() {
   }
 }
 
+/** For each picture: how it is drawn, what it shows, and how it is saved. */
+const views = {
+  network: {
+    title: "Network",
+    ownTitle: () => currentScene().title,
+    draw: drawNetworkView,
+    note: networkNote,
+    legend: () => networkLegend(currentScene(), true),
+    size: [900, 700],
+  },
+  matrix: {
+    title: "Adjacency matrix",
+    draw: drawMatrix,
+    note: matrixNote,
+    legend: () => communityLegend(state.cut.communities, false),
+    size: [640, 630],
+  },
+};
+if (tree) {
+  // Only a tree that is shown whole names nodes in place of communities.
+  const legend = () => (n > MOST_TIPS + 4 ? [] : communityLegend(state.cut.communities, true));
+  views.tree = { title: "Tree", draw: drawTree, note: treeNote, legend, size: [560, 600] };
+}
+
 let drawing = null;
 
 /** Text changes at once. Pictures wait for the next frame, so a drag draws only what is seen. */
@@ -82,18 +108,14 @@ function redraw() {
   showStatus();
   markChosenRow();
   drawDetails();
+  writeAddress();
   document.body.setAttribute("aria-busy", "true");
   drawing ??= new Promise((resume) => setTimeout(resume)).then(async () => {
     drawing = null;
-    const network = data.mostBubbles ? [drawBubbles, bubblesNote] : [drawNetwork, networkNote];
-    const views = {
-      network,
-      matrix: [drawMatrix, matrixNote],
-      ...(tree && { tree: [drawTree, treeNote] }),
-    };
-    for (const [name, [, noteOf]] of Object.entries(views))
-      byId(`${name}-note`).textContent = noteOf();
-    await Promise.all(Object.values(views).map(([drawView]) => drawView()));
+    showNetworkControls();
+    for (const [id, view] of Object.entries(views)) byId(`${id}-note`).textContent = view.note();
+    byId("network-note").append(" ", networkHint());
+    await Promise.all(Object.entries(views).map(([id, view]) => view.draw(byId(id))));
     document.body.setAttribute("aria-busy", drawing !== null);
   });
   return drawing;
@@ -120,6 +142,7 @@ function setUpSlider() {
       { value: k, onclick: () => chooseCut(cutAt(k)) },
       whole(k),
       isRecommended(k) && " · best",
+      k in tree.stability && element("small", {}, ` · stability ${tree.stability[k].toFixed(2)}`),
     ),
   );
   const title = !tree.tested
@@ -137,58 +160,47 @@ function setUpSlider() {
   fill(byId("levels"), element("span", { class: "note" }, title), buttons, back || null);
 }
 
-function setUpSearch() {
-  const [field, list] = [byId("search"), byId("matches")];
-  const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  let keys = null;
-  const choose = (node) => {
-    field.value = nameOf(node);
-    field.focus();
-    list.hidden = true;
-    chooseNode(node);
-  };
-  field.oninput = () => {
-    keys ??= Array.from(allNodes, (node) => folded(nameOf(node)));
-    const wanted = folded(field.value.trim());
-    const closeness = (node) =>
-      (nameOf(node) === field.value) + (keys[node] === wanted) + keys[node].startsWith(wanted);
-    const matches = bestOf(
-      allNodes.filter((node) => keys[node].includes(wanted)),
-      8,
-      closeness,
-    );
-    const buttons = matches.map((node) =>
-      element("button", { onclick: () => choose(node) }, nameOf(node)),
-    );
-    fill(list, buttons.length ? buttons : note("No node has that in its name."));
-    list.hidden = !field.value;
-  };
-  byId("finder").onkeydown = (event) => {
-    const places = [field, ...list.querySelectorAll("button")];
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Escape") list.hidden = true;
-    else if (step) places[places.indexOf(event.target) + step]?.focus();
-    else if (event.key === "Enter" && event.target === field && field.value) places[1]?.click();
-    if (step) event.preventDefault();
-  };
-  // Keeps the focus in the field, where a browser would drop it before the click arrives.
-  list.onmousedown = (event) => event.preventDefault();
-  byId("finder").addEventListener("focusout", ({ relatedTarget }) => {
-    if (!byId("finder").contains(relatedTarget)) list.hidden = true;
+function showNetworkControls() {
+  const { zoom, community, node } = state;
+  const scene = currentScene();
+  const canZoom = community && !data.mostBubbles;
+  byId("back").hidden = !data.mostBubbles || (!community && node === null);
+  byId("zoom").hidden = !zoom && !canZoom;
+  byId("zoom").textContent = zoom ? "Zoom out" : `Zoom to #${community?.number}`;
+  byId("colouring").hidden = !groupings.length || !scene.nodes;
+  fillLegend(byId("network-legend"), networkLegend(scene));
+}
+
+function setUpSaving() {
+  const about = (...notes) =>
+    sentences(...notes, `Method: ${data.method}.`, byId("finding").firstChild.textContent);
+  for (const [id, view] of Object.entries(views)) {
+    offerSaving(byId(id), () => {
+      const { cut, community } = state;
+      const [ownTitle, legend] = [view.ownTitle?.(), view.legend()];
+      const count = counted(cut.communities.length, "community", "communities");
+      const caption = about(
+        view.note(),
+        community && !ownTitle && `Community #${community.number} stands out.`,
+        legend.some(({ text }) => text.endsWith(")")) && "Brackets give the number of nodes.",
+      );
+      return { ...view, title: ownTitle ?? `${view.title}, ${count}`, legend, caption };
+    });
+  }
+  offerSaving(byId("communities"), () => {
+    const [shown, count] = [listing.rows, state.cut.communities.length];
+    const rows = shown < count && `These are ${whole(shown)} of ${whole(count)}.`;
+    return { caption: about(rows, tableNote()) };
   });
 }
 
 function setUpPictures() {
   for (const picture of document.querySelectorAll(".plot")) {
-    picture.on("plotly_click", ({ points: [{ customdata, pointIndex }] }) =>
-      customdata === undefined
-        ? chooseNode(pointIndex)
-        : chooseCommunity(state.cut.communities[customdata] ?? null),
-    );
+    picture.on("plotly_click", ({ points }) => picture.pick(points[0].pointIndex));
   }
   const network = byId("network");
   const zoomTo = (ranges) => {
-    zoom = ranges;
+    state.zoom = ranges;
     redraw();
   };
   network.on("plotly_relayout", (change) => {
@@ -196,7 +208,8 @@ function setUpPictures() {
     if (isZoom) zoomTo({ x: [...network.layout.xaxis.range], y: [...network.layout.yaxis.range] });
   });
   network.on("plotly_doubleclick", () => zoomTo(null));
-  byId("zoom").onclick = () => zoomTo(zoom ? null : boxAround(state.community));
+  byId("zoom").onclick = () => zoomTo(state.zoom ? null : boxAround(state.community));
+  byId("back").onclick = goBack;
   // A phone's address bar changes the height as it scrolls, which changes no picture.
   let width = innerWidth;
   addEventListener("resize", () => {
@@ -205,18 +218,33 @@ function setUpPictures() {
   });
 }
 
+function setUpAttributes() {
+  const options = (titles) => titles.map((title) => element("option", {}, title));
+  const titles = groupings.map(({ title }) => title);
+  byId("attribute-choice").hidden = !groupings.length;
+  fill(byId("attribute"), options(titles)).onchange = ({ target }) => {
+    state.attribute = groupings[target.selectedIndex];
+    drawTable();
+    redraw();
+  };
+  const colourings = ["community", ...titles].map((title) => `By ${title}`);
+  fill(byId("colouring"), options(colourings)).onchange = ({ target }) => {
+    state.colouring = groupings[target.selectedIndex - 1] ?? null;
+    redraw();
+  };
+}
+
+function followAddress() {
+  const { cut, ...opened } = readAddress();
+  state.cut = cut;
+  drawTable();
+  return show(opened);
+}
+
 if (tree) setUpSlider();
 setUpSearch();
-byId("attribute-choice").hidden = !data.attributes.length;
-fill(
-  byId("attribute"),
-  data.attributes.map(({ title }) => element("option", {}, title)),
-);
-byId("attribute").onchange = ({ target }) => {
-  state.attribute = data.attributes[target.selectedIndex];
-  drawTable();
-  redraw();
-};
+setUpAttributes();
+setUpSaving();
 byId("more").onclick = () => {
   listing.rows *= 2;
   drawTable();
@@ -224,6 +252,6 @@ byId("more").onclick = () => {
 byId("download").onclick = () =>
   download(`communities-${state.cut.communities.length}.csv`, csvOf(state.cut));
 addEventListener("keydown", ({ key }) => key === "Escape" && chooseCommunity(null));
-await chooseCut(opening);
+addEventListener("hashchange", followAddress);
+await followAddress();
 setUpPictures();
-for (const target of document.querySelectorAll(".plot, table")) offerSaving(target);

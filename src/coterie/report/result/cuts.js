@@ -1,9 +1,10 @@
-// A cut is {k, communities, labels, confidence, remark}. Numbers and measures are those of the
-// library: see core/partition.py, core/confidence.py and metrics/quality.py.
+// A cut is {k, communities, labels, strays, confidence, remark}, and this is the one place where
+// the page computes one. Its measures are those of the library: see core/partition.py,
+// core/confidence.py and metrics/quality.py. A label is the index of a community, largest first.
 
 const tree = data.tree;
 const isCover = data.opening.isCover;
-const UNSURE = 0.5;
+const isNoise = Boolean(tree?.tested && !tree.levels.length);
 
 /** The first k branches, from left to right, each with its run of nodes. */
 function runsAt(k) {
@@ -15,7 +16,7 @@ function runsAt(k) {
   }));
 }
 
-function cutAt(k) {
+function partitionAt(k) {
   const communities = runsAt(k);
   for (const community of communities) {
     community.firstName = community.members.reduce(
@@ -27,39 +28,58 @@ function cutAt(k) {
     (one, other) => other.members.length - one.members.length || one.firstName - other.firstName,
   );
   const labels = new Int32Array(n);
-  communities.forEach(({ members }, number) =>
-    labels.fill(number, members[0], members[0] + members.length),
-  );
+  communities.forEach((community, index) => {
+    community.number = index;
+    labels.fill(index, community.members[0], community.members[0] + community.members.length);
+  });
+  return { k, communities, labels };
+}
+
+function cutAt(k) {
+  const cut = partitionAt(k);
+  const { communities } = cut;
   const rating = tree.draws ? support(communities, drawsNear(k)) : storedRating(tree.ratings[k]);
-  return measured({ k, communities, labels, remark: "" }, rating);
+  return measured({ ...cut, strays: straysIn(communities), remark: "" }, rating);
+}
+
+/** Marks the nodes that ride along with a component at least three times as large as their own. */
+function straysIn(communities) {
+  const strays = new Uint8Array(n);
+  const sizeOf = (node) => componentSizes[data.components[node]];
+  for (const { members } of isConnected ? [] : communities) {
+    const largest = members.reduce((most, node) => Math.max(most, sizeOf(node)), 0);
+    for (const node of members) strays[node] = 3 * sizeOf(node) <= largest;
+  }
+  return strays;
 }
 
 const membershipOffsets = offsetsOf(data.opening.counts);
 
 function openingCut() {
-  const { k, styles, memberships, labels, remark, rating } = data.opening;
-  const communities = Array.from(styles, (style) => ({ style, members: [] }));
+  const { k, numbers, styles, memberships, labels, strays, remark, rating } = data.opening;
+  const communities = Array.from(styles, (style, at) => ({
+    number: numbers[at],
+    style,
+    members: [],
+  }));
   for (let node = 0; node < n; node++) {
     for (let at = membershipOffsets[node]; at < membershipOffsets[node + 1]; at++) {
       communities[memberships[at]].members.push(node);
     }
   }
-  return measured({ k, communities, labels, remark }, storedRating(rating));
+  return measured({ k, communities, labels, strays, remark }, storedRating(rating));
 }
 
-/** The numbers of the communities that a node is in. */
+/** The communities that a node is in. */
 function communitiesOf(cut, node) {
-  if (!isCover) return [cut.labels[node]];
-  return [
-    ...data.opening.memberships.subarray(membershipOffsets[node], membershipOffsets[node + 1]),
-  ];
+  if (!isCover) return [cut.communities[cut.labels[node]]];
+  const [from, to] = [membershipOffsets[node], membershipOffsets[node + 1]];
+  return Array.from(data.opening.memberships.subarray(from, to), (at) => cut.communities[at]);
 }
 
 function storedRating(rating) {
   if (!rating) return null;
-  const confidence = Float64Array.from(rating.confidence).map(
-    (steps) => steps / data.confidenceSteps,
-  );
+  const confidence = Float64Array.from(rating.codes, (code) => rating.values[code]);
   return { confidence, stability: rating.stability };
 }
 
@@ -132,34 +152,15 @@ function measured(cut, rating) {
   const total = graph.totalStrength;
   cut.modularity = 0;
   cut.confidence = rating?.confidence;
-  cut.communities.forEach((community, number) => {
+  cut.communities.forEach((community, index) => {
     const { innerEnds, ends, innerWeight, weight } = survey(community.members);
     const size = community.members.length;
-    community.number = number;
     community.size = size;
     community.inside = size > 1 ? innerEnds / (size * (size - 1)) : null;
     community.outside = size < n ? (ends - innerEnds) / (size * (n - size)) : null;
-    community.stability = rating?.stability[number];
+    community.stability = rating?.stability[index];
     community.leaders = bestOf(community.members, 4, (node) => pulls[node]);
     if (total) cut.modularity += innerWeight / total - (weight / total) ** 2;
   });
   return cut;
-}
-
-/** The members that ride along with a component at least three times as large as their own. */
-function straysOf({ members }) {
-  const sizeOf = (node) => componentSizes[data.components[node]];
-  const largest = members.reduce((most, node) => Math.max(most, sizeOf(node)), 0);
-  return members.filter((node) => 3 * sizeOf(node) <= largest);
-}
-
-/** The cut as CSV, in the order of the input's nodes. */
-function csvOf(cut) {
-  const lines = new Array(n);
-  data.rows.forEach((row, node) => {
-    const cell = data.cells[row] ?? data.names[row];
-    const numbers = communitiesOf(cut, node);
-    lines[row] = (numbers.length ? numbers : [""]).map((number) => `${cell},${number}\n`).join("");
-  });
-  return `node,community\n${lines.join("")}`;
 }

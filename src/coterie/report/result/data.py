@@ -16,38 +16,100 @@ from coterie.core.partition import Partition
 from coterie.io.content import name_texts
 from coterie.io.writers.delimited import name_cell
 from coterie.report import palette
-from coterie.report.arrangement import MOST_BUBBLES, Arrangement
+from coterie.report.arrangement import MOST_BUBBLES, UNSURE, Arrangement
+from coterie.report.attributes import attribute_categories
+from coterie.report.names import abbreviations, label_column, node_labels
+from coterie.report.statement import is_rated
 
 MOST_DRAWN_LABELS = 4_000_000  # beyond it, only the levels are rated, and that is done here
-CONFIDENCE_STEPS = 200
-MOST_NUMBERS = 20  # a numeric attribute with more values is split into ranges
+NAME_WIDTH, VALUE_WIDTH = 20, 26
 
 
 def page_data(arrangement: Arrangement) -> dict[str, Any]:
-    graph, order = arrangement.content.needed_graph(), arrangement.order
-    names, points = name_texts(graph.nodes), arrangement.points().astype(np.float32)
-    columns = {} if graph.attributes is None else graph.attributes
-    tree = arrangement.content.tree
+    graph, order, tree = arrangement.graph, arrangement.order, arrangement.tree
+    points = arrangement.points().astype(np.float32)
     return {
-        "names": names,
-        "cells": {row: cell for row, name in enumerate(names) if (cell := name_cell(name)) != name},
+        **_names(arrangement),
         "rows": order,
         "ranks": np.argsort(graph.nodes.order)[order],
         "components": (graph if tree is None else tree.analysed).components[order],
         "edges": _edges(arrangement),
+        "ties": _ties(arrangement),
+        "modes": graph.modes and {"titles": graph.modes.titles, "sides": graph.modes.sides[order]},
         "x": points[:, 0],
         "y": points[:, 1],
         "mostBubbles": MOST_BUBBLES if arrangement.is_large else None,
-        "colours": palette.COLOURS,
-        "shapes": palette.STYLE_SHAPES,
-        "confidenceSteps": CONFIDENCE_STEPS,
-        "attributes": [
-            {"title": str(title), **found}
-            for title, values in columns.items()
-            if (found := categories(values.iloc[order]))
-        ],
+        "unsure": UNSURE,
+        "palette": {
+            "colours": palette.ALL_COLOURS,
+            "shapes": palette.ALL_SHAPES,
+            "modeShapes": palette.MODE_SHAPES,
+            "noStyle": palette.NO_STYLE,
+            "positive": palette.POSITIVE,
+            "negative": palette.NEGATIVE,
+        },
+        "attributes": _attributes(arrangement),
         "opening": _opening(arrangement),
         "tree": None if tree is None else _tree(arrangement, tree),
+    }
+
+
+def _names(arrangement: Arrangement) -> dict[str, Any]:
+    """By row of the input: the names, and each text that takes a name's place."""
+    names, labels = name_texts(arrangement.graph.nodes), node_labels(arrangement.graph)
+    cells = {
+        title: ["" if value is None else name_cell(str(value)) for value in column.tolist()]
+        for title, column in arrangement.content.mode_columns.items()
+    }
+    return {
+        "names": names,
+        "labels": _where_changed(labels, names),
+        "shortLabels": _where_changed(abbreviations(labels, NAME_WIDTH), labels),
+        "nameCells": _where_changed(list(map(name_cell, names)), names),
+        "modeCells": cells,
+    }
+
+
+def _where_changed(texts: list[str], originals: list[str]) -> list[str]:
+    """With "" for each text that is as it was, which takes no room once it is packed."""
+    if texts == originals:
+        return []
+    return ["" if text == was else text for text, was in zip(texts, originals, strict=True)]
+
+
+def _attributes(arrangement: Arrangement) -> list[dict[str, Any]]:
+    graph = arrangement.graph
+    labels = label_column(graph)
+    found = [each for each in attribute_categories(graph) if each.title != labels]
+    titles = abbreviations([each.title for each in found], VALUE_WIDTH)
+    return [
+        {
+            "title": each.title,
+            "shortTitle": title,
+            "values": each.values,
+            "codes": each.codes[arrangement.order],
+            "areRanges": each.are_ranges,
+            "areGroups": each.are_groups,
+            "shortValues": each.are_groups and abbreviations(each.values, VALUE_WIDTH),
+            "styles": each.are_groups and each.styles,
+        }
+        for each, title in zip(found, titles, strict=True)
+    ]
+
+
+def _ties(arrangement: Arrangement) -> dict[str, Any]:
+    """The edges as they are drawn, where `_edges` lacks their signs or their direction."""
+    graph = arrangement.graph
+    sizes = abs(graph.adjacency.data if graph.ties is None else graph.ties.weights)
+    about = {"directed": graph.directed, "signed": graph.signed, "weighted": (sizes != 1).any()}
+    if not (graph.directed or graph.signed):
+        return about | {"unit": graph.adjacency.data.max(initial=0)}
+    ties = arrangement.ties
+    return about | {
+        "unit": sizes.max(initial=0),
+        "counts": np.bincount(ties.sources, minlength=graph.n_nodes),
+        "targets": ties.targets,
+        "weights": ties.weights.astype(np.float32),
     }
 
 
@@ -65,8 +127,7 @@ def _edges(arrangement: Arrangement) -> dict[str, Any]:
 def _opening(arrangement: Arrangement) -> dict[str, Any]:
     """The result as it was delivered, which need not be a plain cut of the tree."""
     result, content = arrangement.result, arrangement.content
-    membership = result.membership[arrangement.order]
-    membership.sort_indices()
+    membership, order = arrangement.membership, arrangement.order
     remark, tag = "", ""
     if content.min_size is not None:
         remark, tag = f"with those under {content.min_size:,} nodes folded in", "small ones folded"
@@ -80,51 +141,45 @@ def _opening(arrangement: Arrangement) -> dict[str, Any]:
         "counts": np.diff(membership.indptr),
         "memberships": membership.indices,
         "labels": arrangement.labels,
+        "numbers": arrangement.numbers,
         "styles": arrangement.styles[:-1],
-        "rating": _rating(result, arrangement.order),
+        "strengths": _strengths(result, order),
+        "strays": None if isinstance(result, Cover) else np.asarray(result.strays)[order],
+        "rating": _rating(result, order) if is_rated(result, arrangement.tree) else None,
     }
+
+
+def _strengths(result: Partition | Cover, order: Ints) -> np.ndarray | None:
+    """Of each membership, place by place."""
+    if isinstance(result, Partition) or result.strengths is None:
+        return None
+    nodes, columns = result.memberships()
+    by_place = np.argsort(np.argsort(order)[nodes], kind="stable")
+    return np.ma.compressed(columns["strength"][by_place])
 
 
 def _tree(arrangement: Arrangement, tree: Hierarchy) -> dict[str, Any]:
     branches, order = arrangement.branches, arrangement.order
     assert branches is not None
     draws, ratings = None, {}
-    if tree.draws is not None and tree.draws.size <= MOST_DRAWN_LABELS:
-        draws = np.array([pd.factorize(draw[order], sort=True)[0] for draw in tree.draws])
-    elif tree.draws is not None:
-        ratings = {k: _rating(tree.cut(k), order) for k in tree.levels}
+    if tree.draws is not None and is_rated(arrangement.result, tree):
+        if tree.draws.size <= MOST_DRAWN_LABELS:
+            draws = np.array([pd.factorize(draw[order], sort=True)[0] for draw in tree.draws])
+        else:
+            ratings = {k: _rating(tree.cut(k), order) for k in tree.levels}
     return {
         "starts": branches.starts,
         "styles": arrangement.branch_styles,
         "levels": tree.levels,
         "best": tree.best_k,
         "tested": tree.verdict is not None,
+        "stability": tree.stability or {},
         "draws": draws,
         "ratings": ratings,
     }
 
 
-def _rating(result: Partition | Cover, order: Ints) -> dict[str, Any] | None:
-    if isinstance(result, Cover) or result.confidence is None:
-        return None
-    steps = np.floor(result.confidence[order] * CONFIDENCE_STEPS + 1e-9).astype(np.uint8)
-    return {"confidence": steps, "stability": result.stability}
-
-
-def categories(values: pd.Series) -> dict[str, Any] | None:
-    """A code for each node, 0 where it has no value. None for what groups nothing, like an ID."""
-    if pd.api.types.is_numeric_dtype(values) and values.nunique() > MOST_NUMBERS:
-        numbers = values.astype(float).where(np.isfinite)
-        fifths = numbers.rank(method="min", pct=True).mul(5).apply(np.ceil)
-        ends = numbers.groupby(fifths).agg(["min", "max"])
-        ranges = {fifth: f"{low:g} to {high:g}" for fifth, low, high in ends.itertuples()}
-        values = fifths.map(ranges)
-    texts = values.astype(object).map(_text, na_action="ignore")
-    codes, found = pd.factorize(texts, sort=True)
-    if not 0 < len(found) < (codes >= 0).sum():
-        return None
-    return {"codes": codes + 1, "values": ["(no value)", *found]}
-
-
-def _text(value: Any) -> str:
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+def _rating(result: Partition, order: Ints) -> dict[str, Any]:
+    """Confidence is a share of a few draws, so it takes few values."""
+    values, codes = np.unique(np.asarray(result.confidence)[order], return_inverse=True)
+    return {"values": values, "codes": codes, "stability": result.stability}

@@ -1,109 +1,139 @@
 // The side panel: a node, a community, or else the nodes whose place is in doubt.
 
-const PAGE_NAMES = 200;
-const MOST_DOUBTS = 100;
+const FIRST_NAMES = 200;
+const FIRST_ROWS = 6;
+const FIRST_DOUBTS = 100;
 const SURE = 0.9;
 
-const note = (text) => element("p", { class: "note" }, text);
 const part = (title, ...content) => [element("h3", {}, title), ...content];
-const pairs = (items) =>
-  element(
-    "ul",
-    {},
-    items.map((sides) =>
-      element(
-        "li",
-        {},
-        sides.map((side) => element("span", {}, side)),
-      ),
-    ),
-  );
 const shareBar = (share, text = percent(share)) => [
   meter(share),
   element("span", { class: "share" }, text),
 ];
+const factList = (facts) =>
+  element(
+    "dl",
+    { class: "facts" },
+    facts
+      .filter(Boolean)
+      .map((sides) => sides.map((side, at) => element(at ? "dd" : "dt", {}, side))),
+  );
 
-/** Links to nodes, a page at a time. `first(count)` gives the first few of `total`. */
-function nameList(total, first) {
-  const list = element("div", { class: "names" });
-  const extend = (count) => {
-    const more = () => extend(4 * count).children[count].focus();
-    return fill(
-      list,
-      first(count).map(nodeLink),
-      total > count && link(more, `and ${whole(total - count)} more…`),
+/** A row with two sides for each item. `first(count)` gives the first few of `total`. */
+function pairList(total, count, first, sidesOf) {
+  const rowOf = (item) =>
+    element(
+      "li",
+      {},
+      sidesOf(item).map((side) => element("span", {}, side)),
     );
-  };
-  return extend(PAGE_NAMES);
+  return fillSome(element("ul"), total, count, (most) => first(most).map(rowOf));
 }
 
-/** Where some nodes' edges lead, as shares by community. */
+const pairsOf = (items, sidesOf) =>
+  pairList(items.length, FIRST_ROWS, (count) => items.slice(0, count), sidesOf);
+
+/** Links to nodes. `first(count)` gives the first few of `total`. */
+const nameList = (total, first) =>
+  fillSome(element("div", { class: "names" }), total, FIRST_NAMES, (count) =>
+    first(count).map(nodeLink),
+  );
+
+/** What the ties of a node add up to: its weight, or else a number of edges or arcs. */
+const measure = data.ties.weighted ? "weight" : data.ties.directed ? "arcs" : "edges";
+
+/** Where some nodes' positive ties lead. A tie to a node of several communities counts for each. */
 function destinations(nodes, except) {
-  const { labels, communities } = state.cut;
-  const weights = new Map();
+  const [slots, weights] = [slotsOf([nodes]), new Map()];
   let total = 0;
-  for (const node of nodes) {
-    total += graph.strengths[node];
-    for (let edge = graph.offsets[node]; edge < graph.offsets[node + 1]; edge++) {
-      const community = communities[labels[graph.neighbours[edge]]];
-      if (community && community !== except)
-        weights.set(community, (weights.get(community) ?? 0) + graph.weights[edge]);
+  const lead = (other, weight) => {
+    total += weight;
+    for (const community of communitiesOf(state.cut, other)) {
+      if (community !== except) weights.set(community, (weights.get(community) ?? 0) + weight);
     }
-  }
-  const heaviest = [...weights].sort((one, other) => other[1] - one[1]).slice(0, 4);
-  return heaviest.map(([community, weight]) => [
-    communityLink(community),
-    shareBar(weight / total),
-  ]);
+  };
+  eachTie((source, target, weight) => {
+    if (weight > 0 && !slots[source]) lead(target, weight);
+    if (weight > 0 && !slots[target]) lead(source, weight);
+  });
+  const heaviest = [...weights].sort(
+    (one, other) => other[1] - one[1] || one[0].number - other[0].number,
+  );
+  const what = sentences(data.ties.signed && "positive", measure);
+  const sidesOf = ([community, weight]) => [communityLink(community), shareBar(weight / total)];
+  return (
+    heaviest.length > 0 &&
+    part(
+      `Share of its ${what}${data.ties.directed ? ", in and out," : ""} by community`,
+      pairsOf(heaviest, sidesOf),
+    )
+  );
 }
 
+/** A list of those of the nodes whose confidence is in doubt, if there are any. */
 function doubts(nodes, count) {
   const { confidence } = state.cut;
-  const least = bestOf(
-    nodes.filter((node) => confidence[node] < SURE),
-    count,
-    (node) => -confidence[node],
-  );
-  return least.map((node) => [
+  const doubtful = confidence ? nodes.filter((node) => confidence[node] < SURE) : [];
+  const least = (most) => bestOf(doubtful, most, (node) => -confidence[node]);
+  const sidesOf = (node) => [
     [swatch(homeOf(node)), nodeLink(node)],
     shareBar(confidence[node], confidence[node].toFixed(2)),
-  ]);
+  ];
+  return doubtful.length > 0 && pairList(doubtful.length, count, least, sidesOf);
+}
+
+const amount = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 }).format;
+
+function tieFact(title, ties) {
+  const sum = (some) =>
+    amount(data.ties.unit * some.reduce((total, { weight }) => total + Math.abs(weight), 0));
+  const [out, into] = [true, false].map((way) => ties.filter(({ isOut }) => isOut === way));
+  const text = data.ties.directed ? `${sum(out)} out, ${sum(into)} in` : sum(ties);
+  return [title[0].toUpperCase() + title.slice(1), text];
+}
+
+function neighbourList(kind, ties) {
+  const others = othersIn(ties);
+  const strongest = (count) => bestOf(others, count, (other) => graph.strengths[other]);
+  return (
+    others.length > 0 && part(counted(others.length, kind), nameList(others.length, strongest))
+  );
 }
 
 function nodeDetails(node) {
   const { cut } = state;
-  const homes = communitiesOf(cut, node).map((number) => [
-    communityLink(cut.communities[number]),
-    " ",
+  const { strengths } = data.opening;
+  const homes = communitiesOf(cut, node).flatMap((community, at) => [
+    communityLink(community),
+    strengths ? ` (${percent(strengths[membershipOffsets[node] + at])}) ` : " ",
   ]);
+  const ties = tiesOf(node);
+  const [positive, negative] = [1, -1].map((sign) => ties.filter((tie) => sign * tie.weight > 0));
   const facts = [
+    labelOf(node) !== nameOf(node) && ["Id", nameOf(node)],
     ["Community", homes.length ? homes : "none"],
-    ["Edges", whole(graph.degrees[node])],
-    ...(cut.confidence ? [["Confidence", cut.confidence[node].toFixed(2)]] : []),
-    ...data.attributes.map(({ title, codes, values }) => [title, values[codes[node]]]),
-  ];
-  const neighbours = neighboursOf(node);
-  const strongest = (count) => bestOf(neighbours, count, (other) => graph.strengths[other]);
-  return [
-    element(
-      "dl",
-      { class: "facts" },
-      facts.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+    data.modes?.sides[node] >= 0 && ["Mode", data.modes.titles[data.modes.sides[node]]],
+    tieFact(sentences(data.ties.signed && "positive", measure), positive),
+    data.ties.signed && tieFact(`negative ${measure}`, negative),
+    cut.confidence && ["Confidence", cut.confidence[node].toFixed(2)],
+    ...data.attributes.map(
+      ({ title, codes, values, areRanges }) => !areRanges && [title, values[codes[node]]],
     ),
-    neighbours.length > 0 && part("Share of its edges that lead to", pairs(destinations([node]))),
-    neighbours.length > 0 && part("Neighbours", nameList(neighbours.length, strongest)),
+  ];
+  return [
+    factList(facts),
+    destinations([node]),
+    neighbourList(data.ties.signed ? "positive neighbour" : "neighbour", positive),
+    neighbourList("negative neighbour", negative),
   ];
 }
 
 function communityDetails(community) {
   const { members, size } = community;
-  const [strays, ties] = [straysOf(community).length, destinations(members, community)];
-  const unsure = state.cut.confidence ? doubts(members, 5) : [];
-  const shares =
-    state.attribute &&
-    makeUp(members)
-      .slice(0, 6)
-      .map(([value, share]) => [value, shareBar(share)]);
+  const { attribute, cut } = state;
+  const strays = members.filter((node) => cut.strays?.[node]).length;
+  const unsure = doubts(members, FIRST_ROWS);
+  const valueSides = ([code, share]) => [attribute.values[code], shareBar(share)];
   return [
     strays > 0 &&
       note(
@@ -113,9 +143,9 @@ function communityDetails(community) {
       `${counted(size, "member")}, best connected first`,
       nameList(size, (count) => leadersOf(members, count)),
     ),
-    shares && part(`Make-up by ${state.attribute.title}`, pairs(shares)),
-    ties.length > 0 && part("Share of its edges that lead to", pairs(ties)),
-    unsure.length > 0 && part("Least certain members", pairs(unsure)),
+    attribute && part(`Make-up by ${attribute.title}`, pairsOf(makeUp(members), valueSides)),
+    destinations(members, community),
+    unsure && part("Least certain members", unsure),
   ];
 }
 
@@ -136,21 +166,20 @@ function overview() {
     ];
   }
   if (!cut.confidence) {
-    const advice =
-      tree?.tested &&
-      !isRated &&
-      note("For stability and uncertain nodes, make the page again with confidence turned on.");
-    return ["Details", invitation, advice];
+    const advice = isNoise
+      ? "The graph is no different from noise, so no cut of it is to be trusted, and none is rated."
+      : "For stability and uncertain nodes, make the page again with confidence turned on.";
+    return ["Details", invitation, tree?.tested && !isRated && note(advice)];
   }
-  const unsure = cut.confidence.filter((value) => value < UNSURE).length;
-  const least = doubts(allNodes, MOST_DOUBTS);
-  const count = least.length
-    ? `${counted(unsure, "node")} below ${UNSURE}; the least certain come first.`
+  const unsure = cut.confidence.filter((value) => value < data.unsure).length;
+  const least = doubts(allNodes, FIRST_DOUBTS);
+  const count = least
+    ? `Those below ${SURE} are listed, and ${whole(unsure)} of them are below ${data.unsure}.`
     : `Every node has at least ${SURE}.`;
   return [
     "Uncertain nodes",
     note(`Confidence is how often a node stays with its community. ${count}`),
-    pairs(least),
+    least,
     invitation,
   ];
 }
@@ -159,7 +188,7 @@ function drawDetails() {
   const { node, community } = state;
   const [title, ...content] =
     node !== null
-      ? [nameOf(node), ...nodeDetails(node)]
+      ? [labelOf(node), ...nodeDetails(node)]
       : community
         ? [[swatch(community), `Community #${community.number}`], ...communityDetails(community)]
         : overview();

@@ -3,6 +3,8 @@
 const n = data.rows.length;
 const allNodes = new Int32Array(n).map((_, node) => node);
 const nameOf = (node) => data.names[data.rows[node]];
+const labelOf = (node) => data.labels[data.rows[node]] || nameOf(node);
+const shortLabelOf = (node) => data.shortLabels[data.rows[node]] || labelOf(node);
 
 /** Where each of some lists starts when they are laid end to end, and where the last ends. */
 function offsetsOf(counts) {
@@ -38,21 +40,40 @@ function adjacencyOf({ counts, steps, weights: given }) {
     add(other, node, weight);
   });
   const totalStrength = strengths.reduce((sum, strength) => sum + strength, 0);
-  return {
-    eachEdge,
-    degrees,
-    offsets,
-    neighbours,
-    weights,
-    strengths,
-    totalStrength,
-    edges: steps.length,
-  };
+  return { eachEdge, degrees, offsets, neighbours, weights, strengths, totalStrength };
 }
 
 const graph = adjacencyOf(data.edges);
-const neighboursOf = (node) =>
-  graph.neighbours.subarray(graph.offsets[node], graph.offsets[node + 1]);
+
+/** Visit each edge as it was given: an arc from its source, and a negative edge with its sign. */
+function eachTie(visit) {
+  const { counts, targets, weights } = data.ties;
+  if (!counts) return graph.eachEdge(visit);
+  for (let node = 0, tie = 0; node < n; node++) {
+    for (let left = counts[node]; left > 0; left--, tie++) visit(node, targets[tie], weights[tie]);
+  }
+}
+
+/** The ties of one node, each as {other, weight, isOut}. */
+function tiesOf(node) {
+  const ties = [];
+  eachTie((source, target, weight) => {
+    if (source === node) ties.push({ other: target, weight, isOut: true });
+    else if (target === node) ties.push({ other: source, weight, isOut: false });
+  });
+  return ties;
+}
+
+const othersIn = (ties) => [...new Set(ties.map(({ other }) => other))];
+
+/** For each node, which of these groups it is in, or -1. */
+function slotsOf(groups) {
+  const slots = new Int32Array(n).fill(-1);
+  groups.forEach((members, slot) => {
+    for (const node of members) if (slots[node] < 0) slots[node] = slot;
+  });
+  return slots;
+}
 
 const componentSizes = new Int32Array(n);
 for (const component of data.components) componentSizes[component]++;

@@ -1,16 +1,17 @@
 // Labels on the network, none over another.
 
+const AREA_PER_NAME = 3400; // in square pixels
+
 /** The found node's name, then the communities' numbers, then what other names have room. */
-function networkLabels(view, sizeOf, namesInside) {
+function networkLabels(scene, view, sizeOf, namesInside) {
   const pixelOf = (node) => ({
-    x: (data.x[node] - view.x[0]) * view.scale,
-    y: (data.y[node] - view.y[0]) * view.scale,
+    x: (scene.x[node] - view.x[0]) * view.scale,
+    y: (scene.y[node] - view.y[0]) * view.scale,
   });
   const [width, height] = [view.x, view.y].map(([low, high]) => (high - low) * view.scale);
   const isInView = ({ x, y }, across = 0, up = 0) =>
     x >= across && x <= width - across && y >= up && y <= height - up;
-  const visible = (nodes) => Array.from(nodes).filter((node) => isInView(pixelOf(node)));
-  const inView = visible(allNodes);
+  const inView = scene.nodes.filter((node) => isInView(pixelOf(node)));
   const markers = inView.map((node) => ({
     ...pixelOf(node),
     width: sizeOf(node) - 1,
@@ -60,43 +61,45 @@ function networkLabels(view, sizeOf, namesInside) {
   if (state.node !== null && !namesInside) {
     place(
       [state.node],
-      labelOf(state.node),
+      shortLabelOf(state.node),
       { bgcolor: INK, font: { size: 11, color: "white" } },
       true,
     );
   }
-  for (const community of state.community
-    ? [state.community]
-    : state.cut.communities.slice(0, 40)) {
-    const members = visible(community.members).filter((node) => homeOf(node) === community);
-    const isMinor = community !== state.community && community.size < inView.length / 100;
-    if (!members.length || isMinor) continue;
+  const isShown = new Set(inView);
+  const visible = (nodes) => Array.from(nodes).filter((node) => isShown.has(node));
+  const isWhole = scene.nodes.length === n;
+  const open = isWhole ? state.community : null;
+  for (const community of open ? [open] : communitiesIn(inView).slice(0, 40)) {
+    const members = visible(community.members);
+    const own = members.filter((node) => homeOf(node) === community);
+    const isMinor = community !== open && members.length < inView.length / 100;
+    if (!members.length || isMinor || (!isWhole && members.length === inView.length)) continue;
     const style = {
       bgcolor: "white",
-      bordercolor: colourOf(community),
+      bordercolor: colourOf(state.colouring ? null : community),
       font: { size: 11, weight: 600 },
     };
-    place(crest(members), `#${community.number}`, style, true);
+    place(crest(scene, own.length ? own : members), `#${community.number}`, style, true);
   }
-  const named = state.community ? visible(leadersOf(state.community.members, MOST_NAMES)) : inView;
-  if (!namesInside && named.length <= MOST_NAMES) {
-    const worthy = bestOf(
-      named,
-      inView.length > 200 ? 3 : MOST_NAMES,
-      (node) => graph.strengths[node],
-    );
-    for (const node of worthy) if (node !== state.node) place([node], labelOf(node, 18));
+  // A larger picture has room for more names. In a crowd, only the best connected get one.
+  const most = Math.round((width * height) / AREA_PER_NAME);
+  const named = open ? visible(open.members) : inView;
+  const isCrowded = inView.length > 3 * most || named.length > most;
+  const count = namesInside ? 0 : !isCrowded ? most : open || !isWhole ? 12 : 0;
+  for (const node of count ? bestOf(named, count, (node) => graph.strengths[node]) : []) {
+    if (node !== state.node) place([node], shortLabelOf(node), {}, isCrowded && !isWhole);
   }
   return labels;
 }
 
 /** A few nodes at the top of the main cluster of these, to hang a label on. */
-function crest(members) {
+function crest(scene, members) {
   const middle = (values) =>
     members.map((node) => values[node]).sort((one, other) => one - other)[members.length >> 1];
-  const away = (node, x, y) => Math.hypot(data.x[node] - x, data.y[node] - y);
-  const [middleX, middleY] = [middle(data.x), middle(data.y)];
+  const away = (node, x, y) => Math.hypot(scene.x[node] - x, scene.y[node] - y);
+  const [middleX, middleY] = [middle(scene.x), middle(scene.y)];
   const [core] = bestOf(members, 1, (node) => -away(node, middleX, middleY));
-  const top = data.y[core] + 1.5 * Math.sqrt(members.length);
-  return bestOf(members, 4, (node) => -away(node, data.x[core], top));
+  const top = scene.y[core] + 1.5 * Math.sqrt(members.length);
+  return bestOf(members, 4, (node) => -away(node, scene.x[core], top));
 }

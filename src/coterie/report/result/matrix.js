@@ -11,42 +11,44 @@ function matrixWindow() {
   return { start, span, cells: Math.min(span, MOST_CELLS) };
 }
 
-/** How dark each cell is, from 0 to 1. */
+/** How dark each cell is, from 0 to 1; or down to -1, where negative edges outweigh the rest. */
 function matrixShades({ start, span, cells }) {
-  const { offsets, neighbours, weights } = graph;
   const sums = new Float32Array(cells * cells);
-  for (let row = 0; row < span; row++) {
-    const first = Math.floor((row * cells) / span) * cells;
-    for (let edge = offsets[start + row]; edge < offsets[start + row + 1]; edge++) {
-      const column = neighbours[edge] - start;
-      if (column >= 0 && column < span)
-        sums[first + Math.floor((column * cells) / span)] += weights[edge];
-    }
-  }
-  const filled = sums.filter((sum) => sum > 0).sort();
+  const cellOf = (node) => Math.floor(((node - start) * cells) / span);
+  eachTie((source, target, weight) => {
+    if (Math.min(source, target) < start || Math.max(source, target) >= start + span) return;
+    sums[cellOf(source) * cells + cellOf(target)] += weight;
+    if (!data.ties.directed) sums[cellOf(target) * cells + cellOf(source)] += weight;
+  });
+  const filled = sums.filter(Boolean).map(Math.abs).sort();
   const [least, most] = [filled[0], filled.at(-1)];
   const floor = filled.length > sums.length / 3 && cells < span ? 0.03 : 0.3;
   const shade = (sum) =>
     most > least
       ? floor + (1 - floor) * (Math.log(sum / least) / Math.log(most / least)) ** 1.3
       : 1;
-  return sums.map((sum) => (sum > 0 ? shade(sum) : 0));
+  return sums.map((sum) => sum && Math.sign(sum) * shade(Math.abs(sum)));
 }
 
 /** Edges inside a community have its colour, on a tint of it. The others are grey. */
 function matrixImage({ start, span, cells }, shades) {
-  const homes = Array.from({ length: cells }, (_, cell) =>
-    homeOf(start + Math.floor(((cell + 0.5) * span) / cells)),
+  const nodes = Array.from(
+    { length: cells },
+    (_, cell) => start + Math.floor(((cell + 0.5) * span) / cells),
   );
-  const [inks, grey] = [homes.map((home) => channelsOf(colourOf(home))), channelsOf(MUTED)];
+  const [homes, sets] = [nodes.map(homeOf), nodes.map((node) => communitiesOf(state.cut, node))];
+  const inks = homes.map((home) => channelsOf(colourOf(home)));
+  const [grey, positive, negative] = [MUTED, palette.positive, palette.negative].map(channelsOf);
   const image = new ImageData(cells, cells);
   homes.forEach((home, row) => {
     homes.forEach((other, column) => {
       const at = row * cells + column;
-      const isInside = home !== undefined && home === other;
-      const darkness = isInside ? 0.14 + 0.86 * shades[at] ** 0.7 : 0.8 * shades[at];
-      const depth = cells < span ? 1 - 0.35 * shades[at] : 1; // small cells need a deeper ink
-      image.data.set(isInside ? inks[row].map((channel) => channel * depth) : grey, 4 * at);
+      const shade = Math.abs(shades[at]);
+      const isInside = sets[row].some((each) => sets[column].includes(each));
+      const darkness = isInside ? 0.14 * (home === other) + 0.86 * shade ** 0.7 : 0.8 * shade;
+      const depth = cells < span ? 1 - 0.35 * shade : 1; // small cells need a deeper ink
+      const bySign = data.ties.signed && shade && (shades[at] > 0 ? positive : negative);
+      image.data.set(bySign || (isInside ? inks[row].map((ink) => ink * depth) : grey), 4 * at);
       image.data[4 * at + 3] = 255 * darkness * (isDimmed(home) && isDimmed(other) ? 0.4 : 1);
     });
   });
@@ -55,8 +57,7 @@ function matrixImage({ start, span, cells }, shades) {
   return canvas.toDataURL();
 }
 
-function drawMatrix() {
-  const target = byId("matrix");
+function drawMatrix(target) {
   const margin = { l: 30, t: 18, r: 1, b: 1 };
   const shown = matrixWindow();
   const { start, span, cells } = shown;
@@ -115,7 +116,6 @@ function drawMatrix() {
     x: blocks.map(({ middle }) => middle),
     y: blocks.map(({ middle }) => middle),
     mode: "markers",
-    customdata: blocks.map(({ community }) => community.number),
     hoverinfo: "text",
     hovertext: blocks.map(({ community }) => communityTip(community)),
     marker: { opacity: 0, size: blocks.map(({ size }) => (size * side) / span) },
@@ -133,6 +133,7 @@ function drawMatrix() {
           1,
           0.6,
         );
+  target.pick = (at) => chooseCommunity(blocks[at].community);
   return draw(target, [picture, handles], {
     margin,
     dragmode: false,
@@ -148,7 +149,11 @@ function matrixNote() {
     span < n ? `The ${whole(span)} nodes around #${state.community.number}` : "All nodes";
   const cell =
     cells < span
-      ? `A cell sums the edges of about ${whole(Math.ceil(span / cells))} nodes`
+      ? `A cell sums the edges of up to ${whole(Math.ceil(span / cells))} nodes a side`
       : "A cell is an edge";
-  return `${nodes}, in ${tree ? "the tree's order" : "order of community"}. ${cell}; grey ones join two communities.`;
+  return sentences(
+    `${nodes}, in ${tree ? "the tree's order" : "order of community"}.`,
+    `${cell}; ${data.ties.signed ? "blue ones are positive, and red negative" : "grey ones join two communities"}.`,
+    data.ties.directed && "Arcs run from row to column.",
+  );
 }

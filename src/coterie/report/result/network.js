@@ -1,46 +1,55 @@
-// The network, node by node. Places are fixed, so that the slider changes only the colours.
+// A scene of nodes. In a small network places are fixed, so that the slider changes only colours.
 
-const MOST_EDGES = 12_000;
 const MOST_NAMES = 60;
-let zoom = null;
 
-const drawnEdges = [];
-const extents = [];
-if (!data.mostBubbles) {
-  extents.push(
-    ...[data.x, data.y].map((values) => [Math.min(...values, -3), Math.max(...values, 3)]),
-  );
-  const [across, up] = extents.map(([low, high]) => high - low);
-  byId("network").style.setProperty("--aspect", up / across);
-  // Of too many, every node keeps its first edge, and the rest are thinned evenly.
-  const stride = Math.ceil(graph.edges / MOST_EDGES);
-  let [count, last] = [0, -1];
-  graph.eachEdge((node, other) => {
-    if (count++ % stride === 0 || node !== last) drawnEdges.push([node, other]);
-    last = node;
-  });
+const isUnsure = (node) => !state.colouring && state.cut.confidence?.[node] < data.unsure;
+const isShared = (node) => data.opening.counts[node] > 1;
+const isPie = (node) => !state.colouring && isShared(node);
+const nodeStyle = (node) =>
+  state.colouring ? state.colouring.styles[state.colouring.codes[node]] : styleOf(homeOf(node));
+
+function nodeShape(node) {
+  if (data.modes) return palette.modeShapes[Math.max(data.modes.sides[node], 0)];
+  return isPie(node) ? "circle" : palette.shapes[nodeStyle(node)];
 }
 
-function drawNetwork() {
-  const target = byId("network");
-  const view = zoom ? frame(target, zoom.x, zoom.y, 0) : frame(target, ...extents, 14, 28);
-  const { cut } = state;
-  const usual = Math.min(Math.max(view.scale * 1.15, 3), n > MOST_NAMES ? 12 : 21);
-  const meanDegree = (2 * graph.edges) / n || 1;
+/** The communities of some nodes, largest first. */
+function communitiesIn(nodes) {
+  const present = new Set(nodes.flatMap((node) => communitiesOf(state.cut, node)));
+  return state.cut.communities.filter((community) => present.has(community));
+}
+
+function drawNetworkView(target) {
+  const scene = currentScene();
+  return (scene.nodes ? drawNodes : drawBubbles)(target, scene);
+}
+
+function drawNodes(target, scene) {
+  const { zoom } = state;
+  const each = (valueOf) => scene.nodes.map(valueOf);
+  const [xs, ys] = [each((node) => scene.x[node]), each((node) => scene.y[node])];
+  const extents = [xs, ys].map((values) => [Math.min(...values, -3), Math.max(...values, 3)]);
+  const [across, up] = extents.map(([low, high]) => high - low);
+  target.style.setProperty("--aspect", up / across);
+  const view = zoom ? frame(target, zoom.x, zoom.y, 0) : frame(target, ...extents, 30, 28);
+  const isSmall = scene.nodes.length <= MOST_NAMES;
+  const usual = Math.min(
+    Math.max(view.scale * (data.mostBubbles ? 0.8 : 1.15), 3),
+    isSmall ? 21 : 12,
+  );
+  const meanDegree = scene.nodes.reduce((sum, node) => sum + graph.degrees[node], 0) / xs.length;
   const sizeOf = (node) =>
-    usual * Math.min(0.8 + 0.22 * Math.sqrt(graph.degrees[node] / meanDegree), 1.7);
-  const lit = new Set(state.community?.members ?? allNodes);
-  const isUnsure = (node) => cut.confidence?.[node] < UNSURE;
-  const isShared = (node) => isCover && data.opening.counts[node] > 1;
-  const fillOf = (node) => (isUnsure(node) ? "#ffffff" : colourOf(homeOf(node)));
-  const fitsInside = (node) => textWidth(nameOf(node), 10) + 4 < sizeOf(node);
-  const namesInside = n <= MOST_NAMES && allNodes.every(fitsInside);
-  const each = (valueOf) => Array.from(allNodes, valueOf);
+    usual * Math.min(0.8 + 0.22 * Math.sqrt(graph.degrees[node] / (meanDegree || 1)), 1.7);
+  const lit = new Set((!data.mostBubbles && state.community?.members) || scene.nodes);
+  const colourAt = (node) => palette.colours[nodeStyle(node)];
+  const fillOf = (node) => (isUnsure(node) ? "#ffffff" : colourAt(node));
+  const fitsInside = (node) => !isPie(node) && textWidth(labelOf(node), 10) + 4 < sizeOf(node);
+  const namesInside = isSmall && scene.nodes.every(fitsInside);
   const nodes = {
-    x: data.x,
-    y: data.y,
+    x: xs,
+    y: ys,
     mode: namesInside ? "markers+text" : "markers",
-    text: namesInside ? each((node) => plain(nameOf(node))) : null,
+    text: namesInside ? each((node) => plain(labelOf(node))) : null,
     textfont: {
       size: 10,
       color: namesInside ? each((node) => (lit.has(node) ? inkOn(fillOf(node)) : MUTED)) : INK,
@@ -50,12 +59,10 @@ function drawNetwork() {
     marker: {
       color: each(fillOf),
       size: each(sizeOf),
-      symbol: namesInside ? "circle" : each((node) => data.shapes[homeOf(node)?.style ?? NO_STYLE]),
+      symbol: each(nodeShape),
       opacity: each((node) => (lit.has(node) ? 1 : 0.2)),
       line: {
-        color: each((node) =>
-          isShared(node) ? INK : isUnsure(node) ? colourOf(homeOf(node)) : "white",
-        ),
+        color: each((node) => (isShared(node) ? INK : isUnsure(node) ? colourAt(node) : "white")),
         width: each((node) =>
           isShared(node) || isUnsure(node) ? Math.max(usual / 8, 0.8) : Math.min(usual / 14, 1),
         ),
@@ -64,8 +71,8 @@ function drawNetwork() {
   };
   const found = state.node === null ? [] : [state.node];
   const ring = {
-    x: found.map((node) => data.x[node]),
-    y: found.map((node) => data.y[node]),
+    x: found.map((node) => scene.x[node]),
+    y: found.map((node) => scene.y[node]),
     mode: "markers",
     hoverinfo: "skip",
     marker: {
@@ -76,19 +83,30 @@ function drawNetwork() {
       line: { width: 2 },
     },
   };
-  byId("zoom").hidden = !zoom && !state.community;
-  byId("zoom").textContent = zoom ? "Zoom out" : `Zoom to #${state.community?.number}`;
-  return draw(
-    target,
-    [nodes, ring],
-    {
-      shapes: edgeShapes(lit, view),
-      annotations: networkLabels(view, sizeOf, namesInside),
-      xaxis: hiddenAxis(view.x),
-      yaxis: hiddenAxis(view.y),
-    },
-    { doubleClick: false },
-  );
+  const layout = {
+    shapes: [...edgeShapes(scene, lit, view, sizeOf), ...pieShapes(scene, lit, view, sizeOf)],
+    annotations: networkLabels(scene, view, sizeOf, namesInside),
+    xaxis: hiddenAxis(view.x),
+    yaxis: hiddenAxis(view.y),
+  };
+  target.pick = (at) => chooseNode(scene.nodes[at]);
+  return draw(target, [nodes, ring], layout, { doubleClick: false });
+}
+
+/** A node in several communities has an equal slice for each. */
+function pieShapes(scene, lit, view, sizeOf) {
+  const slices = new Map(palette.colours.map((colour) => [colour, []]));
+  for (const node of scene.nodes.filter((each) => isPie(each) && lit.has(each))) {
+    const [x, y, radius] = [scene.x[node], scene.y[node], (0.45 * sizeOf(node)) / view.scale];
+    communitiesOf(state.cut, node).forEach((community, at, { length }) => {
+      const arc = Array.from({ length: 9 }, (_, step) => {
+        const angle = (2 * Math.PI * (at + step / 8)) / length;
+        return [x - radius * Math.sin(angle), y + radius * Math.cos(angle)];
+      });
+      slices.get(colourOf(community)).push([[x, y], ...arc]);
+    });
+  }
+  return [...slices].flatMap(([colour, outlines]) => polygons(outlines, colour, 1, "above"));
 }
 
 function boxAround({ members }) {
@@ -101,51 +119,59 @@ function boxAround({ members }) {
 
 function nodeTip(node) {
   const { cut } = state;
-  const numbers = communitiesOf(cut, node).map((number) => `#${number}`);
+  const attribute = state.colouring ?? state.attribute;
   const lines = [
-    `<b>${plain(labelOf(node, 60))}</b>`,
-    `${numbers.join(", ") || "No community"} · ${counted(graph.degrees[node], "edge")}`,
+    `<b>${plain(labelOf(node).length > 60 ? shortLabelOf(node) : labelOf(node))}</b>`,
+    numbersOf(communitiesOf(cut, node)) || "No community",
+    cut.confidence && `Confidence ${cut.confidence[node].toFixed(2)}`,
+    attribute && plain(attribute.shortValues[attribute.codes[node]]),
   ];
-  if (cut.confidence) lines.push(`Confidence ${cut.confidence[node].toFixed(2)}`);
-  if (state.attribute)
-    lines.push(plain(shortened(state.attribute.values[state.attribute.codes[node]], 60)));
-  return lines.join("<br>");
+  return lines.filter(Boolean).join("<br>");
 }
 
-function edgeShapes(lit, view) {
-  const lineOf = ([node, other]) => [data.x[node], data.y[node], data.x[other], data.y[other]];
-  const inner = new Map();
-  const between = [];
-  for (const edge of drawnEdges) {
-    if (!edge.some((node) => lit.has(node))) continue;
-    const [home, away] = edge.map(homeOf);
-    if (home !== away) between.push(lineOf(edge));
-    else if (inner.has(colourOf(home))) inner.get(colourOf(home)).push(lineOf(edge));
-    else inner.set(colourOf(home), [lineOf(edge)]);
+/** What the colours and marks mean. On the page, the table is the legend of the communities. */
+function networkLegend({ nodes, ties, shown = [] }, withCommunities = false) {
+  const negative = { colour: palette.negative, shape: "dashed" };
+  if (!nodes) {
+    return [
+      ...(withCommunities ? communityLegend(shown, false) : []),
+      ...(data.ties.signed ? [{ ...negative, text: "negative on balance" }] : []),
+    ];
   }
-  const width = Math.min(Math.max(view.scale / 12, 0.5), 1.3);
-  const faintness = Math.min(Math.max(4 / Math.sqrt(between.length), 0.04), 0.55);
-  // A shape is no darker where its lines cross, so several are laid over one another.
-  const layers = [0, 1, 2, 3].map((layer) => between.filter((_, at) => at % 4 === layer));
-  const own =
-    state.node === null
-      ? []
-      : Array.from(neighboursOf(state.node), (other) => lineOf([state.node, other]));
+  const { colouring } = state;
+  const counts = colouring ? tally(nodes, (node) => colouring.codes[node]) : [];
+  if (colouring?.areRanges) counts.sort(([one], [other]) => one - other);
+  const values = counts.map(([code, size]) => ({
+    text: colouring.shortValues[code],
+    size,
+    style: colouring.styles[code],
+  }));
+  const communities = withCommunities && !colouring ? communitiesIn(nodes) : [];
+  const mark = (text, shape, colour = MUTED) => ({ text, shape, colour });
   return [
-    ...layers.flatMap((lines) => strokes(lines, MUTED, width * 0.8, faintness)),
-    ...[...inner].flatMap(([colour, lines]) => strokes(lines, colour, width, 0.45)),
-    ...strokes(own, INK, 1.2, 0.8),
-  ];
+    ...groupLegend(values, !data.modes),
+    ...communityLegend(communities, !data.modes),
+    !colouring && !nodes.every(homeOf) && mark("in no community", "circle", colourOf(null)),
+    ...(data.modes?.titles ?? []).map((title, side) => mark(title, palette.modeShapes[side])),
+    nodes.some(isUnsure) && mark(`confidence below ${data.unsure}`, "hollow"),
+    nodes.some(isShared) && mark("in several communities", colouring ? "hollow" : "pie", INK),
+    data.ties.directed && mark("arc, to its target", "arrow"),
+    ties.some(([, , weight]) => weight < 0) && { ...negative, text: "negative edge" },
+  ].filter(Boolean);
 }
 
 function networkNote() {
-  return [
-    state.cut.confidence?.some((value) => value < UNSURE) && "Hollow nodes are uncertain.",
-    isCover && "Ringed nodes are in several communities, and grey ones in none.",
-    drawnEdges.length < graph.edges &&
-      `${percent(drawnEdges.length / graph.edges)} of the edges are drawn.`,
-    "Click a node to open it, or drag a box to zoom in.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const { note, nodes, ties, total } = currentScene();
+  return sentences(
+    note,
+    !nodes && "Area is size, and lines are the heaviest ties of each.",
+    !nodes && data.ties.directed && "They add up both directions.",
+    nodes && state.colouring && `Colour shows ${state.colouring.title}.`,
+    ties?.length < total && `${percent(ties.length / total)} of the edges are drawn.`,
+  );
 }
+
+const networkHint = () =>
+  currentScene().nodes
+    ? "Click a node to open it, or drag a box to zoom in."
+    : "Click one to open it.";

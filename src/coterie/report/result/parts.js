@@ -1,13 +1,25 @@
 // What the views share: the state that they all show, and small pieces of it drawn.
 
-const state = { cut: openingCut(), community: null, node: null, attribute: data.attributes[0] };
+const groupings = data.attributes.filter(({ areGroups }) => areGroups);
+const opening = openingCut();
+const state = {
+  cut: opening,
+  community: null,
+  parts: [], // the subcommunities that were opened inside it, each inside the last
+  node: null,
+  attribute: groupings[0], // for the make-up of communities
+  colouring: null, // the attribute that colours the nodes, if the communities do not
+  zoom: null,
+};
 
-const NO_STYLE = data.colours.length - 1;
-const colourOf = (community) => data.colours[community?.style ?? NO_STYLE];
+const { palette } = data;
+const styleOf = (community) => community?.style ?? palette.noStyle;
+const colourOf = (community) => palette.colours[styleOf(community)];
 const homeOf = (node) => state.cut.communities[state.cut.labels[node]];
 const isDimmed = (community) => state.community !== null && community !== state.community;
 const channelsOf = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
-const labelOf = (node, most = 24) => shortened(nameOf(node), most);
+const numbersOf = (communities) => communities.map(({ number }) => `#${number}`).join(", ");
+const sentences = (...texts) => texts.filter(Boolean).join(" ");
 
 function inkOn(colour) {
   const [red, green, blue] = channelsOf(colour);
@@ -15,25 +27,50 @@ function inkOn(colour) {
 }
 
 function swatch(community) {
-  const shape = data.shapes[community.style];
+  const shape = palette.shapes[community.style];
   return element("span", { class: `swatch ${shape}`, style: `background: ${colourOf(community)}` });
 }
 
+const note = (text) => element("p", { class: "note" }, text);
 const meter = (share) => element("meter", { value: share, "aria-hidden": "true" });
 const link = (onclick, ...children) => element("button", { class: "link", onclick }, ...children);
-const nodeLink = (node) => link(() => chooseNode(node), nameOf(node) || '""');
+const nodeLink = (node) => link(() => chooseNode(node), labelOf(node) || '""');
 const communityLink = (community) =>
   link(() => chooseCommunity(community), swatch(community), `#${community.number}`);
 
 function communityTip({ number, size, leaders }) {
-  const names = leaders.slice(0, 3).map((node) => plain(labelOf(node)));
+  const names = leaders.slice(0, 3).map((node) => plain(shortLabelOf(node)));
   return `<b>Community #${number}</b>, ${counted(size, "node")}<br>${names.join(", ")}`;
 }
 
-/** The values of the chosen attribute among some nodes, as [text, share], most first. */
+/** The values of the chosen attribute among some nodes, as [code, share], most first. */
 function makeUp(members) {
-  const { codes, values } = state.attribute;
-  const counts = tally(members, (node) => codes[node]);
+  const counts = tally(members, (node) => state.attribute.codes[node]);
   counts.sort((one, other) => (one[0] === 0) - (other[0] === 0));
-  return counts.map(([code, count]) => [values[code], count / members.length]);
+  return counts.map(([code, count]) => [code, count / members.length]);
 }
+
+const MOST_ENTRIES = 48;
+
+/** A legend for the first few of some groups {text, size, style}, and the number of the rest. */
+function groupLegend(groups, haveShapes) {
+  const entries = groups.slice(0, MOST_ENTRIES).map(({ text, size, style }) => ({
+    text: `${text} (${whole(size)})`,
+    colour: palette.colours[style],
+    shape: haveShapes ? palette.shapes[style] : "circle",
+  }));
+  const rest = groups.length - entries.length;
+  return rest ? [...entries, { text: `and ${whole(rest)} more` }] : entries;
+}
+
+/** Each community with its leading member, if that is known by a word, and its size. */
+function communityLegend(communities, haveShapes) {
+  const groups = communities.map(({ number, size, style, leaders: [leader] }) => {
+    const name = isWord(shortLabelOf(leader)) && shortLabelOf(leader);
+    return { text: sentences(`#${number}`, name), size, style };
+  });
+  return groupLegend(groups, haveShapes);
+}
+
+// A name that is a number would be lost among the other numbers.
+const isWord = (name) => /\p{L}/u.test(name);

@@ -8,8 +8,8 @@ const isRated = Boolean(data.opening.rating);
 function tableColumns() {
   const rated = ({ stability }) => orDash(stability, (value) => [meter(value), value.toFixed(2)]);
   const commonest = ({ members }) => {
-    const [[value, share]] = makeUp(members);
-    return `${shortened(value, 24)} (${percent(share)})`;
+    const [[code, share]] = makeUp(members);
+    return `${state.attribute.shortValues[code]} (${percent(share)})`;
   };
   return [
     { title: "Community", key: "number", cell: communityLink },
@@ -27,14 +27,11 @@ function tableColumns() {
       cell: ({ outside }) => orDash(outside, percent),
     },
     isRated && { title: "Stability", key: "stability", kind: "number", cell: rated },
-    state.attribute && {
-      title: `Commonest ${shortened(state.attribute.title, 20)}`,
-      cell: commonest,
-    },
+    state.attribute && { title: `Commonest ${state.attribute.shortTitle}`, cell: commonest },
     {
       title: "Leading members",
       kind: "rest",
-      cell: ({ leaders }) => leaders.map((node) => labelOf(node, 40)).join(" · "),
+      cell: ({ leaders }) => leaders.map(shortLabelOf).join(" · "),
     },
   ].filter(Boolean);
 }
@@ -75,12 +72,18 @@ function drawTable() {
   fill(table.tBodies[0], sorted.slice(0, rows).map(rowOf));
   byId("more").hidden = sorted.length <= rows;
   byId("more").textContent = `Show more: these are ${whole(rows)} of ${whole(sorted.length)}`;
-  const stability = state.cut.confidence
-    ? " Stability: how much of a community comes back in other plausible partitions."
-    : " Stability is measured at the marked levels only, as the graph is large.";
-  byId("table-note").textContent =
-    `Inside, outside: the share of possible edges that exist.${isRated ? stability : ""}`;
+  byId("table-note").textContent = tableNote();
   markChosenRow();
+}
+
+function tableNote() {
+  return sentences(
+    `Inside, outside: the share of possible ${data.ties.signed ? "positive " : ""}edges that exist.`,
+    isRated &&
+      (state.cut.confidence
+        ? "Stability: how much of a community comes back in other plausible partitions."
+        : "Stability is measured at the marked levels only, as the graph is large."),
+  );
 }
 
 function markChosenRow() {

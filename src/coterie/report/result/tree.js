@@ -1,33 +1,53 @@
 // The top of the tree. The axis is k itself, so the cut is an upright line that the slider moves.
 
 const MOST_TIPS = 30;
-const TIP_NAME_WIDTH = 14;
 
 /** A small tree is shown whole, and a larger one to a little past the cut, or to the next level. */
 function treeTips(k) {
   const next = tree.levels.find((level) => level > k && level <= MOST_TIPS) ?? 0;
   const tips = runsAt(n <= MOST_TIPS + 4 ? n : Math.min(Math.max(k + 3, next, 12), MOST_TIPS));
+  // In the opening cut, a branch may hold unlinked pieces, or be folded into a neighbour.
   return tips.map((tip, row) => {
-    const [leader] = leadersOf(tip.members, 1);
-    return { ...tip, row, leader, number: state.cut.labels[leader] };
+    const held = tally(tip.members, (node) => state.cut.labels[node]);
+    const isMixed = k > tips.length && held.length > 1;
+    return { ...tip, row, held, community: isMixed ? null : state.cut.communities[held[0][0]] };
   });
 }
 
-/** The two parts of a tip's label: its community, and what it holds. */
-function tipTexts(tips, k) {
-  return tips.map(({ members, leader, number }, row) => {
-    const size = whole(members.length);
-    const parts =
-      tree.starts.subarray(0, k).filter((start) => start > members[0] && start <= members.at(-1))
-        .length + 1;
-    if (parts > 1) return ["", `${size} in ${counted(parts, "part")}`];
-    const community = number === tips[row - 1]?.number ? "" : `#${number} `;
-    const name = labelOf(leader, TIP_NAME_WIDTH);
-    if (tips.length === n) return ["", name];
-    // A name that is a number would be lost among the other numbers.
-    if (!/\p{L}/u.test(name)) return [community, counted(members.length, "node")];
-    return [community, members.length > 1 ? `${name} (${size})` : name];
+/** The labels, each {row, number, text}. A community has one, with the size that the table gives. */
+function tipLabels(tips, room) {
+  if (tips.length === n) {
+    return tips.map(({ row, members }) => ({ row, number: "", text: shortLabelOf(members[0]) }));
+  }
+  const stretches = [];
+  for (const tip of tips) {
+    if (tip.community && tip.community === stretches.at(-1)?.[0].community) {
+      stretches.at(-1).push(tip);
+    } else stretches.push([tip]);
+  }
+  const shareOf = (stretch) => stretch.reduce((sum, { held }) => sum + held[0][1], 0);
+  return stretches.map((stretch) => {
+    const [{ community, held }] = stretch;
+    const row = (stretch[0].row + stretch.at(-1).row) / 2;
+    if (!community) return { row, number: "", text: `${whole(held.length)} communities` };
+    const [main] = stretches
+      .filter(([first]) => first.community === community)
+      .sort((one, other) => shareOf(other) - shareOf(one));
+    const number = `#${community.number} `;
+    if (stretch !== main) return { row, number: "", text: `part of ${number}` };
+    const others = new Set(stretch.flatMap((tip) => tip.held.map(([label]) => label))).size - 1;
+    const more = others ? ` + ${counted(others, "piece")}` : "";
+    const name = shortLabelOf(community.leaders[0]);
+    const named = `${name} (${whole(community.size)})${more}`;
+    const fits = isWord(name) && textWidth(number + named, 11) < room;
+    return { row, number, text: fits ? named : counted(community.size, "node") + more };
   });
+}
+
+function tipTip({ members, held, community }) {
+  if (!community) return `${counted(members.length, "node")} in ${whole(held.length)} communities`;
+  const share = held[0][1] < community.size ? `<br>${whole(held[0][1])} are on this branch` : "";
+  return communityTip(community) + share;
 }
 
 /** The stretches of a subtree, each {tips, from, to, row}, with its root first. */
@@ -44,13 +64,11 @@ function limbsOf(tips, from, end) {
 
 const treeX = (k) => Math.log(k + 2);
 
-function drawTree() {
+function drawTree(target) {
   const { k } = state.cut;
   const tips = treeTips(k);
   const end = (tips.length + 0.5) * 1.1;
   const cutAtX = treeX(Math.min(k, end));
-  const runs = runsAt(Math.min(k, tips.length));
-  const runOf = (tip) => runs.findLast(({ members }) => members[0] <= tip.members[0]);
   const isLit = ({ members }) =>
     !state.community || members.some((node) => homeOf(node) === state.community);
   const upright = (x) => [x, -0.6, x, tips.length - 0.4];
@@ -62,7 +80,7 @@ function drawTree() {
   );
 
   for (const { tips: below, from, to, row, parentRow = row } of limbsOf(tips, 0.8, end)) {
-    const run = runOf(below[0]);
+    const [largest] = [...below].sort((one, other) => other.members.length - one.members.length);
     const [left, right] = [treeX(from), treeX(to)];
     const turn = Math.max(left, Math.min(right, cutAtX));
     const [above, inside] = [[], []];
@@ -71,7 +89,7 @@ function drawTree() {
     if (turn < right) inside.push([turn, row, right, row]);
     shapes.push(
       ...strokes(above, "#8d95a3", 1.25),
-      ...strokes(inside, colourOf(run), 2, isLit(run) ? 1 : 0.25),
+      ...strokes(inside, colourOf(largest.community), 2, below.some(isLit) ? 1 : 0.25),
     );
   }
   const [x0, y0, x1, y1] = upright(cutAtX);
@@ -86,22 +104,25 @@ function drawTree() {
     });
 
   const largest = Math.max(...tips.map(({ members }) => members.length));
-  const texts = tipTexts(tips, k);
-  const right = 16 + Math.max(...texts.map((parts) => textWidth(parts.join(""), 11))) * 1.06;
+  const texts = tipLabels(tips, 0.62 * target.clientWidth);
+  const right =
+    20 + Math.max(...texts.map(({ number, text }) => textWidth(number + text, 11))) * 1.06;
+  // A bar joins the finer branches of one community, which share its label.
+  for (const { community, row } of tips) {
+    if (!community || community !== tips[row - 1]?.community) continue;
+    const bar = [treeX(end), row - 1, treeX(end), row];
+    shapes.push(...strokes([bar], colourOf(community), 12, isDimmed(community) ? 0.08 : 0.25));
+  }
   const tipTrace = {
     x: tips.map(() => treeX(end)),
     y: tips.map(({ row }) => row),
     mode: "markers",
     cliponaxis: false,
-    customdata: tips.map(({ number }) => number),
     hoverinfo: "text",
-    hovertext: tips.map(({ leader, members, number }) => {
-      const place = k > tips.length ? "" : `<br>in community #${number}`;
-      return `${counted(members.length, "node")}, led by ${plain(labelOf(leader))}${place}`;
-    }),
+    hovertext: tips.map(tipTip),
     marker: {
-      color: tips.map((tip) => colourOf(runOf(tip))),
-      symbol: tips.map((tip) => data.shapes[runOf(tip).style]),
+      color: tips.map((tip) => colourOf(tip.community)),
+      symbol: tips.map((tip) => palette.shapes[styleOf(tip.community)]),
       size: tips.map(({ members }) =>
         largest > 1 ? 5 + 7 * Math.sqrt(members.length / largest) : 8,
       ),
@@ -110,21 +131,22 @@ function drawTree() {
     },
   };
   const labels = {
-    x: tipTrace.x,
-    y: tipTrace.y,
+    x: texts.map(() => treeX(end)),
+    y: texts.map(({ row }) => row),
     mode: "text",
     cliponaxis: false,
     hoverinfo: "skip",
     textposition: "middle right",
-    textfont: { size: 11, color: tips.map((tip) => (isLit(tip) ? INK : "#8d95a3")) },
-    text: texts.map(([number, text]) => `\u00a0\u00a0\u00a0<b>${number}</b>${plain(text)}`),
+    textfont: { size: 11, color: texts.map(({ row }) => (isLit(tips[row | 0]) ? INK : "#8d95a3")) },
+    text: texts.map(({ number, text }) => `\u00a0\u00a0\u00a0<b>${number}</b>${plain(text)}`),
   };
-  const scale = (byId("tree").clientWidth - right) / (treeX(end) - treeX(0.8));
+  const scale = (target.clientWidth - right) / (treeX(end) - treeX(0.8));
   const ticks = treeTicks(
     [k, ...levels, 1, 2, 5, 10, 20].filter((tick) => tick <= tips.length),
     scale,
   );
-  return draw(byId("tree"), [tipTrace, labels], {
+  target.pick = (at) => chooseCommunity(tips[at].community);
+  return draw(target, [tipTrace, labels], {
     shapes,
     dragmode: false,
     margin: { l: 0, t: 0, b: 36, r: right },
@@ -149,5 +171,8 @@ function treeNote() {
   if (n <= MOST_TIPS + 4) return "The dashed line is the cut.";
   if (state.cut.k > MOST_TIPS)
     return `The first ${MOST_TIPS} branches. The cut parts them further.`;
-  return "The dashed line is the cut. Finer branches are folded.";
+  return sentences(
+    "The dashed line is the cut. Finer branches are folded.",
+    state.cut.communities.length > state.cut.k && "Pieces are unlinked, and set apart.",
+  );
 }

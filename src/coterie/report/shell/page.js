@@ -61,14 +61,18 @@ function fill(parent, ...children) {
 
 /** Fill `list` with the first `count` of `total` items, and a button that opens more of them. */
 function fillSome(list, total, count, itemsUpTo) {
-  const open = () => {
-    const next = fillSome(list, total, Math.max(4 * count, 100), itemsUpTo).children[count];
-    (next.querySelector("button") ?? next).focus();
-  };
-  const text = `and ${whole(total - count)} more…`;
-  const more = element("button", { class: "link more", onclick: open }, text);
+  const more = element("button", { class: "link more" }, `and ${whole(total - count)} more…`);
   const last = list.matches("ul") ? element("li", {}, more) : more;
-  return fill(list, itemsUpTo(Math.min(count, total)), total > count && last);
+  more.onclick = () => {
+    const shown = count;
+    count = Math.min(Math.max(4 * count, 100), total);
+    const items = itemsUpTo(count).slice(shown);
+    last.before(...items);
+    (items[0].querySelector("button") ?? items[0]).focus();
+    more.textContent = `and ${whole(total - count)} more…`;
+    if (count === total) last.remove();
+  };
+  return fill(list, total > 0 && itemsUpTo(Math.min(count, total)), total > count && last);
 }
 
 /** Plotly reads its labels as markup, so a user's text goes through this first. */
