@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from coterie.core.arrays import Ints
+from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError, nearest
 from coterie.core.graph import Graph
 from coterie.report import palette
@@ -63,12 +63,25 @@ def categories(title: str, values: pd.Series) -> list[Categories]:
     are_codes = bool((numbers.dropna() % 1 == 0).all()) and 2 * len(texts) <= given
     fifths = numbers.rank(method="min", pct=True).mul(5).apply(np.ceil)
     ends = numbers.groupby(fifths).agg(["min", "max"]).to_numpy()
-    ranges = [f"{low:g} to {high:g}" if low < high else f"{low:g}" for low, high in ends]
     codes = pd.factorize(fifths, sort=True)[0] + 1
     return [
         exact._replace(are_groups=are_codes),
-        Categories(_in_fifths(title), [NO_VALUE, *ranges], codes, are_ranges=True),
+        Categories(_in_fifths(title), [NO_VALUE, *_ranges(ends)], codes, are_ranges=True),
     ]
+
+
+def _ranges(ends: Floats) -> list[str]:
+    """Each row of two numbers in words, with the fewest digits that tell all of them apart."""
+    for digits in range(3, 18):
+        texts = {end: _rounded(end, digits) for end in ends.flat}
+        if len(set(texts.values())) == len(texts):
+            break
+    return [f"{texts[low]} to {texts[high]}" if low < high else texts[low] for low, high in ends]
+
+
+def _rounded(number: float, digits: int) -> str:
+    """The whole part is never rounded, as it may be a year."""
+    return f"{number:.0f}" if 10 ** (digits - 1) <= abs(number) < 1e15 else f"{number:.{digits}g}"
 
 
 def _in_fifths(title: str) -> str:

@@ -45,7 +45,7 @@ def verdict_facts(tree: Hierarchy | None) -> Facts:
     verdict, stability = tree.verdict, tree.stability or {}
     test = listed(
         verdict.test,
-        verdict.statistic is not None and f"statistic {verdict.statistic:z,g}",
+        verdict.statistic is not None and f"statistic {verdict.statistic:z,.2f}",
         verdict.doubt is not None and f"chance of a wrong verdict {_roughly(verdict.doubt)}",
     )
     levels = listed(*(f"k = {k:,}: {value:.2f}" for k, value in stability.items()))

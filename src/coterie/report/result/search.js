@@ -51,7 +51,7 @@ function setUpSearch() {
       "button",
       { onclick: () => choose(node) },
       labelOf(node),
-      labelOf(node) !== nameOf(node) && element("span", { class: "note" }, ` ${nameOf(node)}`),
+      labelOf(node) !== nameOf(node) && element("span", { class: "note" }, ` · id ${nameOf(node)}`),
     );
   field.oninput = () => {
     list.hidden = !field.value;

@@ -27,7 +27,11 @@ function tableColumns() {
       cell: ({ outside }) => orDash(outside, percent),
     },
     isRated && { title: "Stability", key: "stability", kind: "number", cell: rated },
-    state.attribute && { title: `Commonest ${state.attribute.shortTitle}`, cell: commonest },
+    state.attribute && {
+      title: `Commonest ${state.attribute.shortTitle}`,
+      kind: "wraps",
+      cell: commonest,
+    },
     {
       title: "Leading members",
       kind: "rest",
