@@ -23,8 +23,8 @@ def finished(path):
         return 0
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 240
+def wait_until(condition, seconds=240):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
