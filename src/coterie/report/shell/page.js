@@ -59,6 +59,22 @@ function fill(parent, ...children) {
   return parent;
 }
 
+/** Fill `list` with the first `count` of `total` items, and a button that opens more of them. */
+function fillSome(list, total, count, itemsUpTo) {
+  const more = element("button", { class: "link more" }, `and ${whole(total - count)} more…`);
+  const last = list.matches("ul") ? element("li", {}, more) : more;
+  more.onclick = () => {
+    const shown = count;
+    count = Math.min(Math.max(4 * count, 100), total);
+    const items = itemsUpTo(count).slice(shown);
+    last.before(...items);
+    (items[0].querySelector("button") ?? items[0]).focus();
+    more.textContent = `and ${whole(total - count)} more…`;
+    if (count === total) last.remove();
+  };
+  return fill(list, total > 0 && itemsUpTo(Math.min(count, total)), total > count && last);
+}
+
 /** Plotly reads its labels as markup, so a user's text goes through this first. */
 const plain = (text) =>
   String(text).replace(/[&<>]/g, (mark) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[mark]);
@@ -103,12 +119,12 @@ function draw(target, traces, layout = {}, config = {}) {
 const hiddenAxis = (range, more) => ({ visible: false, range, ...more });
 
 /** Straight lines [x0, y0, x1, y1] as one Plotly shape, which is far quicker than a trace. */
-function strokes(lines, color, width, opacity = 1) {
+function strokes(lines, color, width, opacity = 1, dash = "solid") {
   const path = lines
     .map((ends) => ends.map((value, at) => "M,L,"[at] + value.toFixed(3)).join(""))
     .join("");
   return lines.length
-    ? [{ type: "path", path, layer: "below", opacity, line: { color, width } }]
+    ? [{ type: "path", path, layer: "below", opacity, line: { color, width, dash } }]
     : [];
 }
 
@@ -147,8 +163,8 @@ function uncrowded(boxes, taken = []) {
   return boxes.filter((box) => !taken.some((other) => meet(box, other)) && taken.push(box));
 }
 
-function download(name, text, type = "text/csv") {
-  const address = URL.createObjectURL(new Blob([text], { type }));
+function download(name, content, type = "text/csv") {
+  const address = URL.createObjectURL(new Blob([content], { type }));
   element("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
