@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -78,9 +79,24 @@ def test_old_results_are_set_aside_if_the_method_would_now_answer_otherwise(
     assert ct.study.run(study, old).ran == 0
 
 
+def test_a_study_says_what_its_graphs_held_that_no_method_saw(tmp_path, old):
+    ring = nx.ring_of_cliques(3, 4)
+    layered = nx.to_pandas_edgelist(ring).assign(layer=["x", "y", "z"] * 7)
+    graphs = {"plain": ring, "arcs": nx.DiGraph(ring), "layered": layered}
+    study = {"methods": "louvain", "graphs": [{"objects": graphs}]}
+    direction, layers = ct.study.run(study, old, workers=1).notes
+    assert "the direction of 1 graph, such as arcs." in direction
+    assert "the layers of 1 graph, such as layered." in layers
+    page, *_ = ct.study.report(old, tmp_path / "report")
+    assert direction in page.read_text("utf-8")
+    study["graphs"] = [{"objects": {"plain": ring}}]
+    assert ct.study.run(study, old).notes == []
+
+
 def test_reading_leaves_an_old_file_as_it_was(old):
     before = old.read_bytes()
-    assert len(ct.study.to_frame(old)) == 6 and old.read_bytes() == before
+    assert len(ct.study.to_frame(old)) == 6 and ct.study.status(old).notes == []
+    assert old.read_bytes() == before
 
 
 def test_the_path_is_never_made_a_uri(tmp_path, monkeypatch):

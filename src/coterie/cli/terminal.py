@@ -46,8 +46,13 @@ class Page:
                 self.console.print(Text.assemble((label.ljust(indent), "cyan"), line))
                 label = ""
 
-    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        """Columns of figures and then one of text. A narrow terminal loses the last figures."""
+    def table(
+        self, header: Sequence[str], rows: Iterable[Sequence[str]], wrap: bool = False
+    ) -> None:
+        """Columns of figures and then one of text, which is cut short unless it is to `wrap`.
+
+        A narrow terminal loses the last figures.
+        """
         lines = [[printable(cell) for cell in row] for row in (header, *rows)]
         widths = [max(map(len, column)) + GAP for column in zip(*lines, strict=True)][:-1]
         while len(widths) > 2 and sum(widths) + LEAST_TEXT_WIDTH > self.width:
@@ -55,8 +60,10 @@ class Page:
         for number, cells in enumerate(lines):
             figures = (cell + " " * GAP for cell in cells)
             start = "".join(map(str.rjust, figures, widths))
-            line = start + shortened(cells[-1], self.width - len(start))
-            self.console.print(Text(line.rstrip(), "" if number else "cyan"))
+            room = max(self.width - len(start), 1)
+            for text in self._wrapped(cells[-1], room) if wrap else [shortened(cells[-1], room)]:
+                self.console.print(Text((start + text).rstrip(), "" if number else "cyan"))
+                start = " " * len(start)
 
     def json(self, document: Any) -> None:
         print(json.dumps(document, indent=2, allow_nan=False), file=self.console.file, flush=True)

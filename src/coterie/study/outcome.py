@@ -45,6 +45,11 @@ class Outcome:
         return self.status == "ok"
 
     @property
+    def least_seconds(self) -> float | None:
+        """The job's time. One that ran out of time would have taken its limit or more."""
+        return self.time_limit if self.status == "timeout" else self.seconds
+
+    @property
     def parameters(self) -> dict[str, Any]:
         """The value of each of the method's parameters: given, chosen or default."""
         return decoded(json.loads(self.provenance)["parameters"]) if self.provenance else {}

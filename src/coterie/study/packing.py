@@ -56,6 +56,18 @@ class PackedGraph(NamedTuple):
         return graph, None if self.truth is None else _unpacked_truth(self.truth, nodes)
 
 
+def omissions(graph: Graph) -> list[str]:
+    """What the graph holds beside its adjacency matrix, and so loses when it is packed."""
+    held = {
+        "direction": graph.directed,
+        "negative edges": graph.signed,
+        "layers": graph.layers,
+        "modes": graph.modes,
+        "coordinates": graph.points,
+    }
+    return [kind for kind, value in held.items() if value]
+
+
 def checked_unsigned(graph: Graph, name: str) -> Graph:
     """The graph, or an error if packing it would lose its negative edges."""
     if graph.signed:

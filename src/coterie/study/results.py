@@ -10,6 +10,7 @@ from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
+from coterie.core.words import counted
 from coterie.io.atomic import PathLike, expanded
 from coterie.study.outcome import Outcome
 from coterie.study.packing import PackedGraph
@@ -124,6 +125,20 @@ class Results:
         """The number of jobs in the study, finished or not."""
         planned = "planned_graphs JOIN planned_methods USING (section)"
         return self.query(f"SELECT count(*) FROM {planned}")[0][0]
+
+    @property
+    def notes(self) -> list[str]:
+        """What the graphs held that no method saw. A file of version 1 has no record of that."""
+        if not self.query("SELECT 1 FROM sqlite_master WHERE name = 'omissions'"):
+            return []
+        return [
+            f"Not used: the {kind} of {counted(count, 'graph')}, such as {name}. Every method saw "
+            "one layer of undirected edges."
+            for kind, count, name in self.query(
+                """SELECT kind, count(*), min(name)
+                FROM planned_graphs JOIN omissions USING (graph) GROUP BY kind"""
+            )
+        ]
 
     def graphs(self) -> Iterator[StoredGraph]:
         for start in range(0, self.n_graphs, PAGE):

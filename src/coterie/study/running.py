@@ -13,7 +13,7 @@ from coterie.study.attempts import failure
 from coterie.study.cluster import connected, run_on_cluster
 from coterie.study.files import ChangedError
 from coterie.study.jobs import Finished, Task, tasks_on
-from coterie.study.packing import PackedGraph
+from coterie.study.packing import PackedGraph, omissions
 from coterie.study.papers import BUILT_IN
 from coterie.study.pool import run_locally, worker_count
 from coterie.study.specification import Study
@@ -86,8 +86,10 @@ def _missing_tasks(
             if packed is None:
                 record([])  # what has arrived is not kept waiting for a slow file
                 try:
-                    packed = PackedGraph.of(*source.make())
-                    store.add_contents(graph, packed)
+                    made, truth = source.make()
+                    packed = PackedGraph.of(made, truth)
+                    store.add_contents(graph, packed, omissions(made))
+                    del made, truth  # only the packed graph need stay while its jobs run
                 except ChangedError:
                     continue  # its jobs stay missing, and the next run reads it anew
                 except (CoterieError, MemoryError) as error:

@@ -25,6 +25,11 @@ METHODS = """CREATE TABLE methods (
         implied TEXT NOT NULL,
         UNIQUE (name, true_k, study_seed, trial, revision, implied)
     )"""
+OMISSIONS = """CREATE TABLE IF NOT EXISTS omissions (
+        graph INTEGER NOT NULL REFERENCES graphs,
+        kind TEXT NOT NULL,
+        PRIMARY KEY (graph, kind)
+    )"""
 TABLES = (
     """CREATE TABLE study (
         key TEXT PRIMARY KEY,
@@ -132,8 +137,9 @@ def _create_if_empty(database: sqlite3.Connection) -> None:
 
 
 def _upgrade(database: sqlite3.Connection) -> None:
-    """Bring a file of version 1 up to date. Reading needs none of this, so only a run does it."""
+    """Bring a file up to date. Reading needs none of this, so only a run does it."""
     with transaction(database):
+        database.execute(OMISSIONS)
         if database.execute("PRAGMA user_version").fetchone() == (1,):
             methods = database.execute("SELECT * FROM methods").fetchall()
             database.execute("DROP TABLE methods")

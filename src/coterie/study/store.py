@@ -1,7 +1,7 @@
 """The writing side of a results file."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
 from time import monotonic
@@ -21,6 +21,7 @@ COMMIT_EVERY = 0.25  # seconds: the most work that a kill can lose, beside the j
 # A failure stands only as long as the limits under which it happened.
 SETTLED = "(status = 'ok' OR NOT ? AND time_limit IS ? AND memory_limit IS ?)"
 ADD_CONTENTS = f"INSERT OR IGNORE INTO contents VALUES (?{', ?' * len(PackedGraph._fields)})"
+ADD_OMISSION = "INSERT OR IGNORE INTO omissions VALUES (?, ?)"
 ADD_RESULT = f"""INSERT INTO results (graph, method, {", ".join(OUTCOME_COLUMNS)})
     VALUES (?, ?{", ?" * len(OUTCOME_COLUMNS)}) ON CONFLICT (graph, method) DO UPDATE
     SET {", ".join(f"{name} = excluded.{name}" for name in OUTCOME_COLUMNS)}
@@ -38,6 +39,7 @@ class Store(Results):
         self._study, self._settling = study, (retry, *study.limits)
         self._method_ids: dict[Entrant, int] = {}
         self._contents: list[tuple[Any, ...]] = []
+        self._omissions: list[tuple[int, str]] = []
         self._results: list[tuple[Any, ...]] = []
         self._committed_at = monotonic()
 
@@ -67,8 +69,9 @@ class Store(Results):
         numbered = ((self._method_ids[entrant], entrant) for entrant in entrants)
         return graph, {method: entrant for method, entrant in numbered if method not in done}
 
-    def add_contents(self, graph: int, packed: PackedGraph) -> None:
+    def add_contents(self, graph: int, packed: PackedGraph, omissions: Iterable[str] = ()) -> None:
         self._contents.append((graph, *packed))
+        self._omissions += [(graph, kind) for kind in omissions]
 
     def add(self, finished: list[Finished]) -> None:
         """Each job's tag is the ids of its graph and its method."""
@@ -80,8 +83,10 @@ class Store(Results):
         if self._contents or self._results:
             with self._writing():
                 self._database.executemany(ADD_CONTENTS, self._contents)
+                self._database.executemany(ADD_OMISSION, self._omissions)
                 self._database.executemany(ADD_RESULT, self._results)
-            self._contents, self._results, self._committed_at = [], [], monotonic()
+            self._contents, self._omissions, self._results = [], [], []
+            self._committed_at = monotonic()
 
     def close(self) -> None:
         try:

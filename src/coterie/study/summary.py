@@ -1,6 +1,6 @@
-"""How far a study has come, and how each method has fared."""
+"""How far a study has come, and what has failed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from coterie.io.atomic import PathLike
@@ -12,22 +12,6 @@ class Failures(NamedTuple):
     status: str
     jobs: int
     cause: str  # of one of them
-
-
-class MethodSummary(NamedTuple):
-    """The figures are means over the jobs that have them."""
-
-    method: str
-    ok: int
-    failed: int
-    seconds: float | None
-    communities: float | None
-    modularity: float | None
-    lazar_modularity: float | None
-    coverage: float | None
-    ari: float | None
-    nmi: float | None
-    onmi: float | None
 
 
 @dataclass(frozen=True)
@@ -42,6 +26,7 @@ class Status:
     set_aside: int  # rows of earlier specifications, which are kept in case those return
     failures: list[Failures]  # the commonest first
     ran: int = 0  # the jobs done by the call that returned this
+    notes: list[str] = field(default_factory=list)  # what the graphs held that no method saw
 
 
 def status(path: PathLike) -> Status:
@@ -68,14 +53,5 @@ def status(path: PathLike) -> Status:
             seconds=sum(seconds for *_, seconds in by_status),
             set_aside=max(stored - sum(finished.values()), 0),
             failures=[Failures(*row) for row in failures],
+            notes=results.notes,
         )
-
-
-def by_method(results: Results) -> list[MethodSummary]:
-    means = ", ".join(f"avg({name})" for name in MethodSummary._fields[3:])
-    found = results.query(
-        f"""SELECT methods.name, sum(status = 'ok'), sum(status != 'ok'), {means}
-        FROM {PLANNED_RESULTS} JOIN methods ON id = method GROUP BY 1"""
-    )
-    summaries = {row[0]: MethodSummary(*row) for row in found}
-    return [summaries[name] for name in results.methods if name in summaries]

@@ -2,10 +2,13 @@ import csv
 import math
 from dataclasses import replace
 
+import networkx as nx
 import pytest
+from matplotlib.figure import Figure
 
 import coterie as ct
 from coterie.report.study import exhibits, published
+from coterie.report.study.folder import RECORD
 from coterie.report.study.paper_tables import published_ari
 from coterie.study import Outcome, running
 from coterie.study.papers.brzozowski import REFERENCES, SELECTED
@@ -29,7 +32,7 @@ def table(path, *keys):
 def test_the_papers_tables_and_figures(tmp_path, monkeypatch):
     def made_up(job, graph):
         if job.method.startswith("hope"):
-            return Outcome(status="timeout", cause="slow")
+            return Outcome(status="timeout", cause="slow", time_limit=50)
         ari = graph.n_nodes / (200 if "steps=5" in job.method else 1000)
         return Outcome(status="ok", ari=ari, onmi=ari, seconds=graph.n_nodes / 10)
 
@@ -50,9 +53,78 @@ def test_the_papers_tables_and_figures(tmp_path, monkeypatch):
     assert ours == pytest.approx([47.5 / 200, 65 / 2**0.5 / 200, 47.5 / 1000])
     rows = table(page.with_name("table_9.csv"), "stage", "linkage")
     assert (rows["dngr", "ward"]["most_seconds"], rows["hope", "ward"]["ari"]) == ("8.0", "")
+    assert (rows["hope", "ward"]["most_seconds"], rows["hope", "ward"]["timeouts"]) == ("50.0", "2")
+    assert "≥50.0000" in page.read_text("utf-8")
     leiden = table(page.with_name("table_10.csv"), "name")["Leiden",]
     assert (leiden["karate_ari"], leiden["paper_karate_ari"]) == ("0.034", "0.46")
     assert leiden["dolphins_modularity"] == ""
+
+
+def test_means_have_their_counts_and_a_timeout_counts_at_its_limit(tmp_path, monkeypatch):
+    def made_up(job, graph):
+        is_small = graph.n_nodes == 20
+        if job.method == "spinglass" and not is_small:
+            return Outcome(status="timeout", cause="Slow.", time_limit=30)
+        score = 0.5 if job.method == "leiden" else 1.0 if is_small else 0.1
+        flat = {} if job.method == "demon" and not is_small else {"ari": score, "modularity": 0.4}
+        seconds = 1 if job.method == "leiden" else 0.003
+        return Outcome(status="ok", onmi=score, communities=2, seconds=seconds, **flat)
+
+    def recorded(figure, *arguments, **options):
+        figures.append(figure)
+
+    fill(monkeypatch, made_up)
+    monkeypatch.setattr(Figure, "savefig", recorded)
+    figures, graphs = [], [{"generator": "sbm", "n": [20, 30, 40]}]
+    ct.study.run({"methods": ["spinglass", "demon", "leiden"], "graphs": graphs}, tmp_path / "a")
+    page, *_ = ct.study.report(tmp_path / "a", tmp_path)
+    rows, text = table(tmp_path / "methods.csv", "method"), page.read_text("utf-8")
+    demon, slow = rows["demon",], rows["spinglass",]
+    assert (demon["ok"], demon["ari"], demon["ari_jobs"], demon["onmi_jobs"]) == ("3", "", "1", "3")
+    assert (float(slow["seconds"]), slow["timeouts"]) == (pytest.approx(60.003 / 3), "2")
+    assert "| n/a (1) |  | 0.400 (3) |" in text and "| ≥20.0010 (3) |" in text
+    quality, speed = figures[0].axes
+    names = [label.get_text() for label in quality.get_yticklabels()]
+    assert names == ["leiden (3)", "demon (3)", "spinglass (1)"]
+    assert [line.get_marker() for line in speed.lines] == ["o", "o", ">"]
+
+
+@pytest.fixture
+def reported(tmp_path, monkeypatch):
+    """Report into one folder on a study that has a failure or none, and give the page."""
+    fill(monkeypatch, lambda job, _: Outcome(status="ok" if job.method == "leiden" else "error"))
+
+    def report(*methods):
+        known = nx.path_graph(9), {0: "a", 8: "b"}
+        ct.study.run({"methods": list(methods), "graphs": [{"objects": {"g": known}}]}, path)
+        return ct.study.report(path, tmp_path / "out")[0].read_text("utf-8")
+
+    path = tmp_path / "a.sqlite"
+    return report
+
+
+def test_a_partial_truth_is_said(reported):
+    assert "g: 2 of 9 nodes" in reported("leiden")
+
+
+def test_a_rerun_removes_its_own_stale_files_and_no_others(reported, tmp_path):
+    failures, own = tmp_path / "out/failures.csv", tmp_path / "out/table_3.csv"
+    reported("leiden", "louvain")
+    own.write_text("mine")
+    assert failures.exists()
+    assert "failures.csv" not in reported("leiden") and not failures.exists()
+    failures.write_text("also mine")
+    reported("leiden")
+    assert (own.read_text(), failures.read_text()) == ("mine", "also mine")
+
+
+@pytest.mark.parametrize("changed", ["failures.csv", RECORD])
+def test_a_stale_file_that_may_have_been_edited_stays_and_is_named(reported, tmp_path, changed):
+    reported("leiden", "louvain")
+    (tmp_path / "out" / changed).write_text("edited")
+    for _ in range(2):
+        assert "were not removed: failures.csv." in reported("leiden")
+        assert (tmp_path / "out/failures.csv").exists()
 
 
 def test_published_figures():

@@ -134,13 +134,14 @@ def _show(state: "Status", as_json: bool, more: list[tuple[str, str]]) -> None:
             ("Jobs", ", ".join(f"{count:,} {name}" for name, count in counts.items())),
             *more,
             ("Set aside", aside if state.set_aside else ""),
+            *(("Note", note) for note in state.notes),
         ]
     )
     if state.failures:
         page.line()
         shown = state.failures[:FAILURES_SHOWN]
         rows = ([f"{x.jobs:,}", x.status, f"{x.method}: {x.cause}"] for x in shown)
-        page.table(["Jobs", "Status", "Method and cause"], rows)
+        page.table(["Jobs", "Status", "Method and cause"], rows, wrap=True)
         if len(state.failures) > len(shown):
             page.line("`coterie study export` has the cause of every failure.")
 

@@ -1,23 +1,26 @@
 """The tables and figures of a study: CSV, PNG, and one Markdown page that holds them all."""
 
+from io import BytesIO
 from pathlib import Path
 
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.io.atomic import PathLike, atomic_write, check_outputs, expanded
+from coterie.io.atomic import PathLike, check_outputs, expanded
 from coterie.report.study import overview
 from coterie.report.study.exhibits import Exhibit, markdown_text
+from coterie.report.study.folder import PAGE, RECORD, Folder
 from coterie.report.study.paper_figures import paper_figures
 from coterie.report.study.paper_tables import paper_tables
 from coterie.report.study.sample import Sample
+from coterie.study.means import by_method
 from coterie.study.papers import brzozowski
 from coterie.study.results import Results
-from coterie.study.summary import by_method, status
+from coterie.study.summary import status
 
 
 def write_report(path: PathLike, folder: PathLike) -> list[Path]:
     """Returns the paths written, the page first."""
-    state, folder = status(path), expanded(folder)
+    state = status(path)
     if not state.finished:
         raise InputError(f"{path} has no results yet. Run the study first.")
     exhibits: list[Exhibit] = []
@@ -26,18 +29,24 @@ def write_report(path: PathLike, folder: PathLike) -> list[Path]:
             sample = Sample.of(results)
             exhibits += [*paper_tables(sample), *paper_figures(sample)]
         exhibits += overview.exhibits(by_method(results), state)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make {folder}: {error.strerror}. Name a folder.") from error
-    page, *paths = (folder / name for name in ["report.md", *(each.file for each in exhibits)])
-    check_outputs([page, *paths], [path])
-    for exhibit in progress.track(exhibits, "Writing the report"):
-        with atomic_write(folder / exhibit.file) as stream:
-            exhibit.write(stream)
-    parts = [f"# {markdown_text(state.name or 'Study')}", overview.introduction(state)]
-    with atomic_write(page) as stream:
-        stream.write(
-            "\n\n".join([*parts, *(each.markdown() for each in exhibits)]).encode() + b"\n"
+        notes = [*state.notes, *overview.partial_truths(results)]
+    names = [PAGE, *(each.file for each in exhibits)]
+    target = Folder(expanded(folder), names)
+    check_outputs([target.path / name for name in (*names, RECORD)], [path])
+    if target.kept:
+        notes.append(
+            "These files of an earlier report are no part of this one. They may have been edited, "
+            f"so they were not removed: {', '.join(target.kept)}."
         )
-    return [page, *paths]
+    parts = [
+        f"# {markdown_text(state.name or 'Study')}",
+        overview.introduction(state),
+        *(f"**Note.** {markdown_text(note)}" for note in notes),
+        *(each.markdown() for each in exhibits),
+    ]
+    files = {PAGE: "\n\n".join(parts).encode() + b"\n"}
+    for exhibit in progress.track(exhibits, "Writing the report"):
+        exhibit.write(stream := BytesIO())
+        files[exhibit.file] = stream.getvalue()
+    target.write(files)
+    return [target.path / name for name in names]

@@ -14,22 +14,32 @@ if TYPE_CHECKING:
 STYLE: Any = {"font.size": 9, "text.parse_math": False, "savefig.dpi": 150}
 
 
+class AtLeast(float):
+    """A time that counts a timeout at its limit. The page marks it; a CSV file has the number."""
+
+
+def timed(seconds: float | None, timeouts: int) -> float | None:
+    return AtLeast(seconds) if timeouts and seconds is not None else seconds
+
+
 @dataclass(frozen=True)
 class Table:
     file: str
     title: str
     note: str
-    rows: Sequence[dict[str, Any]]  # None and NaN are empty cells
+    # None and NaN are empty cells. On the page, a column "x_jobs" stands in brackets after "x".
+    rows: Sequence[dict[str, Any]]
 
     def write(self, stream: BinaryIO) -> None:
         cells = ([None if _absent(cell) else cell for cell in row.values()] for row in self.rows)
         write_rows([self._header, *cells], stream)
 
     def markdown(self) -> str:
+        columns = [name for name in self._header if not name.endswith("_jobs")]
         lines = [
-            [name.replace("_", " ") for name in self._header],
-            ["---"] * len(self._header),
-            *([_shown(name, cell) for name, cell in row.items()] for row in self.rows),
+            [name.replace("_", " ") for name in columns],
+            ["---"] * len(columns),
+            *([_with_count(name, row) for name in columns] for row in self.rows),
         ]
         table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         return f"## {self.title}\n\n{self.note} Also in [{self.file}]({self.file}).\n\n{table}"
@@ -72,6 +82,11 @@ def _absent(cell: Any) -> bool:
     return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
+def _with_count(column: str, row: dict[str, Any]) -> str:
+    text, jobs = _shown(column, row[column]), row.get(f"{column}_jobs")
+    return f"{text or 'n/a'} ({jobs:,})" if jobs else text
+
+
 def _shown(column: str, cell: Any) -> str:
     if _absent(cell):
         return ""
@@ -80,4 +95,4 @@ def _shown(column: str, cell: Any) -> str:
     if "parameter" in column:
         return f"{cell:g}"
     digits = 2 if column.startswith("paper") else 4 if "seconds" in column else 3
-    return f"{cell:z.{digits}f}"
+    return "≥" * isinstance(cell, AtLeast) + f"{cell:z.{digits}f}"

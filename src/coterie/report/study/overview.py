@@ -2,17 +2,27 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from coterie.core.words import counted
+from coterie.report.method_names import short_method_names
 from coterie.report.palette import HUES
-from coterie.report.study.exhibits import Exhibit, Picture, Table
-from coterie.study.summary import MethodSummary, Status
+from coterie.report.study.exhibits import Exhibit, Picture, Table, timed
+from coterie.study.means import MethodMeans
+from coterie.study.results import Results
+from coterie.study.summary import Status
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_BARS, LONGEST_NAME = 100, 60
+SHORTEST_TIME = 1e-5  # on a logarithmic axis
 MEASURES = {"onmi": "overlapping NMI with the truth", "modularity": "modularity"}
+MEANS_NOTE = (
+    "In brackets is the number of jobs behind each mean. ARI, NMI and modularity are undefined "
+    "where communities overlap, so they are n/a for a method that overlapped on any graph; onmi "
+    "compares every method. A timeout counts at its limit, and ≥ marks such a mean."
+)
 
 
 def introduction(state: Status) -> str:
@@ -25,33 +35,76 @@ def introduction(state: Status) -> str:
     )
 
 
-def exhibits(methods: list[MethodSummary], state: Status) -> Iterator[Exhibit]:
+def partial_truths(results: Results) -> list[str]:
+    """A note, if the truth of any graph leaves out some of its nodes."""
+    covered = [
+        (len(stored.truth.nodes), stored.graph.n_nodes, stored.name)
+        for stored in results.graphs()
+        if stored.n_groups and not stored.synthetic and stored.truth is not None
+    ]
+    if not (short := [each for each in covered if each[0] < each[1]]):
+        return []
+    known, n, name = min(short, key=lambda each: each[0] / each[1])
+    return [
+        f"On {counted(len(short), 'graph')} the truth leaves out nodes, which are not scored. "
+        f"It covers least of {name}: {known:,} of {n:,} nodes."
+    ]
+
+
+def exhibits(methods: list[MethodMeans], state: Status) -> Iterator[Exhibit]:
     for measure, words in MEASURES.items():
-        if scored := [each for each in methods if getattr(each, measure) is not None]:
-            best = sorted(scored, key=lambda each: -getattr(each, measure))[:MOST_BARS]
-            note = f"The best {len(best)} of {len(scored)}, each over the graphs that it finished."
+        if scored := [each for each in methods if each.means[measure].value is not None]:
+            best = sorted(scored, key=partial(_rank, measure))[:MOST_BARS]
+            note = (
+                f"The best {len(best)} of the {len(scored)} methods that have this score, out of "
+                f"{len(methods)}. One that failed on some graphs comes after those that did not."
+            )
             yield Picture("methods.png", f"Methods by {words}", note, partial(_bars, best, measure))
             break
-    note = "Means over the jobs that have each figure, so methods may differ in their graphs."
-    yield Table("methods.csv", "Every method", note, [each._asdict() for each in methods])
+    yield Table("methods.csv", "Every method", MEANS_NOTE, list(map(_row, methods)))
     if state.failures:
         rows = [each._asdict() for each in state.failures]
         yield Table("failures.csv", "Failures", "The cause is that of one of the jobs.", rows)
 
 
-def _bars(methods: list[MethodSummary], measure: str, figure: "Figure") -> None:
-    figure.set_size_inches(9, 1 + 0.17 * max(len(methods), 6))
+def _rank(measure: str, summary: MethodMeans) -> tuple[bool, float]:
+    return summary.failed > 0, -(summary.means[measure].value or 0)
+
+
+def _row(summary: MethodMeans) -> dict[str, Any]:
+    method, ok, failed, empty, timeouts, means = summary
+    return (
+        {"method": method, "ok": ok, "failed": failed}
+        | {name: mean.value for name, mean in means.items()}
+        | {"seconds": timed(means["seconds"].value, timeouts), "empty": empty, "timeouts": timeouts}
+        | {f"{name}_jobs": mean.jobs for name, mean in means.items()}
+    )
+
+
+def _bars(methods: list[MethodMeans], measure: str, figure: "Figure") -> None:
+    figure.set_size_inches(9, 1.3 + 0.17 * max(len(methods), 6))
     quality, speed = figure.subplots(1, 2, sharey=True)
-    places = range(len(methods))
-    quality.barh(places, [getattr(each, measure) for each in methods], color=HUES[0])
-    speed.plot([max(each.seconds or 0, 1e-5) for each in methods], places, "o", color=HUES[5], ms=4)
-    quality.set_yticks(places, [each.method[:LONGEST_NAME] for each in methods], fontsize=8)
-    quality.set(xlabel=f"Mean {MEASURES[measure]}", ylim=(len(methods) - 0.4, -0.6))
-    speed.set(xlabel="Mean CPU seconds", xscale="log")
+    names = short_method_names([each.method for each in methods], LONGEST_NAME)
+    scores = [each.means[measure] for each in methods]
+    times = [max(each.means["seconds"].value or 0, SHORTEST_TIME) for each in methods]
+    keys = {}
+    for place, each in enumerate(methods):
+        looks = {"fill": False, "hatch": "/////"} if each.failed else {}
+        bar = quality.barh(place, scores[place].value, color=HUES[0], edgecolor=HUES[0], **looks)
+        (dot,) = speed.plot(times[place], place, ">" if each.timeouts else "o", c=HUES[5], ms=5)
+        if each.failed:
+            keys["Only the jobs that did not fail"] = bar
+        if each.timeouts:
+            keys["At least: a timeout counts at its limit"] = dot
+    if keys:
+        figure.legend(keys.values(), keys, loc="outside lower center", ncols=2, frameon=False)
+    labels = [f"{name} ({score.jobs:,})" for name, score in zip(names, scores, strict=True)]
+    quality.set_yticks(range(len(methods)), labels, fontsize=8)
+    quality.set(xlabel=f"Mean {MEASURES[measure]}", ylabel="Method (jobs)")
+    quality.set_ylim(len(methods) - 0.4, -0.6)
+    speed.set(xlabel="Mean CPU seconds", xscale="log", xlim=(min(times) / 4, max(times) * 4))
     speed.xaxis.set_major_formatter("{x:g}")
     speed.xaxis.set_minor_formatter("")
-    times = [each.seconds or 1e-5 for each in methods]
-    speed.set_xlim(min(times) / 4, max(times) * 4)
     for axes in (quality, speed):
         axes.grid(axis="both" if axes is speed else "x", color="0.9")
         axes.set_axisbelow(True)

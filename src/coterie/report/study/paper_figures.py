@@ -62,9 +62,9 @@ def _panels(sample: Sample, methods: dict[str, str], axes: Axes, figure: "Figure
     panels = figure.subplots(n_rows, PANELS_ACROSS).ravel()
     for panel, (name, method) in zip(panels, methods.items(), strict=False):
         image = _heat_map(panel, sample, method, axes)
-        ours, theirs = Spread.of(sample.ari[method]).mean, published_ari(method)
+        ours, theirs = Spread.of(sample.ari[method]), published_ari(method)
         beside = "" if np.isnan(theirs) else f" (paper {theirs:.2f})"
-        panel.set_title(f"{name}\n{ours:z.2f}{beside}", fontsize=10)
+        panel.set_title(f"{name}\n{ours.mean:z.2f} on {ours.size:,} graphs{beside}", fontsize=10)
     for panel in panels[len(methods) :]:
         panel.set_axis_off()
     figure.colorbar(image, ax=panels, label="Mean ARI", shrink=0.6, aspect=30, pad=0.02)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from coterie.core.spelling import option
 from coterie.report.study import published
-from coterie.report.study.exhibits import Table
+from coterie.report.study.exhibits import Table, timed
 from coterie.report.study.sample import Sample, Spread
 from coterie.study.papers.brzozowski import (
     CLASSICAL,
@@ -26,6 +26,7 @@ class Layout(NamedTuple):
     spectral: bool = False
 
 
+TIMEOUTS_NOTE = " A timeout counts at its limit, and ≥ marks such a time."
 LAYOUTS = {
     4: Layout("Dissimilarities with Genie", SIMILARITIES, GENIES),
     5: Layout("Dissimilarities with the other linkages", SIMILARITIES, CLASSICAL),
@@ -46,6 +47,8 @@ def paper_tables(sample: Sample) -> Iterator[Table]:
         )
         if layout.spectral:
             note += " We take the largest eigenvalues; the paper's scores match the smallest."
+        if layout.stages is EMBEDDINGS:
+            note += TIMEOUTS_NOTE
         rows = [
             _pipeline_row(sample, number, stage, linkage)
             for stage in layout.stages
@@ -71,11 +74,13 @@ def _references(sample: Sample) -> Table:
     rows = []
     for name, method in REFERENCES.items():
         ari, seconds = Spread.of(sample.ari[method]), Spread.of(sample.seconds[method])
-        ours = ari.mean, ari.deviation, seconds.mean, seconds.deviation
+        timeouts = sample.timeouts(method)
+        ours = ari.mean, ari.deviation, timed(seconds.mean, timeouts), seconds.deviation
         figures = _side_by_side(columns, ours, published.TABLE_3[name])
-        rows.append({"name": name, "method": method, **figures, "graphs": ari.size})
+        counts = {"graphs": ari.size, "timeouts": timeouts}
+        rows.append({"name": name, "method": method, **figures, **counts})
     note = "Means and standard deviations. Spectral clustering and the default get the true k."
-    return Table("table_3.csv", "Table 3: The reference methods", note, rows)
+    return Table("table_3.csv", "Table 3: The reference methods", note + TIMEOUTS_NOTE, rows)
 
 
 def _pipeline_row(sample: Sample, number: int, stage: str, linkage: str) -> dict[str, Any]:
@@ -94,13 +99,17 @@ def _pipeline_row(sample: Sample, number: int, stage: str, linkage: str) -> dict
         "paper_ari_sd": cell.deviation,
         "ari_at_paper_value": nan if isnan(cell.ari) else scores[_value(cell)].mean,
     }
+    counts = {
+        "graphs": scores[best].size,
+        "ari_at_paper_value_jobs": 0 if isnan(cell.ari) else scores[_value(cell)].size,
+    }
     if stage in EMBEDDINGS:
         seconds = sample.on_whole_grid(sample.seconds, methods[best])
         theirs = cell.least_seconds, cell.most_seconds
-        row |= _side_by_side(
-            ("least_seconds", "most_seconds"), (seconds.least, seconds.most), theirs
-        )
-    return row | {"graphs": scores[best].size}
+        counts["timeouts"] = sample.timeouts(methods[best], sample.whole_grid)
+        ours = seconds.least, timed(seconds.most, counts["timeouts"])
+        row |= _side_by_side(("least_seconds", "most_seconds"), ours, theirs)
+    return row | counts
 
 
 def _real_networks(sample: Sample) -> Table:
@@ -108,18 +117,22 @@ def _real_networks(sample: Sample) -> Table:
     rows = []
     for name, theirs in published.TABLE_10.items():
         method = (SELECTED | REFERENCES)[name]
-        ours = [
-            getattr(sample.real.get(graph, {}).get(method), measure, None)
-            for graph, _, measure in (column.partition("_") for column in columns)
-        ]
-        rows.append({"name": name, "method": method, **_side_by_side(columns, ours, theirs)})
+        ours: list[Any] = []
+        timeouts = 0
+        for graph, score in (("karate", "ari"), ("dolphins", "modularity")):
+            job = sample.real.get(graph, {}).get(method)
+            is_late = job is not None and job.status == "timeout"
+            ours += [getattr(job, score), timed(job.least_seconds, is_late)] if job else [None] * 2
+            timeouts += is_late
+        figures = _side_by_side(columns, ours, theirs)
+        rows.append({"name": name, "method": method, **figures, "timeouts": timeouts})
     note = (
         "Karate is scored against the clubs that its members joined, with k = 2 for the pipelines, "
         "spectral clustering and the default. For the dolphins, each method chooses its own k."
     )
     if "dolphins" not in sample.real:
         note += f" To fill in the dolphins, run the study again with `{option(dolphins='FILE')}`."
-    return Table("table_10.csv", "Table 10: Two real networks", note, rows)
+    return Table("table_10.csv", "Table 10: Two real networks", note + TIMEOUTS_NOTE, rows)
 
 
 def _methods(number: int, stage: str, linkage: str) -> dict[Any, str]:
