@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -38,10 +39,19 @@ def test_a_map_comes_back_from_its_json(analysis, tmp_path):
     assert ct.asn.load_map(tmp_path) == ct.asn.load_map(tmp_path / "map.json") == analysis.map
 
 
+def test_a_map_of_version_1_opens_and_warns_of_noise():
+    """version_1.json was written by the first release. It is never to be made anew."""
+    path = Path(__file__).with_name("version_1.json")
+    found, stored = ct.asn.load_map(path), json.loads(path.read_text("utf-8"))
+    added = {"format_version": 2, "timed_out": [], "notes": []}
+    assert stored["format_version"] == 1 and json.loads(found.to_json()) == stored | added
+    assert "may be noise" in " ".join(found.warnings)
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"format_version": 2}, "Upgrade"),
+        ({"format_version": 3}, "Upgrade"),
         ({"nodes": []}, "damaged"),
         ({"panel": "leiden"}, "damaged"),
         ({"delta": "high"}, "damaged"),

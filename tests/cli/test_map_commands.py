@@ -1,3 +1,4 @@
+import html
 import json
 from pathlib import Path
 
@@ -56,6 +57,36 @@ def test_the_smallest_study_gets_a_map_that_says_what_it_lacks(coterie, options)
     assert pd.read_csv("map/table-3.csv").empty
 
 
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.html", b"<!doctype"), ("a.PDF", b"%PDF"), ("a.svg", b"<?xml")]
+)
+def test_the_shipped_map_is_written_as_its_suffix_says(coterie, name, start):
+    assert coterie(f"map --report {name}") == (0, f"Wrote  {name}\n", "")
+    assert Path(name).read_bytes().startswith(start)
+
+
+def test_the_maps_warnings_are_in_all_that_shows_it(coterie):
+    def answer(method, trial, graph, truth):
+        if method == "louvain" and truth is None:
+            return Outcome(status="timeout", cause="Slow.", time_limit=100)
+        return None if method == "tabu" and truth else clannish(method, trial, graph, truth)
+
+    study(Path("a.sqlite"), answer, CLANS[0], synthetic=1, real=1)
+    found = json.loads(coterie("map a.sqlite --resamples 0 --report a.html --json").out)
+    warnings = ct.asn.load_map("a.sqlite").warnings
+    assert warnings == found["notes"][: len(warnings)]
+    for words in ("may be noise", "unfinished", "slower than shown: louvain."):
+        assert words in " ".join(warnings)
+    coterie("map a.sqlite --resamples 0 --report a.svg")
+    listed = coterie("alternatives leiden --study a.sqlite").out
+    page, figure = (html.unescape(Path(name).read_text("utf-8")) for name in ("a.html", "a.svg"))
+    assert all(each in page and each in listed and each[:40] in figure for each in warnings)
+    assert "chance" not in page.partition("<footer>")[0]
+    (row,) = (line.split() for line in listed.splitlines() if line.startswith("louvain"))
+    # The geometric mean of 0.02 s and the limit, against leiden's 0.01 s.
+    assert row[2] == f">{(0.02 * 100) ** 0.5 / 0.01:.0f}x"
+
+
 def test_alternatives_prints_five_with_their_figures(coterie):
     status, out, _ = coterie("alternatives spinglass")
     rows = [line.split()[:2] for line in out.splitlines()[1:6]]
@@ -72,6 +103,11 @@ def test_alternatives_prints_five_with_their_figures(coterie):
         ("map ring.csv -o ring.csv/deep/map", "Cannot write"),
         ("map ring.csv -o map --top 0", "at least 1"),
         ("map ring.csv", "--output"),
+        ("map", "--report map.html"),
+        ("map -o map", "Name a study's results"),
+        ("map --report map.html --top 3", "only --report"),
+        ("map --report map.jpg", ".png"),
+        ("map ring.csv --report ring.csv", "also an input"),
         ("alternatives lieden", "Did you mean leiden"),
         ("alternatives leiden --study ring.csv", "not a map"),
         ("alternatives leiden --study .", "Cannot read"),

@@ -22,8 +22,6 @@ from coterie.study.results import Results
 if TYPE_CHECKING:
     import pandas as pd
 
-SIGNIFICANT_DELTA = 1.64  # a one-sided p of 0.05
-
 
 def analyse(results: PathLike, **settings: Any) -> "Analysis":
     """Read a study's results and compare its methods. Each finding is worked out on first use.
@@ -136,20 +134,7 @@ class Analysis:
     @property
     def notes(self) -> list[str]:
         """Caveats for the reader."""
-        network, notes = self.network, []
-        if len(network.methods) <= self.settings.top + 1:
-            notes.append(
-                f"With {len(network.methods)} methods, each is in every other's top "
-                f"{self.settings.top}, so the weights say little. Add methods, or lower top."
-            )
-        if (delta := network.grouped.backbone.delta) < SIGNIFICANT_DELTA:
-            notes.append(f"Delta is only {delta:.2f}, so some edges may be noise. Add graphs.")
-        if lone := [network.methods[node] for node in np.flatnonzero(~network.weights.any(axis=1))]:
-            notes.append(f"These agree with no other method, and have no edge: {', '.join(lone)}.")
-        if (missing := self.evidence.n_missing) > 0:
-            notes.append(f"The study is unfinished. Jobs still to do: {missing:,}.")
-        if unused := self.evidence.n_unused:
-            notes.append(f"Graphs left out for having fewer than two answers: {unused:,}.")
+        notes = self.map.warnings
         if np.isnan(self.evidence.means("self_agreement")).all():
             notes.append("No method ran with several seeds, so none has a self-agreement.")
         return [*notes, *self.gaps.values()]

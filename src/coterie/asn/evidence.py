@@ -36,6 +36,7 @@ class Evidence:
         self.failures: Counter[tuple[str, str]] = Counter()  # by method and status
         self.causes: dict[tuple[str, str], tuple[str, str]] = {}  # the first graph, and why
         self.n_missing = results.n_jobs  # those that the study has yet to do
+        self._study_notes = results.notes
         self._places = {profile.method: place for place, profile in enumerate(profiles)}
         self._sizes: list[int] = []
         self._measured: list[Floats] = []
@@ -54,6 +55,16 @@ class Evidence:
             least_nodes=min(self._sizes),
             most_nodes=max(self._sizes),
         )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the study lacks."""
+        notes = []
+        if self.n_missing > 0:
+            notes.append(f"The study is unfinished. Jobs still to do: {self.n_missing:,}.")
+        if self.n_unused:
+            notes.append(f"Graphs left out for having fewer than two answers: {self.n_unused:,}.")
+        return (*notes, *self._study_notes)
 
     def measured(self, name: str) -> Floats:
         """One of the MEASURES as a matrix of graphs by methods, with NaN where there is none."""
@@ -90,9 +101,7 @@ class Evidence:
             if row.trial:
                 continue
             columns["answered"][place] = answered
-            # The limit is the least that a job which ran out of time would have taken.
-            seconds = {"ok": row.seconds, "timeout": row.time_limit}.get(row.status)
-            columns["seconds"][place] = seconds
+            columns["seconds"][place] = row.least_seconds
             if answered:
                 answers[place] = row
                 columns["one_community"][place] = row.communities == 1

@@ -8,12 +8,13 @@ from scipy.sparse.csgraph import connected_components
 
 from coterie.asn.ground_truth import mean_path
 from coterie.asn.network import Network
-from coterie.asn.summary import FORMAT_VERSION
 from coterie.core.version import __version__
 from coterie.io.plain_json import json_value
 
 if TYPE_CHECKING:
     from coterie.asn.analysis import Analysis
+
+FORMAT_VERSION = 1
 
 
 def findings(analysis: "Analysis") -> dict[str, Any]:

@@ -18,6 +18,7 @@ class Alternative:
     relative_time: float | None  # 0.1 is ten times faster
     traits: tuple[str, ...]
     limited: bool  # it declares a limit on the size of graphs, or needs n x n memory
+    timed_out: bool = False  # on some graph, so that it is slower than `relative_time` says
 
 
 def alternatives(
@@ -29,6 +30,8 @@ def alternatives(
     study: str | PathLike[str] | MethodMap | None = None,
 ) -> list[Alternative]:
     """The methods whose results are most like this one's, the closest first.
+
+    Ties in agreement go to the greater weight, and then by name.
 
     Args:
         method: A method of the map, written as anywhere else.
@@ -48,9 +51,8 @@ def alternatives(
         time = float(f"{node.seconds / seconds:.3g}") if node.seconds and seconds else None
         too_slow = faster and (time is None or time >= 1)
         if agreement and not too_slow and (not overlapping or "overlapping" in node.traits):
-            listed.append(
-                Alternative(node.method, agreement, weight, time, node.traits, node.limited)
-            )
+            described = node.traits, node.limited, node.method in found.timed_out
+            listed.append(Alternative(node.method, agreement, weight, time, *described))
     return sorted(listed, key=lambda each: (-each.agreement, -each.weight, each.method))[:count]
 
 

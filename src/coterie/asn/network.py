@@ -64,10 +64,10 @@ class Network:
     @cached_property
     def map(self) -> MethodMap:
         nodes, groups = self._nodes(), self._groups()
-        settings, synthetic = self.evidence.settings, self.tally.synthetic
+        evidence, settings, synthetic = self.evidence, self.evidence.settings, self.tally.synthetic
         return MethodMap(
             sample=replace(
-                self.evidence.sample, synthetic=int(synthetic.sum()), real=int((~synthetic).sum())
+                evidence.sample, synthetic=int(synthetic.sum()), real=int((~synthetic).sum())
             ),
             variant=settings.variant,
             top=settings.top,
@@ -80,6 +80,8 @@ class Network:
                 tuple(map(_share, row[:place])) for place, row in enumerate(self.agreement)
             ),
             weights=tuple(tuple(row[:place].tolist()) for place, row in enumerate(self.weights)),
+            timed_out=tuple(each for each in self.methods if evidence.failures[each, "timeout"]),
+            notes=evidence.notes,
         )
 
     def _nodes(self) -> tuple[Node, ...]:

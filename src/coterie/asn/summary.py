@@ -10,9 +10,10 @@ from typing import Any, get_args, get_origin
 from coterie.core.errors import InputError
 from coterie.core.version import __version__
 
-FORMAT, FORMAT_VERSION = "coterie-map", 1
+FORMAT, FORMAT_VERSION = "coterie-map", 2
 FILE_NAME = "map.json"
 SHIPPED = Path(__file__).with_name(FILE_NAME)
+SIGNIFICANT_DELTA = 1.64  # a one-sided p of 0.05
 SQLITE_SIGNATURE = b"SQLite format 3\0"
 
 
@@ -72,7 +73,26 @@ class MethodMap:
     # Row i has an entry for each of the nodes before node i.
     agreements: tuple[tuple[float | None, ...], ...]  # the mean overlapping NMI
     weights: tuple[tuple[int, ...], ...]
+    timed_out: tuple[str, ...] = ()  # the methods whose seconds count a timeout at its limit
+    notes: tuple[str, ...] = ()  # on the study, such as that it is unfinished
     version: str = __version__
+
+    @property
+    def warnings(self) -> list[str]:
+        """What must be said wherever the map is shown."""
+        said = []
+        if len(self.nodes) <= self.top + 1:
+            said.append(
+                f"With {len(self.nodes)} methods, each is in every other's top {self.top}, so the "
+                "weights say little. Add methods, or lower top."
+            )
+        if self.delta < SIGNIFICANT_DELTA:
+            said.append(f"Delta is only {self.delta:.2f}, so some edges may be noise. Add graphs.")
+        if lone := [node.method for node in self.nodes if not node.strength]:
+            said.append(f"These agree with no other method, and have no edge: {', '.join(lone)}.")
+        if late := ", ".join(self.timed_out):
+            said.append(f"A timeout counts at its limit, so these are slower than shown: {late}.")
+        return [*said, *self.notes]
 
     @property
     def methods(self) -> list[str]:
@@ -90,7 +110,7 @@ class MethodMap:
             return json.dumps(value, separators=(",", ":"), allow_nan=False)
 
         def lines(value: Any) -> str:
-            if not isinstance(value, tuple):
+            if not isinstance(value, tuple) or not value:
                 return compact(value)
             return "[\n" + ",\n".join(map(compact, value)) + "\n]"
 
@@ -121,6 +141,8 @@ def load_map(source: str | os.PathLike[str] | None = None) -> MethodMap:
         document = json.loads(text)
         if document["format"] != FORMAT:
             raise ValueError
+        if document["format_version"] == 1:
+            document |= {"timed_out": [], "notes": []}
         if document["format_version"] <= FORMAT_VERSION:
             return _whole(_typed(MethodMap, document))
     except (ValueError, KeyError, TypeError, RecursionError):

@@ -18,6 +18,8 @@ STATISTICS = (
     *("communities", "size", "density", "modularity", "lazar_modularity"),
     *("conductance", "normalised_cut", "coverage"),
 )
+# The means whose graphs methods.csv counts. Other scores have the graphs of "communities".
+COUNTED = "seconds", "self_agreement", "communities", "modularity", "lazar_modularity"
 # Section 4.2 of the paper, on its own 73 algorithms: Pearson's r, or for the last two an NMI.
 PUBLISHED = {
     ("max", "lfk"): 0.94,
@@ -58,11 +60,13 @@ def _methods(network: Network) -> pd.DataFrame:
         }
         | {name: evidence.means(name) for name in MEASURES}
         | {"seconds": evidence.seconds}
+        | {"timeouts": [evidence.failures[method, "timeout"] for method in network.methods]}
+        | {f"{name}_graphs": (~np.isnan(evidence.measured(name))).sum(axis=0) for name in COUNTED}
     )
     # The two modularities are on different scales, and each method is judged by its own.
     overlapping = np.array(["overlapping" in node.traits for node in nodes])
-    table.loc[overlapping, "modularity"] = np.nan
-    table.loc[~overlapping, "lazar_modularity"] = np.nan
+    for name, others in (("modularity", overlapping), ("lazar_modularity", ~overlapping)):
+        table.loc[others, name], table.loc[others, f"{name}_graphs"] = np.nan, 0
     return table
 
 

@@ -1,11 +1,14 @@
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from coterie.cli.options import option
 from coterie.cli.terminal import Page
 from coterie.cli.working import working
+
+if TYPE_CHECKING:
+    from coterie.asn import Alternative, MethodMap
 
 
 def alternatives(
@@ -33,11 +36,16 @@ def alternatives(
     )
     page = Page()
     if as_json:
-        return page.json([asdict(each) for each in listed])
-    if not listed:
+        page.json([asdict(each) for each in listed])
+    elif listed:
+        _show(page, listed, found, method)
+    else:
         kind = "faster " * faster + "overlapping " * overlapping
-        return page.line(f"No {kind}method of the map gives results like those of {method}.")
+        page.line(f"No {kind}method of the map gives results like those of {method}.")
+    Page(stderr=as_json).facts(("Note", warning) for warning in found.warnings)
 
+
+def _show(page: Page, listed: "list[Alternative]", found: "MethodMap", method: str) -> None:
     width = max(len("Method"), *(len(each.method) for each in listed))
     page.table(
         ["Method".ljust(width), "Agreement", "Time", f"Top {found.top}", "Traits"],
@@ -45,7 +53,7 @@ def alternatives(
             [
                 each.method.ljust(width),
                 f"{each.agreement:.2f}",
-                _times(each.relative_time),
+                ">" * each.timed_out + _times(each.relative_time),
                 f"{each.weight:,}",
                 ", ".join([*each.traits, *["size limit"] * each.limited]),
             ]

@@ -22,17 +22,19 @@ from coterie.core.arrays import Floats
 from coterie.core.method import Trait
 from coterie.report import palette
 
+TITLE = "The Algorithm Similarity Network"
 NAME_POINTS, KEY_POINTS = 9, 9
 RADII = 0.085, 0.17
 NAME_HEIGHT, CLEARANCE = 0.17, 0.08
 MARGIN, HEADING, FOOTING = 0.3, 0.75, 0.95
+WARNING_INK, LETTERS_AN_INCH = "#a8420a", 14
 KEY_WIDTH, KEY_LETTERS, KEY_LINE = 3.1, 40, 0.165
 EDGE_SHADES = LinearSegmentedColormap.from_list("significance", ["#c0c5cd", "#2b2f36"])
 # Before any shade of a hue come a dark grey, and the olive and teal of Paul Tol's muted scheme.
 COLOURS = (*palette.HUES, "#444444", "#999933", "#44aa99", *palette.COLOURS[len(palette.HUES) : -1])
 
 
-def draw_map(found: MethodMap, title: str, marked: str = "") -> Figure:
+def draw_map(found: MethodMap, title: str = TITLE, marked: str = "") -> Figure:
     """The network with a key to its groups. The name of the `marked` node stands out."""
     names = [_name(node) for node in found.nodes]
     strengths = np.sqrt([node.strength for node in found.nodes])
@@ -49,13 +51,19 @@ def draw_map(found: MethodMap, title: str, marked: str = "") -> Figure:
     extent = (boxes + halves).max(axis=0)
     room = np.maximum(extent, (6.0, key_height))
     points = boxes + (room - extent) / 2 + (MARGIN, FOOTING + NAME_HEIGHT / 2)
-    width, height = room + np.array([3 * MARGIN + KEY_WIDTH, HEADING + FOOTING + MARGIN / 2])
+    width = room[0] + 3 * MARGIN + KEY_WIDTH
+    letters = int(width * LETTERS_AN_INCH)
+    warnings = [line for text in found.warnings for line in textwrap.wrap(text, letters)]
+    heading = HEADING + KEY_LINE * len(warnings)
+    height = room[1] + heading + FOOTING + MARGIN / 2
 
     figure = Figure((width, height))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
     axes.set_axis_off()
     _write(axes, MARGIN, height - 0.2, title, 14)
     _write(axes, MARGIN, height - 0.48, _subtitle(found), KEY_POINTS)
+    for number, line in enumerate(warnings, 1):
+        _write(axes, MARGIN, height - 0.5 - number * KEY_LINE, line, KEY_POINTS, color=WARNING_INK)
     _draw_edges(figure, axes, found, points)
     for node, name, (x, y), radius in zip(found.nodes, names, points, radii, strict=True):
         _draw_node(axes, node.groups, x, y, radius)
@@ -64,7 +72,7 @@ def draw_map(found: MethodMap, title: str, marked: str = "") -> Figure:
             label.set(color="white", bbox={"color": "black", "pad": 1.5})
         else:
             label.set_path_effects([withStroke(linewidth=2.5, foreground="white")])
-    left, top = room[0] + 2 * MARGIN, height - HEADING - 0.1
+    left, top = room[0] + 2 * MARGIN, height - heading - 0.1
     for group, lines in zip(found.groups, keys, strict=True):
         _draw_node(axes, (group.number,), left + 0.1, top - 0.06, 0.1)
         for number, line in enumerate(lines):

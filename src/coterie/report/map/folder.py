@@ -78,7 +78,7 @@ def figures(analysis: Analysis) -> "dict[str, Figure]":
         for check in ("variants", "graphs")
     )
     drawn = (
-        draw_map(analysis.map, "The Algorithm Similarity Network"),
+        draw_map(analysis.map),
         charts.weight_distribution(analysis.tables["weights"]),
         charts.correlations(variants, "Weights under each variant of overlapping NMI"),
         charts.correlations(kinds, "Weights from synthetic and from real graphs")

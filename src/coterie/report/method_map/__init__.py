@@ -2,12 +2,19 @@
 
 from dataclasses import asdict
 from os import PathLike
+from typing import Any
 
+from coterie.asn.lookup import alternatives
 from coterie.asn.summary import MethodMap, load_map
 from coterie.core.words import counted
 from coterie.io.atomic import check_outputs
 from coterie.report import palette
-from coterie.report.shell import render, write_page
+from coterie.report.method_names import short_method_names
+from coterie.report.shell import check_page_path, render, write_page
+
+SCRIPTS = ("methods", "chart", "details", "panels", "controls")
+CLOSEST = 8  # methods that are listed whether or not they are neighbours
+NAME_WIDTH = 28
 
 
 def method_map(
@@ -20,6 +27,7 @@ def method_map(
         study: In place of the shipped map: a study's results file, the folder that `coterie map`
             wrote, or a `MethodMap`.
     """
+    check_page_path(path)
     check_outputs([path], [None if isinstance(study, MethodMap) else study])
     write_page(map_page(study if isinstance(study, MethodMap) else load_map(study)), path)
 
@@ -28,13 +36,41 @@ def map_page(found: MethodMap) -> bytes:
     sample = found.sample
     return render(
         "method_map/page.html",
-        asdict(found) | {"colours": palette.COLOURS, "shapes": palette.STYLE_SHAPES},
-        scripts=[f"method_map/{name}.js" for name in ("methods", "chart", "details", "controls")],
+        {
+            "nodes": _nodes(found),
+            "edges": list(map(asdict, found.edges)),
+            "groups": list(map(asdict, found.groups)),
+            "colours": palette.COLOURS,
+            "shapes": palette.STYLE_SHAPES,
+        },
+        scripts=[f"method_map/{name}.js" for name in SCRIPTS],
         styles=["method_map/page.css"],
         top=found.top,
+        warnings=found.warnings,
         lead=(
-            f"{counted(len(found.nodes), 'method')}, linked where their answers are alike more "
-            f"often than chance explains, on {sample.synthetic:,} synthetic and {sample.real:,} "
-            f"real graphs of {sample.least_nodes:,} to {sample.most_nodes:,} nodes."
+            f"{counted(len(found.nodes), 'method')}, linked where their answers are most often "
+            f"alike (z of {found.delta:.1f} or more), on {sample.synthetic:,} synthetic and "
+            f"{sample.real:,} real graphs of {sample.least_nodes:,} to {sample.most_nodes:,} nodes."
         ),
     )
+
+
+def _nodes(found: MethodMap) -> list[dict[str, Any]]:
+    """Each with the lists that `alternatives` gives, cut to the closest and the neighbours."""
+    linked = {frozenset((edge.source, edge.target)) for edge in found.edges}
+
+    def listed(method: str, faster: bool) -> list[tuple[str, float]]:
+        ranked = alternatives(method, count=len(found.nodes), faster=faster, study=found)
+        return [
+            (each.method, each.agreement)
+            for rank, each in enumerate(ranked)
+            if rank < CLOSEST or {method, each.method} in linked
+        ]
+
+    labels = short_method_names(found.methods, NAME_WIDTH)
+    return [
+        asdict(node)
+        | {"label": label, "timedOut": node.method in found.timed_out}
+        | {"closest": listed(node.method, False), "faster": listed(node.method, True)}
+        for node, label in zip(found.nodes, labels, strict=True)
+    ]

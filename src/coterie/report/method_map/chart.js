@@ -3,8 +3,7 @@
 const strongest = Math.max(...methods.map(({ strength }) => strength), 1);
 const heaviest = Math.max(...data.edges.map(({ weight }) => weight), 1);
 
-function drawChart() {
-  const target = byId("chart");
+function drawChart(target = byId("chart")) {
   const [width, height] = [target.clientWidth, target.clientHeight];
   const { method: chosen, trait } = state;
   const isLit = (each) =>
@@ -28,7 +27,7 @@ function drawChart() {
     y: spots.map(({ y }) => y),
     mode: "markers",
     hoverinfo: "text",
-    hovertext: methods.map((each) => `<b>${plain(each.method)}</b><br>${duration(each.seconds)}`),
+    hovertext: methods.map((each) => `<b>${plain(each.method)}</b><br>${plain(duration(each))}`),
     marker: {
       size: methods.map(sizeOf),
       color: methods.map(({ style }) => data.colours[style]),
@@ -80,7 +79,7 @@ function namesBeside(spots, sizeOf, isLit, { width, height }) {
   return methods
     .toSorted((one, other) => rank(other) - rank(one))
     .flatMap((each) => {
-      const [text, isChosen] = [shortened(each.method, 28), each === state.method];
+      const [text, isChosen] = [each.label, each === state.method];
       const box = { width: textWidth(text, 12) + 4, height: 14 };
       const [across, up] = [box.width, box.height].map((side) => (side + sizeOf(each)) / 2 + 1.5);
       const { x, y } = spots[each.at];

@@ -5,6 +5,7 @@ async function choose(name) {
   state.method = named.get(name) ?? null;
   byId("method").value = name;
   fill(byId("details"), state.method ? methodDetails(state.method) : groupDetails()).scrollTop = 0;
+  offerTable();
   await drawChart();
   document.body.setAttribute("aria-busy", "false");
 }
@@ -21,7 +22,7 @@ offer(byId("trait"), "every method", traits, worded).onchange = ({ target }) => 
   state.trait = target.value;
   drawChart();
 };
-addEventListener("resize", drawChart);
+addEventListener("resize", () => drawChart());
 
 await choose("");
 byId("chart").on("plotly_click", ({ points }) => choose(methods[points[0].pointIndex].method));

@@ -10,6 +10,11 @@ const methodLink = (each) =>
 const figure = (text) => element("td", { class: "number" }, text);
 const score = (value) => value?.toFixed(2) ?? "-";
 
+const GROUPS_NOTE = "The most typical first. A method may be in several.";
+const NEIGHBOURS_NOTE =
+  "Agreement is the mean overlapping NMI. Link is the weight of the line on the map, in graphs. " +
+  "Times are of CPU, on the study's typical graph.";
+
 function tableOf(id, titles, rows) {
   const headings = titles.map(([title, kind]) => element("th", { class: kind }, title));
   const head = element("thead", {}, element("tr", {}, headings));
@@ -32,7 +37,7 @@ function groupDetails() {
   );
   return [
     element("h2", {}, counted(data.groups.length, "group")),
-    element("p", { class: "note" }, "The most typical first. A method may be in several."),
+    element("p", { class: "note" }, GROUPS_NOTE),
     tableOf("groups", [["Group"], ["Methods"], ["Stability", "number"]], rows),
   ];
 }
@@ -40,14 +45,16 @@ function groupDetails() {
 function methodDetails(method) {
   const timed = methods.filter(({ seconds }) => seconds !== null);
   const slower = timed.filter(({ seconds }) => seconds > method.seconds).length;
-  const standing = `; faster than ${slower} of the ${timed.length - 1} others`;
+  const standing = method.timedOut
+    ? "; it ran out of time, which counts as the limit"
+    : `; faster than ${slower} of the ${timed.length - 1} others`;
   const groups = method.groups.map((number) =>
     element("span", {}, dot(styleOf(number)), `${number}`),
   );
   const facts = [
     ["Family", worded(method.family)],
     ["Groups", groups.length ? element("span", { class: "groups" }, groups) : "none"],
-    ["Cost", duration(method.seconds) + (method.seconds === null ? "" : standing)],
+    ["Cost", duration(method) + (method.seconds === null ? "" : standing)],
     ["Scale", method.limited ? "limited in size, or needs n × n memory" : "no declared limit"],
     ["Answered", method.answered !== null && `${percent(method.answered)} of the graphs`],
     [
@@ -62,7 +69,7 @@ function methodDetails(method) {
   });
   faster.onchange = () => {
     state.faster = faster.checked;
-    byId("neighbours").replaceWith(neighbourTable(method));
+    fill(byId("neighbours"), [...neighbourTable(method).children]);
   };
   return [
     element(
@@ -91,21 +98,22 @@ function methodDetails(method) {
     element(
       "p",
       { class: "note" },
-      "Agreement is the mean overlapping NMI. Link is the weight of the line on the map, in ",
-      "graphs. Times are of CPU, on the study's typical graph.",
+      NEIGHBOURS_NOTE,
     ),
   ];
 }
 
 function neighbourTable(method) {
-  const rows = closeTo(method).map((other) =>
+  const listed = state.faster ? method.faster : method.closest;
+  const others = listed.map(([name, agreement]) => [named.get(name), agreement]);
+  const rows = others.map(([other, agreement]) =>
     element(
       "tr",
       {},
       element("th", { scope: "row" }, dot(other.style), methodLink(other)),
-      figure(score(agreementOf(method, other))),
+      figure(score(agreement)),
       figure(method.edges.has(other) ? whole(method.edges.get(other).weight) : "-"),
-      figure(duration(other.seconds)),
+      figure(duration(other)),
     ),
   );
   const none = element("tr", {}, element("td", { colspan: 4, class: "note" }, "There are none."));

@@ -18,24 +18,10 @@ for (const edge of data.edges) {
   target.edges.set(source, edge);
 }
 
-const agreementOf = (one, other) =>
-  data.agreements[Math.max(one.at, other.at)][Math.min(one.at, other.at)];
-
-const CLOSEST = 8;
-
-/** The method's neighbours on the map and its closest others, closest first. */
-function closeTo(method) {
-  const isFaster = (other) => other.seconds !== null && other.seconds < method.seconds;
-  return methods
-    .filter((other) => other !== method && (!state.faster || isFaster(other)))
-    .filter((other) => agreementOf(method, other) || method.edges.has(other))
-    .sort((one, other) => agreementOf(method, other) - agreementOf(method, one))
-    .filter((other, rank) => rank < CLOSEST || method.edges.has(other));
-}
-
 const twoDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 }).format;
 
-function duration(seconds) {
+function duration({ seconds, timedOut }) {
   if (seconds === null) return "not timed";
-  return seconds < 1 ? `${twoDigits(1000 * seconds)} ms` : `${twoDigits(seconds)} s`;
+  const time = seconds < 1 ? `${twoDigits(1000 * seconds)} ms` : `${twoDigits(seconds)} s`;
+  return timedOut ? `> ${time}` : time;
 }
