@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import coterie as ct
-from coterie.comparison import Comparison, Row
+from coterie.comparison import Comparison
 from coterie.comparison.rows import row_of
 from coterie.study.outcome import Outcome
 from coterie.study.scores import scores
+
+TIMEOUT = Outcome(status="timeout", cause="It took more than 10 s.", time_limit=10)
 
 
 def answer(graph, groups):
@@ -18,7 +20,7 @@ def answer(graph, groups):
     return ct.Partition.of(graph.nodes, cover.membership.indices, graph=graph)
 
 
-def comparison(graph, answers, failures=()):
+def comparison(graph, answers, failures=(), **more):
     graph = ct.read(graph)
     results = {name: answer(graph, groups) for name, groups in answers.items()}
     rows = [
@@ -28,8 +30,10 @@ def comparison(graph, answers, failures=()):
         )
         for name, one in results.items()
     ]
-    rows += [Row(method=name, status="error", cause=cause) for name, cause in failures]
-    return Comparison(graph, tuple(rows), results, time_limit=10)
+    for name, failure in failures:  # an Outcome, or the cause of an error
+        outcome = Outcome(status="error", cause=failure) if isinstance(failure, str) else failure
+        rows.append(row_of(name, outcome, graph, []))
+    return Comparison(graph, tuple(rows), results, time_limit=10, **more)
 
 
 def blocks(size, count):

@@ -1,10 +1,12 @@
 import csv
 import json
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
 from coterie.cli.commands.compare import _separated
+from coterie.cli.terminal import Page
 
 
 def test_the_panel_with_every_output(coterie):
@@ -30,6 +32,24 @@ def test_the_table_has_a_row_for_a_failure(coterie):
     assert "The two answers are much the same" in out and "4 communities" in out
 
 
+def test_a_report_with_an_images_suffix_is_a_figure(coterie):
+    methods = "louvain paris kclique(clique_size=9)"
+    status, out, _ = coterie(f"compare ring.csv --directed -j 1 --report a.svg -m {methods}")
+    assert status == 0 and "Not used: the graph's direction" in out
+    root = ElementTree.parse("a.svg").getroot()
+    texts = [each.text for each in root.iter("{http://www.w3.org/2000/svg}text")]
+    assert {"louvain", "paris", "#0 (5)"} <= set(texts)
+    assert "kclique(clique_size=9) (empty)" in " ".join(texts)
+
+
+def test_a_narrow_terminal_keeps_the_whole_of_a_name(capsys):
+    page, name = Page(), "laplacian_eigenmaps(dim=16)+ward"
+    page.width = 24
+    page.table(["k", "Method"], [["12", name]], wrap=True)
+    _, *lines = capsys.readouterr().out.splitlines()
+    assert "".join(line[4:] for line in lines) == name and max(map(len, lines)) <= 24
+
+
 def test_without_an_answer_nothing_is_written(coterie):
     status, out, err = coterie("compare ring.csv -m paris(k=99) -o out.csv --workers 1")
     assert status == 2 and "(refused)" in out and err.startswith("Error: No method")
@@ -45,6 +65,7 @@ def test_without_an_answer_nothing_is_written(coterie):
         ("-m louvain leiden ring.csv", "ring.csv is a file. Name one network, before"),
         ("ring.csv -m Panel -j 0", "workers must be"),
         ("ring.csv -m ALL -k 99", "k must be"),
+        ("absent.csv --report page.jpg", ".png"),
         ("ring.csv -m ,", "no methods"),
         ("ring.csv --seeds 0", "seeds"),
     ],

@@ -25,6 +25,7 @@ def test_rows_equal_direct_runs_and_failures_are_rows(trouble):
     rows = {row.method: row for row in found.rows}
     assert list(rows) == methods
     assert [row.status for row in found.rows] == ["ok"] * 5 + ["error", "timeout"]
+    assert rows["dawdler(pause=30)"].seconds == 1.9
     assert "ValueError" in rows["thrower"].cause
     assert list(found.results) == found.consensus.parameters["methods"] == methods[:5]
     for method in GOOD:
@@ -39,6 +40,16 @@ def test_rows_equal_direct_runs_and_failures_are_rows(trouble):
     expected = nx.community.modularity(graph, found.results["louvain"].communities)
     assert rows["louvain"].modularity == pytest.approx(expected)
     assert rows["dawdler"].seed_agreement < 0.3
+
+
+def test_what_no_method_saw_is_said_in_every_result():
+    graph = nx.DiGraph(nx.ring_of_cliques(3, 4))
+    graph.add_edge(1, 6, weight=-1)
+    found = ct.compare(graph, "louvain", seeds=1, workers=1)
+    (note,) = found.notes
+    assert note.startswith("Not used: the graph's direction, negative edges.")
+    assert note in found.results["louvain"].notes and note in found.consensus.notes
+    assert found._repr_html_().count("Not used") == 1
 
 
 def test_a_script_needs_no_main_guard(tmp_path):

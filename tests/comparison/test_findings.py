@@ -2,7 +2,8 @@ import networkx as nx
 import pytest
 
 import coterie as ct
-from tests.comparisons import blocks, comparison
+from coterie.report.comparison import wording
+from tests.comparisons import TIMEOUT, blocks, comparison
 
 RING = nx.ring_of_cliques(4, 5)
 FINE, COARSE = blocks(5, 4), blocks(10, 2)
@@ -17,13 +18,40 @@ def test_agreement_and_families():
     table = found.to_frame().set_index("method")
     assert table.family.tolist()[:4] == [2, 1, 1, 1]
     assert table.loc["a", "consensus_agreement"] == ct.metrics.onmi(FINE, found.consensus)
-    assert table.loc["bad"].dropna().to_dict() == {"status": "error", "cause": "No."}
+    assert table.loc["bad"].dropna().to_dict() == {"status": "error", "runs": 0, "cause": "No."}
 
 
 def test_a_node_that_moves_is_disputed():
     found = comparison(RING, {"a": FINE, "b": MOVED, "c": FINE})
     assert found.disputed == [0]
     assert found.disagreement.tolist() == [1 / 3] + [0] * 19
+
+
+def test_a_method_that_finds_nothing_is_flagged_and_changes_nothing():
+    answers = {"a": FINE, "b": MOVED, "c": FINE}
+    before, after = comparison(RING, answers), comparison(RING, {"none": [], **answers})
+    assert (after.rows[0].status, after.results["none"].k) == ("empty", 0)
+    assert after.disagreement.tolist() == before.disagreement.tolist()
+    assert after.agreement.equals(before.agreement) and after.families == before.families
+    assert (after.consensus.merges == before.consensus.merges).all()
+    assert after.records()[1:] == before.records()
+    assert wording.findings(after) == wording.findings(before)
+    assert wording.warnings(after) == ["1 of 4 methods gave no answer: none (empty)."]
+    with pytest.raises(ct.CoterieError, match="It found no community"):
+        comparison(RING, {"none": []}).consensus.cut()
+
+
+@pytest.mark.parametrize("abstainer", [FINE[2:], blocks(1, 20), blocks(20, 1)])
+def test_an_answer_that_could_not_move_a_node_has_no_say_on_it(abstainer):
+    answers = {"a": FINE, "b": MOVED, "c": FINE, "d": FINE, "e": FINE, "f": abstainer}
+    assert comparison(RING, answers).disagreement[0] == 1 / 5
+
+
+def test_a_timeout_counts_at_its_limit_and_missing_runs_are_named():
+    found = comparison(RING, {"a": FINE}, [("slow", TIMEOUT)], seeds=3)
+    assert found.to_frame().seconds.tolist() == [0.1, 10]
+    assert "&gt;10.00" in found._repr_html_()
+    assert "fewer than 3 runs: a (1)." in found._repr_html_()
 
 
 def test_a_difference_of_scale_overlap_or_coverage_is_no_dispute():

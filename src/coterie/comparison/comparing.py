@@ -1,11 +1,12 @@
 """From a graph and some methods to a comparison."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from coterie.comparison.entries import entries
-from coterie.comparison.findings import Comparison
+from coterie.comparison.findings import Comparison, notes_on
 from coterie.comparison.rows import row_of
 from coterie.comparison.trials import run_trials
 from coterie.core import progress
@@ -17,7 +18,6 @@ from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter, checked_values
 from coterie.core.partition import Partition
 from coterie.io import read
-from coterie.io.readers.builder import amended
 from coterie.metrics.groupings import covered, membership_on
 from coterie.study.jobs import Job
 from coterie.study.packing import PackedGraph
@@ -28,10 +28,6 @@ SETTINGS = {
     "seeds": Parameter(int, "how many seeds each method runs under", at_least=1, at_most=100),
     "time_limit": Parameter(float, "the seconds for each method", at_least=0.01, at_most=1e6),
 }
-PLAIN_NOTE = (
-    "Every method saw only the positive, undirected edges, without layers, modes or points. So the "
-    "default's answer may differ from that of detect."
-)
 
 
 def compare(
@@ -47,7 +43,7 @@ def compare(
 ) -> Comparison:
     """Run several methods on one graph, in parallel, and see how far they agree.
 
-    A method that fails, or runs out of time, is a row that says so.
+    A method that fails, runs out of time or finds no community is a row that says so.
 
     Args:
         graph: Anything that `read` takes.
@@ -70,21 +66,19 @@ def compare(
         raise InputError("The graph has no nodes, so there is nothing to compare. Check the input.")
     k = None if k is None else checked_k(k, graph.n_nodes)
     truth = None if truth is None else _known_groups(truth, graph)
-    if graph.ties or graph.modes or graph.points:
-        graph = amended(graph, PLAIN_NOTE)
     limit = settings.get("time_limit", LEAST_SECONDS + graph.n_edges // EDGES_A_SECOND)
 
     jobs = [Job(entry.method, int(seed), k if entry.takes_k else None) for entry in chosen]
-    trials = run_trials(
-        PackedGraph.of(graph, truth), jobs, settings.get("seeds", 1), limit, workers
-    )
+    seeds = settings.get("seeds", 1)
+    trials = run_trials(PackedGraph.of(graph, truth), jobs, seeds, limit, workers)
     rows, results = [], {}
     for job, outcomes in progress.track(list(zip(jobs, trials, strict=True)), "Scoring"):
         answers = [each for outcome in outcomes if (each := outcome.result_on(graph)) is not None]
         rows.append(row_of(job.method, outcomes[0], graph, answers))
         if answers:
-            results[job.method] = answers[0]
-    return Comparison(graph, tuple(rows), results, truth, k, int(seed), limit)
+            made = replace(answers[0].provenance, notes=(*notes_on(graph), *answers[0].notes))
+            results[job.method] = replace(answers[0], provenance=made)
+    return Comparison(graph, tuple(rows), results, truth, k, int(seed), limit, seeds)
 
 
 def _known_groups(truth: Any, graph: Graph) -> Partition | Cover:

@@ -1,43 +1,57 @@
 """Where each answer puts each node, in the terms of the consensus."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from coterie.core.arrays import Floats, Ints, first_of_each
+from coterie.core.arrays import Ints, first_of_each
 from coterie.core.cover import Cover
+from coterie.core.graph import Graph
 from coterie.core.partition import Partition
 
 NOWHERE = -1
 
 
-def counterparts(answer: Partition | Cover, agreed: Partition) -> Ints:
-    """For each of an answer's communities, the agreed one that holds most of it."""
-    shared = (answer.membership.T @ agreed.membership).tocoo()
-    return shared.col[first_of_each(shared.row, -shared.data, shared.col)]
+class Matching(NamedTuple):
+    """One answer, set against the agreed communities."""
+
+    counterparts: Ints  # for each of its communities, the agreed one that holds most of it
+    homes: Ints  # for each node, one of its communities; NOWHERE if it is left out or alone
+    places: Ints  # for each node, the agreed community that it is put with, or NOWHERE
+
+    @classmethod
+    def of(cls, answer: Partition | Cover, agreed: Partition) -> "Matching":
+        shared = (answer.membership.T @ agreed.membership).tocoo()
+        counterparts = shared.col[first_of_each(shared.row, -shared.data, shared.col)]
+        homes = _homes(answer, counterparts, agreed)
+        return cls(counterparts, homes, _places(np.r_[counterparts, NOWHERE][homes], agreed))
 
 
-def homes(answer: Partition | Cover, agreed: Partition) -> Ints:
-    """One community of the answer for each node, or NOWHERE if it is left out or on its own.
+def is_undivided(answer: Partition | Cover, graph: Graph) -> bool:
+    """Whether the answer is one community, or a partition that cuts no edge."""
+    if isinstance(answer, Cover):
+        return answer.k == 1
+    sources, targets = graph.adjacency.tocoo().coords
+    return bool((answer.labels[sources] == answer.labels[targets]).all())
 
-    Of several, it is the largest whose counterpart is the node's agreed community, if any is.
-    """
+
+def _homes(answer: Partition | Cover, counterparts: Ints, agreed: Partition) -> Ints:
+    """Of several, the largest whose counterpart is the node's agreed community, if any is."""
     nodes, communities = answer.membership.tocoo().coords
     has_company = answer.sizes[communities] > 1
     nodes, communities = nodes[has_company], communities[has_company]
-    differs = counterparts(answer, agreed)[communities] != agreed.labels[nodes]
-    best = first_of_each(nodes, differs, communities)
-    found = np.full(len(agreed.nodes), NOWHERE)
-    found[nodes[best]] = communities[best]
-    return found
+    best = first_of_each(nodes, counterparts[communities] != agreed.labels[nodes], communities)
+    homes = np.full(len(agreed.nodes), NOWHERE, np.int32)
+    homes[nodes[best]] = communities[best]
+    return homes
 
 
-def placement(answer: Partition | Cover, agreed: Partition) -> Ints:
-    """The agreed community that an answer puts each node with, or NOWHERE.
+def _places(matched: Ints, agreed: Partition) -> Ints:
+    """A node that goes with most of the others of its agreed community counts as staying in it.
 
-    A node that goes with most of the others of its agreed community counts as staying in it, so
-    an answer that only merges or splits those communities moves no node.
+    So an answer that only merges or splits those communities moves no node.
     """
-    places = np.r_[counterparts(answer, agreed), NOWHERE][homes(answer, agreed)]
-    placed = np.flatnonzero(places != NOWHERE)
+    places, placed = matched.astype(np.int32), np.flatnonzero(matched != NOWHERE)
     own = agreed.labels[placed]
     _, camps, sizes = np.unique(
         own * agreed.k + places[placed], return_inverse=True, return_counts=True
@@ -45,8 +59,3 @@ def placement(answer: Partition | Cover, agreed: Partition) -> Ints:
     is_with_most = 2 * (sizes[camps] - 1) > np.bincount(own)[own] - 1
     places[placed[is_with_most]] = own[is_with_most]
     return places
-
-
-def disagreement(placements: Ints, agreed: Partition) -> Floats:
-    """For each node, the share of the answers that put it with another community."""
-    return ((placements != NOWHERE) & (placements != agreed.labels)).mean(axis=0)

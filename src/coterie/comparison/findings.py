@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from coterie import metrics
-from coterie.comparison import disputes
 from coterie.comparison.consensus_tree import consensus
+from coterie.comparison.disputes import NOWHERE, Matching, is_undivided
 from coterie.comparison.families import families_of
 from coterie.comparison.rows import Row, agreement_matrix, row_of
 from coterie.core import progress
@@ -22,6 +22,7 @@ from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.core.words import counted
 from coterie.study.outcome import Outcome
+from coterie.study.packing import omissions
 from coterie.study.scores import scores
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Comparison:
 
     Attributes:
         rows: A `Row` of scores for every method, failed or not, in the order given.
-        results: The Partition or Cover of each method that answered.
+        results: The Partition or Cover of each method that finished.
     """
 
     graph: Graph
@@ -46,18 +47,29 @@ class Comparison:
     k: int | None = None
     seed: int = 0
     time_limit: float | None = None
+    seeds: int = 1
+
+    @property
+    def answers(self) -> dict[str, Partition | Cover]:
+        """The results that have a community. Only these are compared."""
+        return {method: result for method, result in self.results.items() if result.k}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the graph holds that no method saw."""
+        return notes_on(self.graph)
 
     @property
     def agreement(self) -> "pd.DataFrame":
         """The overlapping NMI of every two answers, with the methods as index and columns."""
         import pandas as pd
 
-        return pd.DataFrame(self._agreement.copy(), list(self.results), list(self.results))
+        return pd.DataFrame(self._agreement.copy(), list(self.answers), list(self.answers))
 
     @property
     def families(self) -> list[list[str]]:
         """Groups of methods whose answers agree by 0.5 or more on average, largest first."""
-        methods = list(self.results)
+        methods = list(self.answers)
         return [[methods[place] for place in family] for family in self._families]
 
     @cached_property
@@ -65,8 +77,10 @@ class Comparison:
         """A hierarchy from all the answers. Its `cut()` keeps together what most of them do."""
         self.require_answers()
         with progress.step("Finding the consensus"):
-            tree = consensus(self.graph, self.results.values(), k=self.k, seed=self.seed)
-        made = replace(tree.provenance, parameters={"methods": list(self.results)})
+            tree = consensus(self.graph, self.answers.values(), k=self.k, seed=self.seed)
+        made = replace(
+            tree.provenance, parameters={"methods": list(self.answers)}, notes=self.notes
+        )
         return replace(tree, provenance=made)
 
     @cached_property
@@ -81,15 +95,32 @@ class Comparison:
         return row_of("consensus", Outcome(status="ok", **found), self.graph, [self.agreed])
 
     @cached_property
+    def matchings(self) -> dict[str, Matching]:
+        """Each answer, set against the agreed communities."""
+        return {method: Matching.of(each, self.agreed) for method, each in self.answers.items()}
+
+    @cached_property
     def placements(self) -> Ints:
         """By answer and node: the agreed community that it is put with, or -1 for none."""
-        agreed, answers = self.agreed, self.results.values()
-        return frozen([disputes.placement(answer, agreed) for answer in answers], np.int32)
+        return frozen([matching.places for matching in self.matchings.values()], np.int32)
+
+    @cached_property
+    def undivided(self) -> list[str]:
+        """The methods whose answers divide nothing, and so could move no node."""
+        return [method for method, each in self.answers.items() if is_undivided(each, self.graph)]
+
+    @cached_property
+    def votes(self) -> tuple[Ints, Ints]:
+        """For each node, the number of answers that move it, and of those that could have."""
+        places = self.placements[[method not in self.undivided for method in self.answers]]
+        is_placed = places != NOWHERE
+        return (is_placed & (places != self.agreed.labels)).sum(axis=0), is_placed.sum(axis=0)
 
     @cached_property
     def disagreement(self) -> Floats:
-        """For each node, the share of the answers that put it with another agreed community."""
-        return frozen(disputes.disagreement(self.placements, self.agreed), np.float64)
+        """For each node, the share that move it among the answers that place it."""
+        against, cast = self.votes
+        return frozen(against / np.maximum(cast, 1), np.float64)
 
     @cached_property
     def disputed_positions(self) -> Ints:
@@ -104,7 +135,7 @@ class Comparison:
         return self.graph.nodes.array[self.disputed_positions].tolist()
 
     def require_answers(self) -> None:
-        if not self.results:
+        if not self.answers:
             first = self.rows[0]
             cure = "Raise the time limit." if first.status == "timeout" else "Name other methods."
             raise MethodError(f"No method gave an answer. {first.method}: {first.cause} {cure}")
@@ -128,7 +159,7 @@ class Comparison:
 
         frame = pd.DataFrame(self.records())
         numeric = frame.columns.difference(["method", "status", "cause"])
-        counts = dict.fromkeys(["communities", "family"], "Int64")
+        counts = dict.fromkeys(["communities", "runs", "family"], "Int64")
         return frame.astype(dict.fromkeys(numeric, "float64") | counts)
 
     def write_page(self, path: str | PathLike[str], *, title: str | None = None) -> None:
@@ -139,7 +170,7 @@ class Comparison:
 
     @cached_property
     def _agreement(self) -> Floats:
-        return agreement_matrix(list(self.results.values()))
+        return agreement_matrix(list(self.answers.values()))
 
     @cached_property
     def _families(self) -> list[list[int]]:
@@ -147,7 +178,7 @@ class Comparison:
 
     @cached_property
     def _consensus_agreement(self) -> dict[str, float]:
-        return {name: metrics.onmi(answer, self.agreed) for name, answer in self.results.items()}
+        return {name: metrics.onmi(answer, self.agreed) for name, answer in self.answers.items()}
 
     def _repr_html_(self) -> str:
         from coterie.report.comparison import display
@@ -156,4 +187,13 @@ class Comparison:
 
     def __repr__(self) -> str:
         methods, nodes = counted(len(self.rows), "method"), counted(self.graph.n_nodes, "node")
-        return f"<Comparison: {methods} on {nodes}, {len(self.results)} with an answer>"
+        return f"<Comparison: {methods} on {nodes}, {len(self.answers)} with an answer>"
+
+
+def notes_on(graph: Graph) -> tuple[str, ...]:
+    if not (unused := omissions(graph)):
+        return ()
+    return (
+        f"Not used: the graph's {', '.join(unused)}. Every method saw one layer of positive, "
+        "undirected edges, so the default's answer may differ from that of detect.",
+    )

@@ -18,17 +18,18 @@ class Row:
     """One method's scores. A score is None where it does not apply, or the method failed."""
 
     method: str
-    status: str  # "ok", "timeout", "refused", "memory", "error" or "crashed"
+    status: str  # "ok", "empty", "timeout", "refused", "memory", "error" or "crashed"
     communities: int | None = None
     modularity: float | None = None  # Newman's, unless communities overlap
     lazar_modularity: float | None = None  # where they do
     conductance: float | None = None  # the mean over the communities
     coverage: float | None = None  # the share of the nodes that are in a community
-    seconds: float | None = None  # of CPU
+    seconds: float | None = None  # of CPU; after a timeout, the limit
     seed_agreement: float | None = None  # the mean overlapping NMI between its runs
     truth_onmi: float | None = None
     truth_ari: float | None = None  # this and the next, unless either side overlaps
     truth_nmi: float | None = None
+    runs: int = 0  # that finished, each under its own seed
     cause: str = ""  # of a failure
 
 
@@ -37,7 +38,19 @@ def row_of(
 ) -> Row:
     """From the outcome of a method's first run, and the answers of all its runs."""
     if not outcome.ok:
-        return Row(method=method, status=outcome.status, cause=outcome.cause)
+        return Row(
+            method=method, status=outcome.status, seconds=outcome.least_seconds, cause=outcome.cause
+        )
+    if not outcome.communities:
+        return Row(
+            method=method,
+            status="empty",
+            communities=0,
+            coverage=0.0,
+            seconds=outcome.seconds,
+            runs=len(answers),
+            cause="It found no community.",
+        )
     pairs = agreement_matrix(answers)[np.triu_indices(len(answers), 1)]
     return Row(
         method=method,
@@ -45,13 +58,14 @@ def row_of(
         communities=outcome.communities,
         modularity=outcome.modularity,
         lazar_modularity=outcome.lazar_modularity if outcome.modularity is None else None,
-        conductance=metrics.conductance(graph, answers[0]) if answers[0].k else None,
+        conductance=metrics.conductance(graph, answers[0]),
         coverage=outcome.coverage,
         seconds=outcome.seconds,
         seed_agreement=float(pairs.mean()) if len(pairs) else None,
         truth_onmi=outcome.onmi,
         truth_ari=outcome.ari,
         truth_nmi=outcome.nmi,
+        runs=len(answers),
     )
 
 

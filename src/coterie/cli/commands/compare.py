@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from coterie.cli.options import GraphFile, ReadingOptions, Report, Seed, option
-from coterie.cli.output import Job, OutputOptions, check_paths, summary_page, write_all
+from coterie.cli.output import (
+    Job,
+    OutputOptions,
+    check_paths,
+    report_format,
+    summary_page,
+    write_all,
+)
 from coterie.cli.terminal import Page
 from coterie.cli.working import progress_bars, working
 from coterie.core.errors import InputError
@@ -65,7 +72,8 @@ def compare(
     from coterie.io.tree_file import write_tree
     from coterie.study.tables import separator_for
 
-    separator_for(table or "")  # refuses an unknown format before the work
+    separator_for(table or "")  # these refuse an unknown format before the work
+    report_format(report or "")
     named = [name for text in (*(methods or ()), *(further or ())) for name in _separated(text)]
     chosen = [entry.method for entry in entries(named if methods or further else None)]
     output.writers()  # refuses an unknown format before the file is read
@@ -80,7 +88,7 @@ def compare(
     with working():
         if truth is not None:
             summary["truth"] = truth_summary(truth, None)
-        if found.results:
+        if found.answers:
             jobs = output.jobs(Content.of(found.consensus)) | _other_files(found, report, table)
             jobs |= {save: partial(write_tree, found.consensus)} if save else {}
         summary["comparison"] = _summary(found)
@@ -101,13 +109,12 @@ def _separated(text: str) -> list[str]:
 
 
 def _other_files(found: "Comparison", report: str | None, table: str | None) -> dict[str, Job]:
-    from coterie.report.comparison import comparison_page
     from coterie.study.tables import separator_for, write_rows
 
     jobs: dict[str, Job] = {}
     if report is not None:
-        page = comparison_page(found)
-        jobs[report] = lambda stream: stream.writelines([page])
+        drawn = _report(found, report_format(report))
+        jobs[report] = lambda stream: stream.writelines([drawn])
     if table is not None:
         records = found.records()
         rows = [list(records[0]), *(list(record.values()) for record in records)]
@@ -115,10 +122,21 @@ def _other_files(found: "Comparison", report: str | None, table: str | None) -> 
     return jobs
 
 
+def _report(found: "Comparison", format: str) -> bytes:
+    from coterie.report.comparison import comparison_page
+
+    if format == "html":
+        return comparison_page(found)
+    from coterie.report.comparison.figure import comparison_figure
+    from coterie.report.figure_files import figure_file
+
+    return figure_file(comparison_figure(found), format)
+
+
 def _summary(found: "Comparison") -> dict[str, Any]:
     summary: dict[str, Any] = {"seed": found.seed, "k": found.k, "time_limit": found.time_limit}
-    summary |= {"methods": found.records(), "families": found.families}
-    if not found.results:
+    summary |= {"methods": found.records(), "families": found.families, "notes": found.notes}
+    if not found.answers:
         return summary
     shares = found.disagreement[found.disputed_positions]
     return summary | {
@@ -142,6 +160,7 @@ def _show(page: Page, found: "Comparison", written: list[str]) -> None:
             [*(column.text(record) for column in columns), wording.name_and_status(record)]
             for record in wording.ordered_records(found)
         ),
+        wrap=True,
     )
     page.line()
-    page.facts([*wording.findings(found), *wording.caveats(found), ("Wrote", ", ".join(written))])
+    page.facts([*wording.summary(found), ("Wrote", ", ".join(written))])

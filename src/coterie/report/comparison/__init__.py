@@ -1,52 +1,63 @@
 """The page of a comparison, and its display in a notebook."""
 
-from coterie.comparison import Comparison
+from typing import TYPE_CHECKING
+
 from coterie.core.words import counted, describe_method
 from coterie.io.atomic import PathLike, check_outputs
 from coterie.report import statement
 from coterie.report.comparison import wording
 from coterie.report.comparison.data import page_data
-from coterie.report.shell import fragment, render, write_page
+from coterie.report.shell import check_page_path, fragment, render, write_page
 
-SCRIPTS = ("table", "agreement", "network", "consensus", "disputes", "controls")
+if TYPE_CHECKING:
+    from coterie.comparison import Comparison
+
+SCRIPTS = ("table", "agreement", "network", "consensus", "disputes", "panels", "controls")
 MOST_ROWS = 20  # in a notebook
 
 
-def page(found: Comparison, path: PathLike, *, title: str | None = None) -> None:
+def page(found: "Comparison", path: PathLike, *, title: str | None = None) -> None:
+    check_page_path(path)
     check_outputs([path])
     write_page(comparison_page(found, title), path)
 
 
-def comparison_page(found: Comparison, title: str | None = None) -> bytes:
+def comparison_page(found: "Comparison", title: str | None = None) -> bytes:
     data, (answers, *others) = page_data(found), wording.findings(found)
     methods = describe_method(counted(len(found.rows), "method"), (), found.seed)
+    truth = [] if found.truth is None else [("Truth", counted(found.truth.k, "group"))]
     return render(
         "comparison/page.html",
         data,
-        scripts=[f"comparison/{name}.js" for name in SCRIPTS],
+        scripts=["result/search.js", *(f"comparison/{name}.js" for name in SCRIPTS)],
         styles=["comparison/page.css"],
         title=title or statement.file_name(found.graph) or "Methods compared",
         finding=answers[1],
+        warnings=wording.warnings(found),
         facts=[
             *statement.graph_facts(found.graph),
+            *truth,
             ("Ran", f"{methods}, up to {found.time_limit:g} s each"),
             *others,
         ],
         columns=wording.columns(found),
         records=wording.ordered_records(found),
-        caveats=[text for kind, text in wording.caveats(found) if kind == "Note"],
+        caveats=wording.caveats(found),
         has_network=data["network"] is not None,
     )
 
 
-def display(found: Comparison) -> str:
+def display(found: "Comparison") -> str:
     columns, records = wording.columns(found), wording.ordered_records(found)
     rows = [
         {"Method": wording.name_and_status(record)}
         | {column.title: column.text(record) for column in columns}
         for record in records[:MOST_ROWS]
     ]
-    facts = [*wording.findings(found), *wording.caveats(found)[:MOST_ROWS]]
     return fragment(
-        "notebook/display.html", kind="Comparison", facts=facts, rows=rows, total=len(records)
+        "notebook/display.html",
+        kind="Comparison",
+        facts=wording.summary(found),
+        rows=rows,
+        total=len(records),
     )

@@ -1,11 +1,9 @@
 // The agreement of every two answers, family by family.
 
-function drawAgreement() {
-  const target = byId("agreement");
-  const methods = data.answers.map(({ method }) => method);
-  const positions = methods.map((_, at) => at);
-  const widest = Math.max(...methods.map((method) => textWidth(tickOf(method)))) + 10;
-  const isNamed = (target.parentElement.clientWidth - widest) / methods.length >= 10;
+function drawAgreement(target = byId("agreement")) {
+  const [positions, ticks] = [[...methods.keys()], ticksOn(target)];
+  const widest = widthOf(ticks) + 10;
+  const isNamed = (target.parentElement.clientWidth - widest) / methods.length >= 10 || !target.id;
   const margin = isNamed ? widest : 2;
   target.style.setProperty("--widest", `${margin + 56 * methods.length}px`);
   const cell = (target.clientWidth - margin - 2) / methods.length;
@@ -13,7 +11,7 @@ function drawAgreement() {
   target.style.height = `${height}px`;
   const axis = {
     tickvals: positions,
-    ticktext: methods.map((method) => plain(tickOf(method))),
+    ticktext: ticks.map(plain),
     tickfont: { size: Math.min(12, cell) },
     showticklabels: isNamed,
     ticks: "",

@@ -1,34 +1,28 @@
 // The consensus tree, above a stripe for each answer with the nodes in the tree's order.
 
-/** The community and style of each shown node. Numbers go by size, and then by name. */
+/** The size and style of each shown node's community, at the chosen k. */
 function consensusCut() {
-  const { starts, styles, ranks } = data.consensus;
-  const runs = Array.from(starts.subarray(0, state.k), (start, at) => ({
-    start,
-    style: styles[at],
-  }));
-  runs.sort((one, other) => one.start - other.start);
-  runs.forEach((run, at) => {
-    run.end = runs[at + 1]?.start ?? data.n;
-    run.first = ranks.subarray(run.start, run.end).reduce((least, rank) => Math.min(least, rank));
+  const { starts, styles } = data.consensus;
+  const branches = [...Array(state.k).keys()].sort((one, other) => starts[one] - starts[other]);
+  const ends = branches.map((_, at) => starts[branches[at + 1]] ?? data.n);
+  let run = 0;
+  const runs = Array.from(data.places, (place) => {
+    while (place >= ends[run]) run++;
+    return run;
   });
-  runs
-    .toSorted((one, two) => two.end - two.start - (one.end - one.start) || one.first - two.first)
-    .forEach((run, number) => (run.number = number));
-  let at = 0;
-  const held = Array.from(data.places, (place) => {
-    while (place >= runs[at].end) at++;
-    return runs[at];
-  });
-  return { homes: held.map((run) => run.number), styles: held.map((run) => run.style) };
+  return {
+    sizes: runs.map((at) => ends[at] - starts[branches[at]]),
+    styles: runs.map((at) => styles[branches[at]]),
+  };
 }
 
-function drawConsensus() {
-  const target = byId("consensus");
-  const rows = [{ method: "consensus", ...consensusCut() }, ...data.answers];
-  const [treeHeight, rowHeight] = [isNarrow() ? 130 : 180, rows.length > 25 ? 14 : 24];
-  const height = treeHeight + rowHeight * rows.length + 16;
-  const split = (rowHeight * rows.length) / (height - 10);
+const stripeHeight = methods.length > 24 ? 14 : 24;
+const consensusHeight = () => (isNarrow() ? 146 : 196) + stripeHeight * (methods.length + 1);
+
+function drawConsensus(target = byId("consensus")) {
+  const rows = [consensusCut(), ...data.answers];
+  const height = consensusHeight();
+  const split = (stripeHeight * rows.length) / (height - 10);
   target.style.height = `${height}px`;
   const count = data.colours.length;
   const stripes = {
@@ -43,7 +37,7 @@ function drawConsensus() {
     ),
     showscale: false,
     hoverinfo: "text",
-    text: rows.map(({ homes }) => data.names.map((_, node) => tipOf(node, homes))),
+    text: rows.map((row) => Array.from(data.places, (_, node) => tipOf(node, row))),
   };
   const { heights, lines } = data.consensus;
   const level = ((heights[state.k - 2] ?? 1) + (heights[state.k - 1] ?? 0)) / 2;
@@ -56,13 +50,13 @@ function drawConsensus() {
     y1: y,
     ...more,
   });
-  const ticks = rows.map(({ method }) => tickOf(method));
+  const ticks = ["consensus", ...ticksOn(target)];
   const still = { fixedrange: true, showgrid: false, zeroline: false, ticks: "" };
   byId("k").textContent = `k = ${whole(state.k)}`;
   byId("reset").disabled = state.k === data.consensus.k;
   return draw(target, [stripes, { x: [], y: [], yaxis: "y2" }], {
     height,
-    margin: { l: Math.max(...ticks.map((tick) => textWidth(tick))) + 14, r: 0, t: 10, b: 0 },
+    margin: { l: widthOf(ticks) + 14, r: 0, t: 10, b: 0 },
     xaxis: hiddenAxis([0, data.n]),
     yaxis: {
       ...still,
@@ -70,7 +64,7 @@ function drawConsensus() {
       range: [rows.length - 0.5, -0.5],
       tickvals: rows.map((_, at) => at),
       ticktext: ticks.map((tick, at) => (at ? `${plain(tick)} ` : `<b>${tick}</b> `)),
-      tickfont: { size: rowHeight < 20 ? 11 : 12 },
+      tickfont: { size: stripeHeight < 20 ? 11 : 12 },
     },
     yaxis2: {
       ...still,
@@ -90,9 +84,10 @@ function drawConsensus() {
 
 byId("consensus-note").textContent = [
   "The tree shows its large branches, by the share of answers that put two groups together.",
+  "The dashed line is its cut.",
   data.places.length < data.n
     ? `Each column is one of ${whole(data.places.length)} evenly spaced nodes.`
     : "Each column is a node.",
   "An answer's community has the colour of the agreed one that holds most of it, or a shade of",
-  "that colour. Grey nodes are left out or alone. Drag across to zoom in, and double-click to return.",
+  "that colour. Grey nodes are left out or alone.",
 ].join(" ");

@@ -27,8 +27,9 @@ function chooseK(k) {
 }
 
 if (data.network) {
-  const methods = ["consensus", ...data.answers.map(({ method }) => method)];
-  const options = methods.map((method) => element("option", { value: method }, method));
+  fillLegend(byId("network-legend"), agreedLegend());
+  byId("network-note").textContent = networkNote();
+  const options = ["consensus", ...methods].map((method) => element("option", { value: method }, method));
   fill(byId("answer"), options).onchange = ({ target }) => chooseAnswer(target.value);
   for (const row of answerRows) {
     row.classList.add("choosable");
@@ -38,7 +39,7 @@ if (data.network) {
 Object.assign(byId("slider"), { max: data.consensus.starts.length, value: state.k });
 byId("slider").oninput = ({ target }) => chooseK(target.valueAsNumber);
 byId("reset").onclick = () => chooseK(data.consensus.k);
-byId("search").oninput = listDisputes;
+byId("search").oninput = () => listDisputes();
 
 let drawnWidth = innerWidth;
 addEventListener("resize", () => {

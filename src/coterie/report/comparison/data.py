@@ -1,48 +1,59 @@
-"""What a comparison's page is given. Nodes are known there by their places in the consensus."""
+"""What a comparison's page is given.
 
-from typing import Any
+Nodes are known there by their places in the consensus. Only the agreed communities have numbers.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import triu
 
-from coterie.comparison import Comparison, disputes
 from coterie.core.arrays import Ints
-from coterie.core.cover import Cover
-from coterie.core.partition import Partition
 from coterie.report import palette
 from coterie.report.arrangement import MOST_NODES, Arrangement, Branches
 from coterie.report.comparison import wording
+from coterie.report.method_names import short_method_names
+from coterie.report.names import abbreviations
+
+if TYPE_CHECKING:
+    from coterie.comparison import Comparison
 
 MOST_EDGES = 8_000
-MOST_DISPUTED = 1_000
 MOST_SPLITS = 120
 LEAST_CUTS = 60  # that the slider offers
+METHOD_WIDTHS = {"narrow": 14, "wide": 28}  # in letters, like the next
+NAME_WIDTHS = {"short": 12, "long": 60}
 
 
-def page_data(found: Comparison) -> dict[str, Any]:
+def page_data(found: "Comparison") -> dict[str, Any]:
     arrangement, methods = Arrangement.of(found.consensus), wording.ordered_methods(found)
     branches, n = arrangement.branches, found.graph.n_nodes
     assert branches is not None
     # Of a large graph, evenly spaced places stand for the rest.
     places = np.linspace(0, n - 1, min(n, MOST_NODES)).round().astype(np.int64)
     shown, cuts = arrangement.order[places], min(n, max(2 * arrangement.k, LEAST_CUTS))
+    names = [arrangement.names[place] for place in places]
     return {
         "n": n,
-        "names": [str(name) for name in found.graph.nodes.array[shown]],
+        "names": {kind: abbreviations(names, width) for kind, width in NAME_WIDTHS.items()},
         "places": places,
         "colours": palette.COLOURS,
         "shapes": palette.STYLE_SHAPES,
-        "answers": [
-            {"method": method, **_answer(found.results[method], found, arrangement.styles, shown)}
-            for method in methods
-        ],
+        "agreed": {
+            "labels": found.agreed.labels[shown],
+            "sizes": found.agreed.sizes,
+            "styles": arrangement.styles,
+        },
+        "answers": [_answer(found, method, arrangement.styles, shown) for method in methods],
+        "ticks": {
+            kind: short_method_names(methods, width) for kind, width in METHOD_WIDTHS.items()
+        },
         "agreement": found.agreement.loc[methods, methods].to_numpy(np.float32),
         "familySizes": [len(family) for family in found.families],
         "consensus": {
             "k": arrangement.k,
             "starts": branches.starts[:cuts],
             "styles": arrangement.branch_styles[:cuts],
-            "ranks": np.argsort(found.graph.nodes.order)[arrangement.order],
             "heights": found.consensus.heights[::-1][:cuts].astype(np.float32),
             "lines": _dendrogram(branches, found.consensus.heights),
         },
@@ -51,18 +62,20 @@ def page_data(found: Comparison) -> dict[str, Any]:
     }
 
 
-def _answer(
-    answer: Partition | Cover, found: Comparison, agreed_styles: Ints, shown: Ints
-) -> dict[str, Ints]:
+def _answer(found: "Comparison", method: str, agreed_styles: Ints, shown: Ints) -> dict[str, Any]:
     """The largest part of an agreed community takes its colour, and the others its other shades."""
-    counterparts = disputes.counterparts(answer, found.agreed)
+    answer, (counterparts, homes, placements) = found.answers[method], found.matchings[method]
     order = np.argsort(counterparts, kind="stable")
     ranks = np.empty(answer.k, np.int64)
     ranks[order] = np.arange(answer.k) - np.searchsorted(counterparts[order], counterparts[order])
     shifts = np.where(ranks > 0, 1 + (ranks - 1) % (len(palette.SHAPES) - 1), 0)
     styles = (agreed_styles[counterparts] + shifts * len(palette.HUES)) % palette.NO_STYLE
-    homes = disputes.homes(answer, found.agreed)[shown]
-    return {"homes": homes, "styles": np.r_[styles, palette.NO_STYLE][homes]}
+    return {
+        "method": method,
+        "placements": placements[shown],
+        "sizes": np.r_[answer.sizes, 0][homes[shown]],
+        "styles": np.r_[styles, palette.NO_STYLE][homes[shown]],
+    }
 
 
 def _dendrogram(branches: Branches, heights: np.ndarray) -> list[list[float]]:
@@ -83,22 +96,25 @@ def _dendrogram(branches: Branches, heights: np.ndarray) -> list[list[float]]:
     return lines + [[middle(each), top, middle(each), 0.0] for each, (_, top) in runs.items()]
 
 
-def _disputes(found: Comparison, methods: list[str], arrangement: Arrangement) -> dict[str, Any]:
-    nodes = found.disputed_positions[:MOST_DISPUTED]
-    answers = [list(found.results).index(method) for method in methods]
-    places = np.argsort(arrangement.order)
+def _disputes(found: "Comparison", methods: list[str], arrangement: Arrangement) -> dict[str, Any]:
+    nodes, (against, cast) = found.disputed_positions, found.votes
+    places = np.argsort(arrangement.order)[nodes]
     return {
-        "places": places[found.disputed_positions],
-        "names": [str(name) for name in found.graph.nodes.array[nodes]],
-        "shares": found.disagreement[nodes],
+        "places": places,
+        "names": [arrangement.names[place] for place in places],
+        "against": against[nodes],
+        "cast": cast[nodes],
         "agreed": found.agreed.labels[nodes],
-        "alone": found.agreed.sizes[found.agreed.labels[nodes]] == 1,
-        "placements": found.placements[answers][:, nodes],
-        "styles": arrangement.styles,
+        "placements": [
+            (method, found.matchings[method].places[nodes])
+            for method in methods
+            if method not in found.undivided
+        ],
     }
 
 
 def _network(arrangement: Arrangement) -> dict[str, Any]:
     points, edges = arrangement.points().astype(np.float32), triu(arrangement.adjacency, 1, "coo")
     kept = slice(None, None, 1 + edges.nnz // MOST_EDGES)
-    return {"x": points[:, 0], "y": points[:, 1], "from": edges.row[kept], "to": edges.col[kept]}
+    ends = {"from": edges.row[kept], "to": edges.col[kept]}
+    return {"x": points[:, 0], "y": points[:, 1], **ends, "edges": edges.nnz}

@@ -1,33 +1,27 @@
 // The nodes on which the answers disagree, and who puts them where.
 
-const MOST_LISTED = 100;
-const MOST_IN_CAMP = 6;
-
-function namesIn(camp) {
-  const names = camp.slice(0, MOST_IN_CAMP).map(({ method }) => method);
-  return (
-    names.join(", ") + (camp.length > names.length ? ` and ${camp.length - names.length} more` : "")
-  );
-}
+const FIRST_DISPUTES = 100;
+const disputeKeys = data.disputes.names.map(searchKey);
 
 function communityTag(number) {
-  const colour = data.colours[data.disputes.styles[number]];
-  return [element("span", { class: "swatch", style: `background: ${colour}` }), `#${number}`];
+  const style = data.agreed.styles[number];
+  const [shape, colour] = [data.shapes[style], data.colours[style]];
+  const swatch = element("span", { class: `swatch ${shape}`, style: `background: ${colour}` });
+  return [swatch, `#${number}`];
 }
 
 function disputeRow(row) {
-  const { names, places, shares, agreed, alone, placements } = data.disputes;
-  const elsewhere = data.answers
-    .map(({ method }, answer) => ({ method, home: placements[answer][row] }))
-    .filter(({ home }) => home >= 0 && home !== agreed[row]);
-  const camps = [...Map.groupBy(elsewhere, ({ home }) => home)]
+  const { names, places, against, cast, agreed, placements } = data.disputes;
+  const movers = placements.filter(([, homes]) => homes[row] >= 0 && homes[row] !== agreed[row]);
+  const namesIn = (camp) => camp.map(([method]) => method).join(", ");
+  const camps = [...Map.groupBy(movers, ([, homes]) => homes[row])]
     .sort((one, other) => other[1].length - one[1].length)
-    .map(([home, camp]) =>
+    .map(([home, camp], at, { length }) =>
       element(
         "span",
         { class: "camp" },
         communityTag(home),
-        element("span", { class: "note" }, namesIn(camp)),
+        element("span", { class: "note" }, `: ${namesIn(camp)}${at < length - 1 ? "; " : ""}`),
       ),
     );
   const name = names[row] || '""';
@@ -35,26 +29,32 @@ function disputeRow(row) {
   return element(
     "tr",
     {},
-    element("th", { scope: "row", title: name }, data.network ? finder : name),
-    element("td", {}, alone[row] ? "alone" : communityTag(agreed[row])),
-    element("td", { class: "number" }, percent(shares[row])),
+    element("th", { scope: "row" }, data.network ? finder : name),
+    element("td", {}, communityTag(agreed[row]), data.agreed.sizes[agreed[row]] === 1 && ", alone"),
+    element("td", { class: "number" }, `${against[row]} of ${cast[row]}`),
     element("td", {}, camps),
   );
 }
 
-function listDisputes() {
-  const { names, places } = data.disputes;
-  const wanted = byId("search").value.trim().toLowerCase();
-  const rows = [...names.keys()].filter((row) => names[row].toLowerCase().includes(wanted));
-  fill(byId("disputes").tBodies[0], rows.slice(0, MOST_LISTED).map(disputeRow));
+function listDisputes(count = FIRST_DISPUTES) {
+  const { names } = data.disputes;
+  const wanted = byId("search").value.trim();
+  const key = searchKey(wanted);
+  const isMatch = (row) => (key ? disputeKeys[row].includes(key) : names[row].includes(wanted));
+  const rows = [...names.keys()].filter(isMatch);
+  fill(byId("disputes").tBodies[0], rows.slice(0, count).map(disputeRow));
   byId("disputes-frame").hidden = !rows.length;
   byId("search").hidden = !names.length;
+  Object.assign(byId("more"), {
+    hidden: rows.length <= count,
+    textContent: `and ${whole(rows.length - count)} more…`,
+    onclick: () => listDisputes(4 * count),
+  });
   byId("disputes-note").textContent = [
-    `${places.length ? counted(places.length, "node is", "nodes are") : "No node is"} put with`,
-    "another agreed community by a third of the answers or more.",
-    names.length < places.length && `The search covers the ${whole(names.length)} most disputed.`,
-    rows.length > MOST_LISTED && `The first ${MOST_LISTED} are listed.`,
-    wanted && !rows.length && "None has such a name.",
+    `${names.length ? counted(names.length, "node is", "nodes are") : "No node is"} put with`,
+    "another agreed community by a third or more of the answers that place it.",
+    wanted && `${counted(rows.length, "name matches", "names match")} “${wanted}”.`,
+    rows.length > count && `The first ${whole(count)} are listed.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -3,15 +3,33 @@
 const state = { k: data.consensus.k, answer: null, node: null };
 const NO_STYLE = data.colours.length - 1;
 const isNarrow = () => innerWidth < 640;
-const tickOf = (method) => shortened(method, isNarrow() ? 11 : 24);
+const methods = data.answers.map(({ method }) => method);
+
+/** A saved picture has room for the methods' whole names. */
+const ticksOn = (target) => (target.id ? data.ticks[isNarrow() ? "narrow" : "wide"] : methods);
+const widthOf = (texts) => Math.max(...texts.map((text) => textWidth(text)));
+
+/** What a node's tooltip says of it in an answer, or in a cut of the consensus. */
+function tipOf(node, { method, placements, sizes }) {
+  const own = data.agreed.labels[node];
+  const [place, size] = [placements?.[node], counted(sizes[node], "node")];
+  const move = place === own ? "keeps it there" : `moves it to #${place}`;
+  const fate = place < 0 ? "leaves it out, or alone" : `${move}, in a community of ${size}`;
+  return [
+    `<b>${plain(data.names.long[node])}</b>`,
+    `Agreed community #${own}`,
+    placements ? `${plain(method)} ${fate}` : `At k = ${state.k}, in a community of ${size}`,
+  ].join("<br>");
+}
 
 function sortMethods(heading) {
   const falls = heading.getAttribute("aria-sort") !== "descending";
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", falls ? "descending" : "ascending");
-  // Rows without a value go last either way.
+  // A timeout counts at its limit. Rows without a value go last either way.
+  const valueOf = (row) => row.cells[heading.cellIndex]?.dataset.value;
   const rank = (row) =>
-    Number(row.cells[heading.cellIndex]?.dataset.value ?? (falls ? -1e300 : 1e300));
+    Number(valueOf(row) ?? row.dataset[heading.dataset.key] ?? (falls ? -1e300 : 1e300));
   const [body] = byId("methods").tBodies;
   body.append(...[...body.rows].sort((one, other) => (rank(one) - rank(other)) * (falls ? -1 : 1)));
 }

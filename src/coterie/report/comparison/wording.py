@@ -1,13 +1,16 @@
 """A comparison in words and figures, the same in the terminal, a notebook and the page."""
 
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from coterie.comparison import Comparison
-from coterie.core.words import counted, listed, shortened
+from coterie.core.words import counted, listed
+from coterie.report.names import abbreviations, node_labels
 from coterie.report.statement import Facts
+
+if TYPE_CHECKING:
+    from coterie.comparison import Comparison
 
 NAMES_SHOWN, NAME_WIDTH = 5, 32
 Record = dict[str, Any]
@@ -22,6 +25,8 @@ class Column(NamedTuple):
     def text(self, record: Record) -> str:
         if self.key == "modularity" and record["lazar_modularity"] is not None:
             return f"*{record['lazar_modularity']:{self.form}}"
+        if self.key == "seconds" and record["status"] == "timeout":
+            return f">{record['seconds']:{self.form}}"
         return "-" if (value := record.get(self.key)) is None else format(value, self.form)
 
 
@@ -38,15 +43,15 @@ COLUMNS = (
 )
 
 
-def columns(found: Comparison) -> list[Column]:
+def columns(found: "Comparison") -> list[Column]:
     return [each for each in COLUMNS if found.truth is not None or each.key != "truth_onmi"]
 
 
-def ordered_methods(found: Comparison) -> list[str]:
+def ordered_methods(found: "Comparison") -> list[str]:
     return [method for family in found.families for method in family]
 
 
-def ordered_records(found: Comparison) -> list[Record]:
+def ordered_records(found: "Comparison") -> list[Record]:
     """Family by family, then the failures, and last the consensus."""
     records = {record["method"]: record for record in found.records()}
     answered = [records.pop(method) for method in ordered_methods(found)]
@@ -57,8 +62,8 @@ def name_and_status(record: Record) -> str:
     return record["method"] + ("" if record["status"] == "ok" else f" ({record['status']})")
 
 
-def headline(found: Comparison) -> str:
-    answers, families = len(found.results), len(found.families)
+def headline(found: "Comparison") -> str:
+    answers, families = len(found.answers), len(found.families)
     if answers < 2:
         return f"{'One method' if answers else 'No method'} gave an answer."
     if answers == 2:
@@ -70,14 +75,25 @@ def headline(found: Comparison) -> str:
     return f"The {answers} answers fall into {families} families."
 
 
-def findings(found: Comparison) -> Facts:
-    if not found.results:
+def warnings(found: "Comparison") -> list[str]:
+    """What a reader must know before any figure."""
+    said, n = [], found.graph.n_nodes
+    if failed := [name_and_status(asdict(row)) for row in found.rows if row.status != "ok"]:
+        total = counted(len(found.rows), "method")
+        said.append(f"{len(failed)} of {total} gave no answer: {', '.join(failed)}.")
+    if found.truth is not None and (known := len(found.truth.nodes)) < n:
+        said.append(f"The truth covers {known:,} of {n:,} nodes, and only those are scored.")
+    return [*said, *found.notes]
+
+
+def findings(found: "Comparison") -> Facts:
+    if not found.answers:
         return []
-    sizes, disputed = found.agreed.sizes, found.disputed
-    alone = int((sizes == 1).sum())
-    pairs = found.agreement.to_numpy()[np.triu_indices(len(found.results), 1)]
+    sizes, disputed = found.agreed.sizes, found.disputed_positions
+    alone, labels = int((sizes == 1).sum()), node_labels(found.graph)
+    pairs = found.agreement.to_numpy()[np.triu_indices(len(found.answers), 1)]
     spread = pairs.size and f" Their mean agreement is {pairs.mean():.2f}."
-    names = [shortened(str(name), NAME_WIDTH) for name in disputed[:NAMES_SHOWN]]
+    names = abbreviations([labels[node] for node in disputed[:NAMES_SHOWN]], NAME_WIDTH)
     return [
         ("Answers", headline(found) + (spread or "")),
         (
@@ -96,12 +112,27 @@ def findings(found: Comparison) -> Facts:
     ]
 
 
-def caveats(found: Comparison) -> Facts:
-    """Failures, and whatever makes one row unlike another."""
-    facts = [("Failed", f"{row.method}: {row.cause}") for row in found.rows if row.status != "ok"]
+def caveats(found: "Comparison") -> list[str]:
+    """Whatever makes one row unlike another."""
+    said, answers = [], found.answers
     if any(row.lazar_modularity is not None for row in found.rows):
-        facts.append(("Note", "* is Lázár's modularity for overlaps, which has its own scale."))
-    if found.k and (free := [m for m, one in found.results.items() if one.provenance.k is None]):
-        facts.append(("Note", f"These take no k, and chose their own: {', '.join(free)}."))
-    notes = dict.fromkeys(note for result in found.results.values() for note in result.notes)
-    return facts + [("Note", note) for note in notes]
+        said.append("* is Lázár's modularity for overlaps, which has its own scale.")
+    if found.k and (free := [name for name, each in answers.items() if each.provenance.k is None]):
+        said.append(f"These take no k, and chose their own: {', '.join(free)}.")
+    rows = [row for row in found.rows if row.status == "ok" and row.runs < found.seeds]
+    if short := [f"{row.method} ({row.runs})" for row in rows]:
+        said.append(f"These finished fewer than {found.seeds} runs: {', '.join(short)}.")
+    if undivided := ", ".join(found.undivided):
+        said.append(f"These divide nothing, so have no say on disputed nodes: {undivided}.")
+    notes = dict.fromkeys(note for answer in answers.values() for note in answer.notes)
+    return said + [note for note in notes if note not in found.notes]
+
+
+def summary(found: "Comparison") -> Facts:
+    """All that is said beside the table, where that has no room for the causes of failures."""
+    return [
+        *findings(found),
+        *(("Warning", text) for text in warnings(found)),
+        *(("Failed", f"{row.method}: {row.cause}") for row in found.rows if row.status != "ok"),
+        *(("Note", text) for text in caveats(found)),
+    ]
