@@ -1,7 +1,8 @@
 """The result's page, driven in a browser and checked against the library."""
 
-import csv
 from dataclasses import replace
+from io import StringIO
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
@@ -11,10 +12,10 @@ import pytest
 import coterie as ct
 from coterie.cli import main
 from coterie.core.errors import TooLargeError
-from coterie.io.spreadsheet_text import unguard
 from coterie.report import arrangement, result
 from coterie.report.result import data
 from tests.graphs import karate
+from tests.report.result.reader import cut_at, downloaded, find, rows, written
 from tests.results import overlapping, triangles
 
 HOSTILE = [
@@ -41,53 +42,19 @@ def club():
     return ct.hierarchy(replace(graph, attributes=factions), confidence=True)
 
 
-@pytest.fixture
-def show(open_page, tmp_path):
-    def shown(subject, width=1280, **options):
-        subject.write_page(tmp_path / "page.html", **options)
-        return open_page(tmp_path / "page.html", width)
-
-    return shown
-
-
-def settled(page):
-    page.wait_for_selector("body[aria-busy=false]")
-
-
-def rows(page):
-    script = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
-    return page.eval_on_selector_all("#communities tbody tr", script)
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.click("#download")
-    with download.value.path().open(encoding="utf-8", newline="") as file:
-        header, *lines = csv.reader(file)
-    assert header == ["node", "community"]
-    return lines
-
-
-def as_lines(partition):
-    pairs = zip(partition.nodes, partition.labels, strict=True)
-    return [[str(name), str(label)] for name, label in pairs]
-
-
-def find(page, text):
-    page.fill("#search", text)
-    page.keyboard.press("Enter")
-    settled(page)
-
-
 def test_every_cut_is_that_of_the_library(show, club):
     page = show(club)
-    assert downloaded(page) == as_lines(club.cut())
+    assert downloaded(page) == written(club)
     assert len(rows(page)) == club.cut().k > club.best_k
+    verdict, header = club.verdict, page.inner_text("header")
+    assert f"{verdict.test}, statistic {verdict.statistic:.2f}" in header
+    for k, stability in club.stability.items():
+        assert f"stability {stability:.2f}" in page.inner_text(f"#levels [value='{k}']")
     for k in [1, 3, 2, 7, 20, 39]:
         page.fill("#slider", str(k))
         cut, table = club.cut(k), rows(page)
         assert len(table) == k
-        assert downloaded(page) == as_lines(cut)
+        assert downloaded(page) == written(club, k=k)
         assert f"modularity {club.modularity[k]:z.3f}" in page.inner_text("#status")
         assert (f"{cut.strays.sum()} stray" in page.inner_text("#status")) == cut.strays.any()
         measures = ct.metrics.community_table(club.graph, cut, members=4)
@@ -98,7 +65,7 @@ def test_every_cut_is_that_of_the_library(show, club):
             assert float(row[4]) == pytest.approx(stability, abs=0.0051)
             assert row[6] == " · ".join(map(str, expected.best_connected))
     page.click("text=pieces apart")
-    assert downloaded(page) == as_lines(club.cut())
+    assert downloaded(page) == written(club)
 
 
 def test_the_keyboard_reaches_a_cut_a_node_and_a_community(show, club):
@@ -129,8 +96,7 @@ def test_the_pictures_follow_the_slider_and_the_mouse(show):
     page = show(triangles())
     fills = "points => new Set(points.map(point => point.style.fill)).size"
     for k in [2, 3]:
-        page.fill("#k", str(k))
-        settled(page)
+        cut_at(page, k)
         assert page.eval_on_selector_all("#network .point", fills) == k
         assert page.eval_on_selector_all("#tree .point", fills) == k
         assert page.locator("#matrix .xtick").count() == k
@@ -152,9 +118,10 @@ def test_names_stay_text(show):
         assert name[:8] in page.text_content("#network")
         assert name[:8] in page.text_content("#tree")
         assert page.locator("main :is(img, a, script)").count() == 0
-    lines = downloaded(page)
-    assert lines[4][0] == "'=1+1"
-    assert [[unguard(name), label] for name, label in lines] == as_lines(tree.cut())
+    assert "\n'=1+1," in downloaded(page) == written(tree)
+    saved = ElementTree.fromstring(page.download("#tree-svg"))
+    assert all(name[:8] in "".join(saved.itertext()) for name in HOSTILE)
+    assert not [each for each in saved.iter() if each.tag.endswith(("}a", "}script", "}img"))]
 
 
 def test_a_cover_has_no_slider_and_lists_its_overlaps(show):
@@ -163,7 +130,7 @@ def test_a_cover_has_no_slider_and_lists_its_overlaps(show):
     assert "Not tested against noise" in page.inner_text("#finding")
     assert [row[1] for row in rows(page)] == ["4", "2"]
     assert "1 node in several" in page.inner_text("#details")
-    assert " ".join(map("".join, downloaded(page))) == "a0 b0 c0 c1 d0 e1 f g h i"
+    assert downloaded(page) == written(overlapping(list("abcdefghi")))
     find(page, "c")
     assert "c is in #0, #1" in page.inner_text("#status")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -175,6 +142,7 @@ def test_a_page_of_overlaps_keeps_the_verdict_and_names_the_layers(open_page, tm
     assert main(["detect", str(source), "--overlap", "--report", str(tmp_path / "a.html")]) == 0
     page, cover = open_page(tmp_path / "a.html"), ct.detect(source, overlap=True)
     assert [int(row[1]) for row in rows(page)] == cover.sizes.tolist()
+    assert downloaded(page) == written(cover) and "strength" in written(cover)
     assert sum(cover.sizes) > 34 and "<b>x</b>: 39 edges" in page.text_content("body")
     assert page.locator("#slider").count() == 0 and "Not tested" not in page.inner_text("#finding")
 
@@ -186,15 +154,15 @@ def test_a_large_graph_is_drawn_as_communities(show, monkeypatch):
     tree = replace(tree, draws=np.array([tree.cut(k).labels for k in tree.levels]))
     page = show(tree, k=7)
     assert page.locator("#network .point").count() == 7
-    page.fill("#k", "200")
+    cut_at(page, 200)
     assert {row[4] for row in rows(page)} == {"1.00"}
-    page.fill("#k", "601")
+    cut_at(page, 601)
     assert len(rows(page)) == 500
     page.click("#more")
     assert len(rows(page)) == 601
     find(page, "1199")
     assert f"1199 is in #{tree.cut(601).labels[1199]}" in page.inner_text("#status")
-    assert downloaded(page) == as_lines(tree.cut(601))
+    assert downloaded(page) == written(replace(tree, draws=None), k=601)
 
 
 @pytest.mark.parametrize("graph", [nx.empty_graph(1), nx.empty_graph(3), nx.complete_graph(9)])
@@ -202,7 +170,9 @@ def test_a_graph_with_no_structure_says_so(show, graph):
     tree = ct.hierarchy(graph, confidence=True)
     page = show(tree)
     assert "No community structure" in page.inner_text("#finding")
-    assert downloaded(page) == as_lines(tree.cut())
+    assert "Stability" not in page.inner_text("main") and "at least" not in page.inner_text("main")
+    assert downloaded(page) == written(replace(tree, draws=None))
+    assert "Stability" not in tree.cut()._repr_html_()
 
 
 def test_a_cover_with_no_communities_opens(show):
@@ -221,21 +191,6 @@ def test_a_page_is_the_same_each_time_and_is_refused_past_its_limit(tmp_path, cl
     assert not (tmp_path / "c").exists()
 
 
-@pytest.mark.parametrize(
-    ("values", "expected"),
-    [
-        (["b", None, "a", "b"], ["b", "(no value)", "a", "b"]),
-        ([1.0, np.nan, 1.0, 2.5], ["1", "(no value)", "1", "2.5"]),
-        (range(25), [f"{low} to {low + 4}" for low in range(0, 25, 5) for _ in range(5)]),
-        ([[1], [1]], ["[1]", "[1]"]),
-        (["an", "identifier"], None),
-    ],
-)
-def test_attributes_become_categories(values, expected):
-    found = data.categories(pd.Series(values))
-    assert (found and [found["values"][code] for code in found["codes"]]) == expected
-
-
 def test_the_commands_write_pages(open_page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     nx.write_edgelist(karate(), "club.txt", data=False)
@@ -247,11 +202,15 @@ def test_the_commands_write_pages(open_page, tmp_path, monkeypatch, capsys):
     page = open_page(tmp_path / "page.html")
     assert "34 nodes, 78 edges" in page.inner_text("header")
     assert "Stability" in page.inner_text("#communities thead")
-    assert downloaded(page) == as_lines(ct.Hierarchy.load("tree").cut())
+    assert (
+        pd.read_csv(StringIO(downloaded(page)))
+        .iloc[:, :2]
+        .equals(pd.read_csv("out.csv").iloc[:, :2])
+    )
 
     assert main(["cut", "tree", "-k", "9", "--min-size", "4", "--report", "cut.html"]) == 0
-    folded = ct.Hierarchy.load("tree").cut(9, min_size=4)
-    assert downloaded(open_page(tmp_path / "cut.html")) == as_lines(folded)
+    folded = written(ct.Hierarchy.load("tree"), k=9, min_size=4)
+    assert downloaded(open_page(tmp_path / "cut.html")) == folded
 
     for path, cause in [("club.txt", "also an input"), ("nowhere/page.html", "no folder")]:
         assert main([*detect, "--report", path]) == 2
