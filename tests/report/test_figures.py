@@ -129,10 +129,11 @@ def test_every_community_of_a_cover_has_its_colour_and_its_number():
 
 def test_report_writes_the_figure_that_its_name_asks_for(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    triangles([r"$\nothing$", "a\x1bz", *"cdefghi"]).save("tree")
+    triangles([r"$\nothing$", "a\x1bz", *"李defghi"]).save("tree")
     for name, start in ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF"), ("a.svg", b"<?xml"):
         assert main(["cut", "tree", "--report", name]) == 0
         assert (tmp_path / name).read_bytes().startswith(start)
+    assert capsys.readouterr().err.count("font lacks some letters") == 2
     texts = set(ElementTree.parse("a.svg").getroot().itertext())
     assert {r"$\nothing$", "#2 (3)", "Network: 3 communities"} <= texts
 

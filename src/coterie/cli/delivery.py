@@ -1,9 +1,11 @@
 """The end of `detect` and `cut`: describe the communities, write the files, print the summary."""
 
+import warnings
 from collections.abc import Mapping
 
 from coterie.cli.output import Job, OutputOptions, report_format, summary_page, write_all
 from coterie.cli.summary import graph_summary, result_summary, truth_summary
+from coterie.cli.terminal import Page
 from coterie.cli.wording import SHOWN_COMMUNITIES, show
 from coterie.cli.working import working
 from coterie.core import progress
@@ -48,7 +50,20 @@ def page_file(path: str | None, content: Content) -> dict[str, Job]:
 
             report = result_page(content)
         else:
-            from coterie.report.figures.overview import overview_file
-
-            report = overview_file(content, format)
+            report = _figure(content, format)
     return {path: lambda stream: stream.writelines([report])}
+
+
+def _figure(content: Content, format: str) -> bytes:
+    """matplotlib warns of each letter that its font lacks. One line is enough."""
+    from coterie.report.figures.overview import overview_file
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        figure = overview_file(content, format)
+    if format != "svg" and any("missing from font" in str(each.message) for each in caught):
+        Page(stderr=True).line(
+            "Note: the figure's font lacks some letters of the names, and shows boxes for them. "
+            "Write .svg or .html, which use your own fonts."
+        )
+    return figure

@@ -139,7 +139,7 @@ class Arrangement:
         keys = (sources * n + targets) * 2 + (edges.weights < 0)
         keys, rows = np.unique(keys, return_inverse=True)
         weights = np.bincount(rows, edges.weights / abs(edges.weights).max(initial=0))
-        return Edges(keys // 2 // n, keys // 2 % n, weights, edges.directed)
+        return Edges(keys // 2 // n, keys // 2 % n, weights.astype(float), edges.directed)
 
     @cached_property
     def names(self) -> list[str]:

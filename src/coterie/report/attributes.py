@@ -73,7 +73,7 @@ def categories(title: str, values: pd.Series) -> list[Categories]:
 def _ranges(ends: Floats) -> list[str]:
     """Each row of two numbers in words, with the fewest digits that tell all of them apart."""
     for digits in range(3, 18):
-        texts = {end: _rounded(end, digits) for end in ends.flat}
+        texts = {end: _rounded(end, digits) for end in ends.ravel().tolist()}
         if len(set(texts.values())) == len(texts):
             break
     return [f"{texts[low]} to {texts[high]}" if low < high else texts[low] for low, high in ends]

@@ -6,18 +6,10 @@ from itertools import takewhile
 
 from coterie.core.graph import Graph
 from coterie.core.words import shortened
-from coterie.io.readers.names import NAME_TITLES, are_names, distinct_names
+from coterie.io.node_labels import label_column
+from coterie.io.readers.names import distinct_names
 
 LEAST_WIDTH = 12
-
-
-def label_column(graph: Graph) -> str | None:
-    """The attribute that names the nodes, such as Gephi's `Label`, if there is one."""
-    columns = {} if graph.attributes is None else graph.attributes
-    for title in reversed(NAME_TITLES):
-        if title in columns and are_names(given := columns[title].dropna(), len(given)):
-            return title
-    return None
 
 
 def node_labels(graph: Graph) -> list[str]:

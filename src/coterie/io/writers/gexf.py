@@ -11,6 +11,7 @@ import numpy as np
 
 from coterie.core.version import __version__
 from coterie.io.content import Content, name_texts
+from coterie.io.node_labels import label_column
 from coterie.io.plain_json import json_text
 from coterie.io.writers._text import (
     XML_DECLARATION,
@@ -33,8 +34,8 @@ def _document(content: Content) -> Iterator[str]:
     edges = content.edges
     names = [xml_text(text) for text in name_texts(content.nodes)]
     attributes = content.node_attributes()
-    title = next((each for each in ("label", "Label") if each in attributes), None)
-    labels = names if title is None else xml_values(attributes.pop(title))[1]
+    title = "Label" if label_column(content.needed_graph()) == "Label" else "label"
+    labels = xml_values(attributes.pop(title))[1] if title in attributes else names
     looks, columns = _node_looks(content), []
     yield XML_DECLARATION
     yield f'<gexf xmlns="{NAMESPACE}" xmlns:viz="{NAMESPACE}/viz" version="1.2">\n'

@@ -19,7 +19,22 @@ def matrix(result: Any, k: int | None = None, *, graph: Any = None, ax: Axes | N
 
     Edges inside a community have its colour, and the others are grey. In a signed network they
     are blue or red instead. Arcs run from row to column. Beyond 250 nodes, a cell sums the edges
-    of several. `k` and `graph` are as for `network`.
+    of several.
+
+    Args:
+        result: A Hierarchy, Partition or Cover; with `graph`, also lists of nodes or a mapping.
+        k: Where to cut a hierarchy. By default the picture is of `cut()`.
+        graph: The graph to lay communities over, if they come without one.
+        ax: The axes to draw on. By default those of a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> import coterie as ct
+        >>> ax = ct.plot.matrix(ct.hierarchy("karate"), k=2)
+        >>> ax.images[0].get_size()
+        (34, 34)
     """
     return draw_matrix(axes_or_new(ax, 5.2, 5.2), Arrangement.of(result, k, graph))
 

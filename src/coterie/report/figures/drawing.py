@@ -173,8 +173,8 @@ def _draw_edges(
         if not chosen.any():
             continue
         lines = points[ends[chosen]]
-        looks = {"color": colours, "alpha": alpha, "linewidths": width, "linestyles": dashes}
-        ax.add_collection(LineCollection(list(lines), **looks))
+        looks: dict[str, Any] = {"color": colours, "alpha": alpha, "linestyles": dashes}
+        ax.add_collection(LineCollection(list(lines), linewidths=width, **looks))
         if ties.directed:
             heads = _arrowheads(lines, widths[ends[chosen, 1]] / 2, 2.2 + 4 * width)
             looks = {"facecolors": colours, "alpha": min(2 * alpha, 1), "linewidths": 0}

@@ -41,8 +41,8 @@ class NodeLabels:
         fitting = (text_width(name, 6) + 2 < self.widths[node] for node, name in enumerate(names))
         if all(fitting):
             for name, point, fill in zip(names, self.points, fills, strict=True):
-                looks = {"color": ink_on(fill), "size": 6, "zorder": 4}
-                self.ax.annotate(name, point, (0, -0.5), **looks, **BESIDE, **AS_TEXT)
+                looks = {"color": ink_on(fill), "size": 6, "zorder": 4, **BESIDE, **AS_TEXT}
+                self.ax.annotate(name, point, (0, -0.5), **looks)
             return
         strengths = self.arrangement.adjacency.sum(axis=1)
         for node in np.argsort(-strengths, kind="stable")[:MOST_NAMES]:

@@ -2,6 +2,7 @@
 
 import textwrap
 from io import BytesIO
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -15,7 +16,7 @@ from coterie.report.figures.adjacency import draw_matrix
 from coterie.report.figures.drawing import draw_network
 
 # Text stays editable, journals get TrueType fonts, and a file is the same each time.
-SETTINGS = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "coterie"}
+SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "coterie"}
 UNDATED = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 

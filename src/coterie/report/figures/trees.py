@@ -33,8 +33,20 @@ def dendrogram(
     """The tree with its heights, coloured by `cut(k)`.
 
     Args:
+        tree: A Hierarchy.
+        k: Where to cut it. By default the colours are those of `cut()`.
         leaves: The most rows to draw; by default up to 40, as there is room. A larger tree is
             folded into its cut with that many communities.
+        ax: The axes to draw on. By default those of a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> import coterie as ct
+        >>> ax = ct.plot.dendrogram(ct.hierarchy("karate"), k=2, leaves=8)
+        >>> len(ax.get_yticklabels())
+        8
     """
     checked_values("dendrogram", {"leaves": Parameter(int, "rows", at_least=1)}, {"leaves": leaves})
     arrangement = Arrangement.of(_hierarchy(tree, "A dendrogram"), k)
@@ -44,7 +56,7 @@ def dendrogram(
     count = min(leaves or room, len(branches.order))
     ax = axes_or_new(ax, 6.4, 1 + 0.16 * max(count, 8))
     tips = np.argsort(branches.starts[:count])
-    colours = colours_of(arrangement.branch_styles[branches.at(k)[branches.starts[:count]]])
+    colours = colours_of(_tip_styles(arrangement, branches.starts[tips]))[np.argsort(tips)]
     splits = np.r_[np.nan, tree.heights[::-1], 0]  # the height at which each branch leaves
     floor = 0 if count == len(branches.order) else 0.9 * splits[count]
 
@@ -75,7 +87,21 @@ def dendrogram(
 
 
 def quality(tree: Hierarchy, *, ax: Axes | None = None) -> Axes:
-    """The modularity of every cut, with the levels marked, and their stability if it is known."""
+    """The modularity of every cut, with the levels marked, and their stability if it is known.
+
+    Args:
+        tree: A Hierarchy.
+        ax: The axes to draw on. By default those of a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> import coterie as ct
+        >>> ax = ct.plot.quality(ct.hierarchy("karate"))
+        >>> ax.get_xlabel()
+        'communities, k'
+    """
     modularity = _hierarchy(tree, "Quality against k").modularity
     ax = axes_or_new(ax, 6.4, 3.6)
     n, (blue, orange, *_) = len(modularity) - 1, palette.HUES
@@ -103,6 +129,18 @@ def _hierarchy(tree: Any, figure: str) -> Hierarchy:
             f"{figure} needs a Hierarchy, not a {type(tree).__name__}. Use coterie.hierarchy."
         )
     return tree
+
+
+def _tip_styles(arrangement: Arrangement, starts: Ints) -> Ints:
+    """That of each row's largest community. A row that the cut divides has none."""
+    held = map(np.bincount, np.split(arrangement.labels, starts[1:]))
+    is_folded, nowhere = len(starts) < arrangement.k, arrangement.result.k
+    return arrangement.styles[
+        [
+            nowhere if is_folded and np.count_nonzero(each) > 1 else int(each.argmax())
+            for each in held
+        ]
+    ]
 
 
 def _tip_names(arrangement: Arrangement, starts: Ints) -> list[str]:

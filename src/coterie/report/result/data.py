@@ -14,11 +14,12 @@ from coterie.core.cover import Cover
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.io.content import name_texts
+from coterie.io.node_labels import label_column
 from coterie.io.writers.delimited import name_cell
 from coterie.report import palette
 from coterie.report.arrangement import MOST_BUBBLES, UNSURE, Arrangement
 from coterie.report.attributes import attribute_categories
-from coterie.report.names import abbreviations, label_column, node_labels
+from coterie.report.names import abbreviations, node_labels
 from coterie.report.statement import is_rated
 
 MOST_DRAWN_LABELS = 4_000_000  # beyond it, only the levels are rated, and that is done here
