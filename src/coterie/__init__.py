@@ -22,16 +22,17 @@ if TYPE_CHECKING:
     )
     from coterie.algorithms.catalogue import methods
     from coterie.algorithms.pipelines import pipeline
-    from coterie.api import detect, hierarchy
+    from coterie.api import around, detect, hierarchy
     from coterie.asn import alternatives
     from coterie.comparison import Comparison, compare
     from coterie.core.cover import Cover
     from coterie.core.graph import Graph
     from coterie.core.hierarchy import Hierarchy
     from coterie.core.partition import Partition
+    from coterie.core.timeline import Timeline
     from coterie.io import read
     from coterie.io.writers import write
-    from coterie.tracking import Timeline, track
+    from coterie.tracking import track
 
 __all__ = [
     "Comparison",
@@ -43,6 +44,7 @@ __all__ = [
     "Timeline",
     "__version__",
     "alternatives",
+    "around",
     "asn",
     "compare",
     "comparison",
@@ -71,8 +73,9 @@ _HOMES = {
     "Graph": "core.graph",
     "Hierarchy": "core.hierarchy",
     "Partition": "core.partition",
-    "Timeline": "tracking",
+    "Timeline": "core.timeline",
     "alternatives": "asn",
+    "around": "api",
     "compare": "comparison",
     "detect": "api",
     "hierarchy": "api",

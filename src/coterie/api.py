@@ -1,28 +1,39 @@
-"""The two doors to every method."""
+"""`hierarchy` and `detect`, the entry points to all methods, and their relatives."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from coterie.algorithms.catalogue import find_method
-from coterie.algorithms.features import FEATURES, node_features, written_features
+from coterie.algorithms.features import FEATURES, are_asked_for, node_features, written_features
 from coterie.algorithms.kinds.unused import unused_kinds
 from coterie.algorithms.running import run
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError, MethodError
-from coterie.core.folding import folded
+from coterie.core.folding import check_sizes, folded
 from coterie.core.hierarchy import Hierarchy, checked_k
 from coterie.core.method import Method
+from coterie.core.nodes import Nodes
 from coterie.core.notation import parse
 from coterie.core.numerics.device import computing_on, require_device, require_extra
 from coterie.core.overlaps import overlapped
 from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
+from coterie.core.spelling import option
+from coterie.core.subgraph import subgraph
 from coterie.io import read
+from coterie.io.previous import Earlier, read_previous
 from coterie.io.readers.feature_files import is_feature_file, with_feature_file
+from coterie.io.seeds import seed_positions
+
+Found = TypeVar("Found", bound=Partition | Cover | Hierarchy)
 
 GPU_NOTE = "It ran on a GPU, which rounds differently from a CPU."
+MATCHED = "{} cannot start from earlier communities, so it ran afresh and only their numbers stay."
+STEADIED = "The earlier graph steadied this result, and is needed to give it again."
 
 
 def hierarchy(
@@ -31,6 +42,7 @@ def hierarchy(
     *,
     k: int | None = None,
     seed: int = 0,
+    previous: Any = None,
     device: str = "cpu",
     **options: Any,
 ) -> Hierarchy:
@@ -41,11 +53,21 @@ def hierarchy(
         method: A method that builds a tree, such as "nested", "walktrap" or "ppmi+average".
         k: The number of communities to build the tree for. `cut()` then gives that many.
         seed: The same graph and seed give the same tree.
+        previous: An earlier result, as for `detect`. Every cut then carries on its numbers.
         device: "gpu" runs a pipeline's dense and neural stages on a GPU.
         **options: The method's parameters. The default takes `features`: the names of node
             attributes, a frame indexed by node, an array with a row for each node, or a file.
     """
-    result = solve(graph, method, k=k, seed=seed, options=options, needs_tree=True, device=device)
+    result = solve(
+        graph,
+        method,
+        k=k,
+        seed=seed,
+        options=options,
+        needs_tree=True,
+        device=device,
+        previous=previous,
+    )
     if not isinstance(result, Hierarchy):
         raise InputError("The graph has no nodes, so it has no hierarchy.")
     return result
@@ -58,7 +80,9 @@ def detect(
     k: int | None = None,
     seed: int = 0,
     min_size: int | None = None,
+    max_size: int | None = None,
     overlap: bool = False,
+    previous: Any = None,
     device: str = "cpu",
     **parameters: Any,
 ) -> Partition | Cover:
@@ -70,20 +94,86 @@ def detect(
         k: The exact number of communities. A method that cannot honour it raises an error.
         seed: The same graph and seed give the same communities.
         min_size: Afterwards fold each smaller community into its best neighbour.
+        max_size: Open each larger community along the tree. The method must build one.
         overlap: Give a Cover, in which nodes also join other communities to which they are
             strongly tied. The answer of a method that finds its own overlaps stays as it is.
+        previous: An earlier result, saved tree or table of Coterie's. The default method starts
+            from its communities. With any method they keep their numbers, and the result's
+            `changes` says what became of them.
         device: "gpu" runs a neural method, or a pipeline's dense stages, on a GPU.
         **parameters: The method's parameters. Those left out are chosen from their grids.
     """
-    result = solve(graph, method, k=k, seed=seed, options=parameters, device=device)
+    check_sizes(min_size, max_size, overlap)
+    result = solve(
+        graph,
+        method,
+        k=k,
+        seed=seed,
+        options=parameters,
+        device=device,
+        previous=previous,
+        min_size=min_size,
+        max_size=max_size,
+    )
     if isinstance(result, Hierarchy):
-        return result.cut(min_size=min_size, overlap=overlap)
+        return result.cut(min_size=min_size, max_size=max_size, overlap=overlap)
     if isinstance(result, Cover):
         if min_size is not None:
             raise MethodError(f"min_size folds a partition, and {result.method} gives a cover.")
         return result
     result = result if min_size is None else folded(result, min_size)
     return overlapped(result) if overlap else result
+
+
+def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:
+    """The community around some seed nodes, in time that depends on its size, not the graph's.
+
+    Args:
+        graph: Anything that `read` takes. To ask many times, read it once and pass the Graph.
+        nodes: The names of the seeds, or one name.
+        max_size: Give the best community of at most this many nodes.
+
+    Returns:
+        The names of the members: the seeds, and then the others from the closest down.
+
+    Example:
+        >>> import coterie as ct
+        >>> import networkx as nx
+        >>> sorted(ct.around(nx.ring_of_cliques(8, 5), [11]))
+        [10, 11, 12, 13, 14]
+    """
+    from coterie.algorithms.local import local_community
+
+    check_sizes(None, max_size)
+    graph = read(graph)
+    seeds = seed_positions(graph, nodes)
+    if max_size is not None and len(seeds) > max_size:
+        raise InputError(f"There are {len(seeds):,} seeds, so raise {option(max_size=max_size)}.")
+    members, closeness = local_community(graph.adjacency, seeds, max_size or graph.n_nodes)
+    names = Nodes(graph.nodes[member] for member in members[len(seeds) :].tolist())
+    order = names.order[np.argsort(-closeness[len(seeds) :][names.order], kind="stable")]
+    return [*(graph.nodes[seed] for seed in seeds.tolist()), *names.array[order]]
+
+
+def within(result: Any, community: int, **options: Any) -> Hierarchy:
+    """The work of `Result.within`."""
+    result = replace(result, draws=None).cut() if isinstance(result, Hierarchy) else result
+    members = result.members[result.rank_of(community)]
+    if result.graph is None:
+        raise InputError("within needs the graph that the communities were found in.")
+    options.setdefault("seed", result.seed or 0)
+    part, notes = subgraph(result.graph, members), [f"This is the inside of community {community}."]
+    source = result.partition if isinstance(result, Cover) else result
+    derived = None if source is None else source.derived
+    # A result does not keep its features, but it keeps the graph that was made with them.
+    used_features = derived is not None and are_asked_for(result.parameters.get("features"))
+    if derived is not None and used_features and "features" not in options:
+        inner = subgraph(derived, members)
+        tree = replace(hierarchy(inner, **options), graph=part, derived=inner)
+        notes.append("The features count as they did in the whole graph.")
+    else:
+        tree = hierarchy(part, **options)
+    return _with_notes(tree, notes)
 
 
 def solve(
@@ -95,8 +185,14 @@ def solve(
     options: dict[str, Any],
     needs_tree: bool = False,
     device: str = "cpu",
+    previous: Any = None,
+    min_size: int | None = None,
+    max_size: int | None = None,
 ) -> Partition | Cover | Hierarchy:
-    """Whatever the method makes, uncut. The method is checked before the graph is read."""
+    """Whatever the method makes, uncut. The method is checked before the graph is read.
+
+    The limits on size are those that the caller will apply, which a warm start must know.
+    """
     if (features := options.get("features")) is not None:
         options = {**options, "features": written_features(features)}
     declared, options = resolved(method, options)
@@ -106,6 +202,11 @@ def solve(
     if needs_tree and not declared.hierarchical:
         raise MethodError(
             f"{declared.name} builds no tree. Use detect, or a method such as nested."
+        )
+    if max_size is not None and not declared.hierarchical:
+        raise MethodError(
+            f"{option('max_size')} opens communities along a tree, and {declared.name} builds "
+            "none. Use the default method, nested."
         )
     require_extra(declared.extra, declared.name)
     require_device(device, declared.name, declared.uses_gpu)
@@ -119,7 +220,29 @@ def solve(
             notes.append(note)
         k = None if k is None else checked_k(k, graph.n_nodes)
         notes += unused_kinds(declared, graph)
-        if takes_features and declared.output == "hierarchy":
+        earlier = previous
+        if previous is not None and not isinstance(previous, Earlier):
+            earlier = read_previous(previous, graph, k=k, min_size=min_size, max_size=max_size)
+        if earlier and declared.name == "nested" and graph.n_nodes:
+            from coterie.algorithms.warm.method import warm_start
+
+            needs: dict[str, Any] = {
+                "max_size": max_size,
+                "needs_tree": needs_tree or max_size is not None,
+            }
+            start = partial(warm_start, own=features, earlier=earlier, **needs)
+            result = run(replace(declared, function=start), graph, given, k, seed)
+        elif earlier and earlier.graph and declared.name == "lcden":
+            result = run(
+                declared,
+                graph,
+                given,
+                k,
+                seed,
+                lambda order: {"previous": earlier.former_edges(order)},
+            )
+            notes.append(STEADIED)
+        elif takes_features and declared.output == "hierarchy":
             supplied = replace(declared, function=partial(declared.function, own=features))
             result = run(supplied, graph, given, k, seed)
         elif takes_features:
@@ -128,6 +251,15 @@ def solve(
             notes.append(table.note)
         else:
             result = run(declared, graph, given, k, seed)
+    if earlier:
+        notes += earlier.notes
+        if declared.name != "nested" and STEADIED not in notes:
+            notes.append(MATCHED.format(declared.name))
+        result = result.following(earlier.previous)
+    return _with_notes(result, notes)
+
+
+def _with_notes(result: Found, notes: list[str]) -> Found:
     if not notes:
         return result
     return replace(result, provenance=replace(result.provenance, notes=(*result.notes, *notes)))

@@ -1,30 +1,38 @@
 """A result in which a node may be in several communities, or in none."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from coterie.core.arrays import Floats, Ints, frozen
+from coterie.core.changes import Previous
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
-from coterie.core.result import Provenance, Result
+from coterie.core.partition import Partition
+from coterie.core.result import Communities, Provenance
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cover(Result):
-    """Communities that may overlap, numbered from 0, largest first. `Cover.of` builds one."""
+class Cover(Communities):
+    """Communities that may overlap, largest first. `Cover.of` builds one.
+
+    They are numbered from 0 in that order, unless they keep the numbers of a `previous` result.
+    """
 
     nodes: Nodes
     members: tuple[Ints, ...]  # the positions in `nodes` of each community, sorted by name
     provenance: Provenance = field(default_factory=Provenance)
     graph: Graph | None = None
     strengths: tuple[Floats, ...] | None = None  # of each of `members`; a node's add up to 1
+    previous: Previous | None = None  # the communities whose numbers these carry on
+    lasting_numbers: Ints | None = None  # with `previous`, the number of each community
+    partition: Partition | None = None  # the one that `overlap=True` widened into this cover
 
     @classmethod
     def of(cls, nodes: Iterable[Hashable], members: Iterable[Any], **details: Any) -> "Cover":
@@ -36,17 +44,30 @@ class Cover(Result):
         return cls(nodes, tuple(frozen(nodes.order[group], int) for group in groups), **details)
 
     @classmethod
-    def weighted(cls, nodes: Nodes, strengths: csc_array, **details: Any) -> "Cover":
-        """A cover from a matrix of nodes by communities, with the strength of each membership."""
+    def widened(cls, partition: Partition, strengths: csc_array, provenance: Provenance) -> "Cover":
+        """From a matrix of nodes by the partition's communities, which holds the strengths."""
+        nodes, previous = partition.nodes, partition.previous
         ranked = strengths[nodes.order].sorted_indices()
         groups, shares = (
             np.split(each, ranked.indptr[1:])[:-1] for each in (ranked.indices, ranked.data)
         )
         order = sorted(range(len(groups)), key=lambda at: (-len(groups[at]), groups[at].tolist()))
         members = tuple(frozen(nodes.order[groups[at]], int) for at in order)
-        return cls(
-            nodes, members, strengths=tuple(frozen(shares[at], float) for at in order), **details
-        )
+        kept = tuple(frozen(shares[at], float) for at in order)
+        numbers = None if previous is None else frozen(partition.numbers[order], np.int64)
+        return cls(nodes, members, provenance, partition.graph, kept, previous, numbers, partition)
+
+    def following(self, previous: Previous | None) -> "Cover":
+        """The same communities, with the numbers of the earlier ones that they continue."""
+        if previous is None:
+            return self
+        numbers = frozen(previous.inherited_numbers(self.membership), np.int64)
+        return replace(self, previous=previous, lasting_numbers=numbers, partition=None)
+
+    @property
+    def numbers(self) -> Ints:
+        """The number of each community, largest first."""
+        return np.arange(self.k) if self.lasting_numbers is None else self.lasting_numbers
 
     @property
     def k(self) -> int:
@@ -75,9 +96,11 @@ class Cover(Result):
     def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
         """The node of each membership, and its columns. A node in none has one masked row."""
         nodes = np.concatenate([np.empty(0, np.int64), *self.members])
-        columns = {"community": np.repeat(np.arange(self.k), self.sizes)}
+        columns = {"community": np.repeat(self.numbers, self.sizes)}
         if self.strengths is not None:
             columns["strength"] = np.concatenate([np.empty(0), *self.strengths])
+        if self.previous is not None:
+            columns["next_number"] = np.full(len(nodes), self.next_number)
         uncovered = np.setdiff1d(np.arange(len(self.nodes)), nodes)
         rows = np.r_[nodes, uncovered]
         order = np.argsort(rows, kind="stable")

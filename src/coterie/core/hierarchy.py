@@ -10,10 +10,11 @@ from typing import Literal, overload
 import numpy as np
 
 from coterie.core.arrays import Floats, Ints, Mask, frozen
+from coterie.core.changes import Changes, Previous
 from coterie.core.confidence import support
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
-from coterie.core.folding import folded
+from coterie.core.folding import check_sizes, folded, opened
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.disjoint_sets import connected_pieces
@@ -53,6 +54,7 @@ class Hierarchy(Result):
     verdict: Verdict | None = None
     draws: Ints | None = None  # rows of plausible labels: equally many for each level, in order
     derived: Graph | None = None  # what the method made of features, signs, layers or modes
+    previous: Previous | None = None  # the communities whose numbers its cuts carry on
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "merges", frozen(np.ascontiguousarray(self.merges), np.int64))
@@ -118,18 +120,42 @@ class Hierarchy(Result):
         cuts = map(self.cut, self.levels)
         return {cut.k: float(np.average(cut.stability, weights=cut.sizes)) for cut in cuts}  # type: ignore[arg-type]
 
+    def following(self, previous: Previous) -> "Hierarchy":
+        """The same tree, whose cuts have the numbers of the earlier communities they continue."""
+        return replace(self, previous=previous.without_overlaps())
+
+    @property
+    def changes(self) -> Changes | None:
+        """How `cut()` differs from the `previous` result, if there was one."""
+        return None if self.previous is None else replace(self, draws=None).cut().changes
+
     @overload
     def cut(
-        self, k: int | None = None, *, min_size: int | None = None, overlap: Literal[False] = False
+        self,
+        k: int | None = None,
+        *,
+        min_size: int | None = None,
+        max_size: int | None = None,
+        overlap: Literal[False] = False,
     ) -> Partition: ...
 
     @overload
     def cut(
-        self, k: int | None = None, *, min_size: int | None = None, overlap: bool
+        self,
+        k: int | None = None,
+        *,
+        min_size: int | None = None,
+        max_size: int | None = None,
+        overlap: bool,
     ) -> Partition | Cover: ...
 
     def cut(
-        self, k: int | None = None, *, min_size: int | None = None, overlap: bool = False
+        self,
+        k: int | None = None,
+        *,
+        min_size: int | None = None,
+        max_size: int | None = None,
+        overlap: bool = False,
     ) -> Partition | Cover:
         """Exactly k communities, nested in every coarser cut.
 
@@ -138,30 +164,35 @@ class Hierarchy(Result):
                 its unlinked pieces set apart, so that each community is connected.
             min_size: Afterwards fold each smaller community into its best neighbour, which
                 can leave fewer than k.
+            max_size: Open each larger community along the tree, which can leave more than k.
+                Folding keeps to this limit too.
             overlap: Give a Cover, in which nodes also join other communities to which they are
                 strongly tied, with the strength of each membership.
         """
+        check_sizes(min_size, max_size, overlap)
         k = self.provenance.k if k is None else k
         n, adjacency = self.graph.n_nodes, self.analysed.adjacency
         count = self.best_k if k is None else checked_k(k, n)
         labels = clusters_after(self.merges.copy(), n, n - count)
         if k is None:
             labels = connected_pieces(adjacency.indptr, adjacency.indices, labels)
-        strays = None if k is None else _strays(self.analysed.components, labels)
+        strays = None if k is None else strays_of(self.analysed.components, labels)
         provenance = replace(self.provenance, k=k and count)
-        cut = Partition.of(
-            self.nodes, labels, provenance=provenance, graph=self.graph, strays=strays
-        )
+        details = {"provenance": provenance, "graph": self.graph, "derived": self.derived}
+        cut = Partition.of(self.nodes, labels, strays=strays, **details)
+        if max_size is not None:
+            cut = opened(cut, self.merges[: n - count], max_size)
         if min_size is not None:
-            cut = folded(cut, min_size, self.derived)
+            cut = folded(cut, min_size, max_size)
+        cut = cut.following(self.previous)
         if overlap:
-            return overlapped(cut, self.derived)
+            return overlapped(cut)
         if self.draws is None:
             return cut
         by_level = np.split(self.draws, max(len(self.levels), 1))
         # The nearest level on a log scale, with a tie going to the coarser.
         nearest = sum(coarse * fine < count**2 for coarse, fine in pairwise(self.levels))
-        confidence, stability = support(cut.labels, by_level[nearest])
+        confidence, stability = support(cut.ranks, by_level[nearest])
         return replace(cut, confidence=confidence, stability=stability)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -180,7 +211,7 @@ class Hierarchy(Result):
         return f"<Hierarchy: {self.graph.n_nodes:,} nodes, levels {self.levels}, {self.method}>"
 
 
-def _strays(components: Ints, labels: Ints) -> Mask:
+def strays_of(components: Ints, labels: Ints) -> Mask:
     """The nodes whose community also holds part of a component at least three times as large."""
     sizes = np.bincount(components)[components]
     largest = np.zeros(labels.max() + 1, np.int64)

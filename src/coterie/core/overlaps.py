@@ -6,19 +6,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.cover import Cover
-from coterie.core.graph import Graph
 from coterie.core.partition import Partition
 
 SHARE = 0.6  # of a node's greatest weight to any community
 
 
-def overlapped(partition: Partition, derived: Graph | None = None) -> Cover:
+def overlapped(partition: Partition) -> Cover:
     """Each node keeps its community, and joins those to which it has `SHARE` of its most weight.
 
     A membership's strength is its part of the node's weight to all of its communities. The
-    weights are those of the `derived` graph, if the communities were found in one.
+    weights are those of the derived graph, if the communities were found in one.
     """
-    graph = derived or partition.graph
+    graph = partition.derived or partition.graph
     assert graph is not None
     adjacency = graph.adjacency
     order, n = partition.nodes.order, len(partition.nodes)
@@ -29,7 +28,7 @@ def overlapped(partition: Partition, derived: Graph | None = None) -> Cover:
     greatest = np.zeros(n)
     np.maximum.at(greatest, weight_to.row, weight_to.data)
     is_strong = (weight_to.data / greatest[weight_to.row]).round(9) >= SHARE
-    is_kept = is_strong | (weight_to.col == partition.labels[weight_to.row])
+    is_kept = is_strong | (weight_to.col == partition.ranks[weight_to.row])
     rows, columns = weight_to.row[is_kept], weight_to.col[is_kept]
     weights = weight_to.data[is_kept] / greatest[rows]
     kept = csr_array((weights, (rows, columns)), own.shape)
@@ -37,4 +36,4 @@ def overlapped(partition: Partition, derived: Graph | None = None) -> Cover:
     kept = (kept + SHARE * (own - own * kept.sign())).tocsc()
     kept.data /= (kept @ np.ones(own.shape[1]))[kept.indices]
     provenance = replace(partition.provenance, parameters=partition.parameters | {"overlap": True})
-    return Cover.weighted(partition.nodes, kept, provenance=provenance, graph=partition.graph)
+    return Cover.widened(partition, kept, provenance)

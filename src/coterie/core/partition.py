@@ -1,33 +1,40 @@
 """A result in which every node is in exactly one community."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints, Mask, frozen
+from coterie.core.changes import NO_COMMUNITY, Previous
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
-from coterie.core.result import Provenance, Result
+from coterie.core.result import Communities, Provenance
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partition(Result):
-    """Disjoint communities, numbered from 0, largest first. `Partition.of` builds one."""
+class Partition(Communities):
+    """Disjoint communities, largest first. `Partition.of` builds one.
+
+    They are numbered from 0 in that order, unless they keep the numbers of a `previous` result.
+    """
 
     nodes: Nodes
-    labels: Ints  # the community of each node, in the order of `nodes`
+    labels: Ints  # the number of each node's community, in the order of `nodes`
     provenance: Provenance = field(default_factory=Provenance)
     graph: Graph | None = None
     strays: Mask | None = None  # per node: it rides along in a community that it has no path to
     confidence: Floats | None = None  # per node, in [0, 1]
-    stability: Floats | None = None  # per community, in [0, 1]
+    stability: Floats | None = None  # per community, largest first, in [0, 1]
+    previous: Previous | None = None  # the communities whose numbers these carry on
+    derived: Graph | None = None  # what the method made of features, signs, layers or modes
 
     def __post_init__(self) -> None:
         strays = np.zeros(len(self.nodes)) if self.strays is None else self.strays
@@ -42,28 +49,44 @@ class Partition(Result):
         nodes, labels = Nodes.of(nodes), np.asarray(labels)
         if labels.shape != (len(nodes),):
             raise InputError(f"There are {len(nodes):,} nodes, but {labels.size:,} labels.")
-        _, first, groups, sizes = np.unique(
-            labels[nodes.order], return_index=True, return_inverse=True, return_counts=True
-        )
-        numbers = np.argsort(np.lexsort((first, -sizes)))
-        numbered = np.empty(len(nodes), np.int64)
-        numbered[nodes.order] = numbers[groups]
-        return cls(nodes, numbered, **details)
+        return cls(nodes, _ranks_by_size(nodes, labels), **details)
+
+    def following(self, previous: Previous | None) -> "Partition":
+        """The same communities, with the numbers of the earlier ones that they continue."""
+        if previous is None:
+            return self
+        previous = previous.without_overlaps()
+        labels = previous.inherited_numbers(self.membership)[self.ranks]
+        return replace(self, labels=labels, previous=previous)
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """For each node, the place of its community in `communities`, `sizes` and `numbers`."""
+        if self.previous is None:
+            return self.labels
+        return frozen(_ranks_by_size(self.nodes, self.labels), np.int64)
+
+    @property
+    def numbers(self) -> Ints:
+        """The number of each community, largest first."""
+        numbers = np.empty(self.k, np.int64)
+        numbers[self.ranks] = self.labels
+        return numbers
 
     @property
     def k(self) -> int:
         """The number of communities."""
-        return int(self.labels.max(initial=-1)) + 1
+        return int(self.ranks.max(initial=-1)) + 1
 
     @property
     def sizes(self) -> Ints:
-        return np.bincount(self.labels)
+        return np.bincount(self.ranks)
 
     @property
     def members(self) -> list[Ints]:
         """The positions in `nodes` of each community's members, sorted by name."""
         order = self.nodes.order
-        grouped = order[np.argsort(self.labels[order], kind="stable")]
+        grouped = order[np.argsort(self.ranks[order], kind="stable")]
         return np.split(grouped, np.cumsum(self.sizes))[:-1]
 
     @property
@@ -75,22 +98,37 @@ class Partition(Result):
     def membership(self) -> csr_array:
         """A matrix of nodes by communities, with 1 for each member."""
         n = len(self.nodes)
-        return csr_array((np.ones(n), self.labels.copy(), np.arange(n + 1)), shape=(n, self.k))
+        return csr_array((np.ones(n), self.ranks.copy(), np.arange(n + 1)), shape=(n, self.k))
+
+    @property
+    def details(self) -> dict[str, np.ndarray]:
+        """What is known of each node's place beside its community, as columns."""
+        columns: dict[str, np.ndarray] = {}
+        if self.strays is not None and self.strays.any():
+            columns["stray"] = self.strays
+        if self.confidence is not None:
+            columns["confidence"] = self.confidence
+        if self.stability is not None:
+            columns["stability"] = self.stability[self.ranks]
+        if self.previous is not None:
+            columns["previous"] = np.ma.masked_equal(self.previous.labels, NO_COMMUNITY)
+            columns["next_number"] = np.full(len(self.nodes), self.next_number)
+        return columns
+
+    def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
+        """The node of each membership, and its columns, as for a Cover."""
+        return np.arange(len(self.nodes)), {"community": self.labels, **self.details}
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each node: its community, and what else is known of its place."""
         import pandas as pd
 
         columns: dict[str, Any] = {"node": self.nodes.array, "community": self.labels}
-        if self.strays is not None and self.strays.any():
-            columns["stray"] = self.strays
-        if self.confidence is not None:
-            columns["confidence"] = self.confidence
-        if self.stability is not None:
-            columns["stability"] = self.stability[self.labels]
+        columns |= self.details
         if self.graph is not None and self.graph.modes is not None:
             columns |= {title: each.tolist() for title, each in self.graph.modes.columns.items()}
-        return pd.DataFrame(columns)
+        frame = pd.DataFrame(columns)
+        return frame if self.previous is None else frame.astype({"previous": "Int64"})
 
     def __len__(self) -> int:
         return self.k
@@ -99,7 +137,17 @@ class Partition(Result):
         return isinstance(other, Partition) and self.communities == other.communities
 
     def __hash__(self) -> int:
-        return hash(self.labels[self.nodes.order].tobytes())
+        return hash(self.ranks[self.nodes.order].tobytes())
 
     def __repr__(self) -> str:
         return f"<Partition: {self.k:,} communities of {len(self.nodes):,} nodes, {self.method}>"
+
+
+def _ranks_by_size(nodes: Nodes, labels: np.ndarray) -> Ints:
+    """Number groups from 0, largest first. Of equally large ones, the first name decides."""
+    _, first, groups, sizes = np.unique(
+        labels[nodes.order], return_index=True, return_inverse=True, return_counts=True
+    )
+    ranks = np.empty(len(nodes), np.int64)
+    ranks[nodes.order] = np.argsort(np.lexsort((first, -sizes)))[groups]
+    return ranks

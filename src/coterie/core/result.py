@@ -2,10 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Integral
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from coterie.core.errors import InputError
 from coterie.core.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from scipy.sparse import csr_array
+
+    from coterie.core.arrays import Ints
+    from coterie.core.changes import Changes, Previous
+    from coterie.core.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,57 @@ class Result:
     @property
     def version(self) -> str:
         return self.provenance.version
+
+    @property
+    def citation(self) -> str:
+        """A sentence for a methods section on how the result was made, and its references."""
+        from coterie.citation import citation
+
+        return citation(self)
+
+    def within(self, community: int, **options: Any) -> "Hierarchy":
+        """Look inside one community, as a graph of its own with its own verdict.
+
+        Args:
+            community: Its number, as in `labels`. For a hierarchy, that in `cut()`.
+            **options: Those of `coterie.hierarchy`. By default, the default method runs with
+                this result's seed.
+
+        Returns:
+            A Hierarchy of the community's members.
+
+        Example:
+            >>> import coterie as ct
+            >>> club = ct.detect("karate", k=2)
+            >>> len(club.within(0).nodes) == club.sizes.tolist()[0]
+            True
+        """
+        from coterie.api import within
+
+        return within(self, community, **options)
+
+    def enrichment(self, attribute: Any) -> "pd.DataFrame":
+        """Test which values each community has more of than chance explains.
+
+        Args:
+            attribute: The name of a node attribute; a mapping or Series from node to value; a
+                mapping from the name of a set to its nodes; or a file of gene sets (.gmt).
+
+        Returns:
+            A row for each value that occurs in each community, with the columns community, value,
+            count, expected, p_value (hypergeometric) and q_value (Benjamini and Hochberg's, over
+            all pairs of a community and a value). Each community's strongest row comes first.
+
+        Example:
+            >>> import coterie as ct
+            >>> found = ct.Partition.of(range(20), [0] * 10 + [1] * 10)
+            >>> table = found.enrichment({node: "ab"[node > 10] for node in range(20)})
+            >>> table.query("q_value < 0.05")[["community", "value", "count"]].values.tolist()
+            [[0, 'a', 10], [1, 'b', 9]]
+        """
+        from coterie.metrics.enrichment import enrichment
+
+        return enrichment(self, attribute)
 
     def write(self, path: str | PathLike[str], **options: Any) -> None:
         """Write a table, graph file or tree for another tool, as `coterie.write` does."""
@@ -86,3 +148,38 @@ class Result:
         from coterie.io.exports import to_igraph
 
         return to_igraph(self)
+
+
+class Communities(Result):
+    """What a Partition and a Cover share: communities with numbers."""
+
+    previous: "Previous | None"
+
+    @property
+    def numbers(self) -> "Ints":
+        raise NotImplementedError
+
+    @property
+    def membership(self) -> "csr_array":
+        raise NotImplementedError
+
+    @cached_property
+    def changes(self) -> "Changes | None":
+        """What was born, died, split, merged and moved since the `previous` result, if any."""
+        if self.previous is None:
+            return None
+        return self.previous.changes(self.membership, self.numbers)
+
+    @property
+    def next_number(self) -> int:
+        """The number that the next new community gets: above all that were ever used."""
+        unused = int(self.numbers.max(initial=-1)) + 1
+        return unused if self.previous is None else max(unused, self.previous.next_number)
+
+    def rank_of(self, number: int) -> int:
+        """The place in `communities` of the community with this number."""
+        numbers = self.numbers.tolist()
+        if isinstance(number, bool) or not isinstance(number, Integral) or number not in numbers:
+            some = ", ".join(map(str, sorted(numbers)[:12])) + ", ..." * (len(numbers) > 12)
+            raise InputError(f"There is no community {number!r}. The numbers are {some or 'none'}.")
+        return numbers.index(number)

@@ -68,6 +68,13 @@ def clusters_after(merges: Ints, n: int, steps: int) -> Ints:
     return top[:n]
 
 
+def clusters_up_to(merges: Ints, n: int, max_size: int) -> Ints:
+    """For each leaf, the largest cluster that holds it and has at most `max_size` leaves."""
+    fits = cluster_totals(merges, np.ones(n)) <= max_size
+    renamed = np.cumsum(fits) - 1
+    return clusters_after(renamed[merges[fits[n:]]], n, int(fits[n:].sum()))
+
+
 def joined_weights(merges: Ints, adjacency: csr_array) -> Floats:
     """The weight of the edges between the two sides of each merge of a whole tree."""
     return _joined_weights(merges, adjacency.indptr, adjacency.indices, adjacency.data)

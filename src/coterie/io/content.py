@@ -46,24 +46,31 @@ class Content:
     graph: Graph | None = None
     result: Partition | Cover | None = None
     tree: Hierarchy | None = None
-    k: int | None = None  # this and the next are what the user asked for
+    k: int | None = None  # this and the next two are what the user asked for
     min_size: int | None = None
+    max_size: int | None = None
 
     @classmethod
     def of(
-        cls, subject: Any, k: int | None = None, min_size: int | None = None, overlap: bool = False
+        cls,
+        subject: Any,
+        k: int | None = None,
+        min_size: int | None = None,
+        overlap: bool = False,
+        max_size: int | None = None,
     ) -> "Content":
         """The content of a graph or a result. A hierarchy is cut as the arguments say."""
         if isinstance(subject, Hierarchy):
-            cut, k = subject.cut(k, min_size=min_size, overlap=overlap), k or subject.provenance.k
-            return cls(subject.nodes, subject.graph, cut, subject, k, min_size)
+            cut = subject.cut(k, min_size=min_size, max_size=max_size, overlap=overlap)
+            k = k or subject.provenance.k
+            return cls(subject.nodes, subject.graph, cut, subject, k, min_size, max_size)
         if not isinstance(subject, Graph | Partition | Cover):
             raise InputError(
                 f"Expected a Graph, Partition, Cover or Hierarchy, not {type(subject).__name__}. "
                 "The result comes first, and then the path."
             )
-        if k is not None or min_size is not None:
-            raise InputError("Only a hierarchy can be cut. Leave out k and min_size.")
+        if k is not None or min_size is not None or max_size is not None:
+            raise InputError("Only a hierarchy can be cut. Leave out k, min_size and max_size.")
         if isinstance(subject, Graph):
             return cls(subject.nodes, subject)
         if overlap and isinstance(subject, Partition):
@@ -80,7 +87,7 @@ class Content:
         """The labels at each of the tree's levels."""
         if self.tree is None:
             return {}
-        unrated = replace(self.tree, draws=None)  # spares the work of confidence
+        unrated = replace(self.tree, draws=None, previous=None)  # spares the work of confidence
         return {k: unrated.cut(k).labels for k in self.tree.levels}
 
     @property
@@ -105,6 +112,7 @@ class Content:
             "seed": made.seed,
             "k": self.k,
             "min_size": self.min_size,
+            **({} if self.max_size is None else {"max_size": self.max_size}),
             "notes": list(made.notes),
         }
 
@@ -127,8 +135,9 @@ class Content:
             columns = {name: values.tolist() for name, values in self.table.values.items()}
         elif self.result is not None:
             matrix = self.result.membership
-            groups = [part.tolist() for part in np.split(matrix.indices, matrix.indptr[1:])[:-1]]
-            columns["community"] = [min(group, default=None) for group in groups]
+            numbers = self.result.numbers[matrix.indices]
+            groups = [part.tolist() for part in np.split(numbers, matrix.indptr[1:])[:-1]]
+            columns["community"] = [group[0] if group else None for group in groups]
             columns["communities"] = [" ".join(map(str, group)) or None for group in groups]
             columns["memberships"] = [len(group) for group in groups]
             if self.result.strengths is not None:
@@ -146,13 +155,7 @@ class Content:
     def _partition_columns(self, partition: Partition) -> dict[str, np.ndarray]:
         columns: dict[str, np.ndarray] = {"community": partition.labels}
         columns |= {f"level_{k}": labels for k, labels in self.levels.items()}
-        if partition.strays is not None and partition.strays.any():
-            columns["stray"] = partition.strays
-        if partition.confidence is not None:
-            columns["confidence"] = partition.confidence
-        if partition.stability is not None:
-            columns["stability"] = partition.stability[partition.labels]
-        return columns
+        return columns | partition.details
 
     def _edge_table(self) -> Table:
         # A lone node goes in as a loop, which readers drop while they keep the node.

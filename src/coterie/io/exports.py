@@ -77,5 +77,5 @@ def to_igraph(subject: Any) -> "ig.Graph | ig.Clustering | ig.Dendrogram":
             modularity_params=scoring,
         )
     if isinstance(result, Partition):
-        return ig.VertexClustering(graph, result.labels.tolist(), modularity_params=scoring)
+        return ig.VertexClustering(graph, result.ranks.tolist(), modularity_params=scoring)
     return ig.VertexCover(graph, [members.tolist() for members in result.members])

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from coterie.core.arrays import Ints
+from coterie.core.changes import NO_COMMUNITY, Previous
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
 from coterie.core.hierarchy import Hierarchy, Verdict
@@ -44,7 +45,7 @@ def save_tree(tree: Hierarchy, path: PathLike) -> None:
 
 
 def write_tree(tree: Hierarchy, stream: BinaryIO) -> None:
-    graph, kinds = tree.graph, _kind_members(tree)
+    graph, kinds = tree.graph, _kind_members(tree) | _previous_members(tree.previous)
     optional = {
         "attributes.json": None if graph.attributes is None else encoded_frame(graph.attributes),
         "draws.npy": None if tree.draws is None else _narrowed(tree.draws),
@@ -98,6 +99,16 @@ def _kind_members(tree: Hierarchy) -> dict[str, Any]:
         members["points.json"] = {"neighbours": points.neighbours, "metric": points.metric}
         members["points.npy"] = points.coordinates
     return members
+
+
+def _previous_members(previous: Previous | None) -> dict[str, Any]:
+    if previous is None:
+        return {}
+    return {
+        "previous.json": {"next_number": previous.next_number, "gone": previous.n_gone},
+        "previous_labels.npy": _narrowed(previous.labels),
+        "previous_numbers.npy": _narrowed(previous.numbers),
+    }
 
 
 def _narrowed(values: Ints) -> Ints:
@@ -208,7 +219,19 @@ def _tree(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
     derived = None
     if "derived_indptr.npy" in manifest["members"]:
         derived = Graph(graph.nodes, _matrix(archive, manifest["members"], "derived_", n))
-    return Hierarchy(graph, merges, heights, provenance, verdict, draws, derived)
+    previous = _previous(archive, n) if "previous.json" in manifest["members"] else None
+    return Hierarchy(graph, merges, heights, provenance, verdict, draws, derived, previous)
+
+
+def _previous(archive: ZipFile, n: int) -> Previous:
+    facts = _member(archive, "previous.json")
+    labels = _array(archive, "previous_labels.npy", "i", n).astype(np.int64)
+    numbers = _array(archive, "previous_numbers.npy", "i", None).astype(np.int64)
+    next_number = int(facts["next_number"])
+    are_rising = (np.diff(np.r_[NO_COMMUNITY, numbers, next_number]) > 0).all()
+    are_known = np.isin(labels, np.r_[NO_COMMUNITY, numbers]).all()
+    _require(are_rising and are_known, "an earlier community's number is out of range")
+    return Previous.of(labels, numbers, next_number, int(facts["gone"]))
 
 
 def _graph(archive: ZipFile, manifest: dict[str, Any]) -> Graph:

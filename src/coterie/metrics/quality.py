@@ -6,6 +6,7 @@ order. A fraction of nothing is 0.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,9 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
+from coterie.core.hierarchy import Hierarchy
 from coterie.core.parameter import Parameter, checked_values
+from coterie.core.result import Communities
 from coterie.io import read
 from coterie.metrics import objectives
 from coterie.metrics.groupings import (
@@ -89,6 +92,7 @@ def community_table(
     """A row for each community, or for the first `limit`, naming its best-connected `members`."""
     counts = dict.fromkeys(["members", "limit"], Parameter(int, "a count", at_least=0))
     checked_values("community_table", counts, {"members": members, "limit": limit})
+    result = result.cut() if isinstance(result, Hierarchy) else result
     fit = _Fit.of(graph, result)
     if limit is not None:
         fit = _Fit(fit.graph, fit.membership[:, :limit])
@@ -105,7 +109,8 @@ def community_table(
     )
     columns = sizes, fit.intra_density, fit.inter_density, fit.conductance
     rows = zip(*(column.tolist() for column in columns), best, strict=True)
-    return [CommunityRow(number, *row) for number, row in enumerate(rows)]
+    numbers = result.numbers.tolist() if isinstance(result, Communities) else count()
+    return [CommunityRow(number, *row) for number, row in zip(numbers, rows, strict=False)]
 
 
 @dataclass(frozen=True)

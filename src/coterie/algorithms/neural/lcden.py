@@ -56,7 +56,7 @@ def lcden(
     epochs: int | None,
     previous: csr_array | None = None,
 ) -> Ints:
-    """k-means on the codes of a sparse autoencoder. `coterie.track` runs it over snapshots."""
+    """k-means on the codes of a sparse autoencoder. In `track`, the last graph steadies it."""
     n, adjacency = adjacency.shape[0], in_mean_edges(adjacency)
     pulling = _former_links(adjacency, previous)
     k = community_count(adjacency + pulling, k, rng)

@@ -9,8 +9,10 @@ from typing import Any, BinaryIO
 
 from coterie.core.errors import InputError, nearest
 from coterie.core.nodes import Nodes
+from coterie.core.timeline import Timeline
 from coterie.io.atomic import PathLike, atomic_write
 from coterie.io.content import Content
+from coterie.io.timeline_content import TimelineContent
 from coterie.io.writers._text import check_xml_names
 from coterie.io.writers.xlsx import check_rows
 
@@ -25,6 +27,7 @@ MODULES = {
     "gexf": "gexf",
     "newick": "newick",
 }
+TIMELINE_FORMATS = ("csv", "tsv", "parquet", "xlsx", "json")
 ALIASES = {"txt": "tsv", "tab": "tsv", "pq": "parquet", "nwk": "newick"}
 
 
@@ -44,6 +47,12 @@ class Writer:
         if chosen not in MODULES:
             raise InputError(f"Cannot write the format {chosen!r}. {nearest(chosen, MODULES)}")
         return cls(chosen, name.endswith(".gz"))
+
+    def check_timeline(self) -> None:
+        if self.format not in TIMELINE_FORMATS:
+            raise InputError(
+                f"A timeline cannot be written as {self.format}. Use {', '.join(TIMELINE_FORMATS)}."
+            )
 
     def check(self, nodes: Nodes) -> None:
         """Refuse early what the format cannot hold, whatever the communities turn out to be."""
@@ -76,18 +85,25 @@ def write(
     format: str | None = None,
     k: int | None = None,
     min_size: int | None = None,
+    max_size: int | None = None,
 ) -> None:
     """Write a result, or a bare Graph, for another tool. The file appears whole or not at all.
 
     Args:
-        result: A Partition, Cover, Hierarchy or Graph. A hierarchy gives one cut and its levels.
+        result: A Partition, Cover, Hierarchy, Timeline or Graph. A hierarchy gives one cut and its
+            levels.
         path: Ends in .csv, .tsv, .parquet, .xlsx, .json, .graphml, .gexf or .newick, with .gz
             after it to compress.
         format: Overrides the extension.
         k: Where to cut a hierarchy. By default, at the recommended level.
         min_size: Passed to the hierarchy's `cut`.
+        max_size: Likewise.
     """
-    content = Content.of(result, k, min_size)
     writer = Writer.for_path(path, format)
+    if isinstance(result, Timeline) and (k, min_size, max_size) == (None, None, None):
+        writer.check_timeline()
+        content: Content = TimelineContent.of_timeline(result)
+    else:
+        content = Content.of(result, k, min_size, max_size=max_size)
     with atomic_write(path) as stream:
         writer(content, stream)

@@ -1,0 +1,127 @@
+"""Numbers that follow communities from one result to the next, and the record of what changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from coterie.core.arrays import Ints, Mask, first_of_each
+
+NO_COMMUNITY = -1
+LEAST_OVERLAP = 0.2  # the Jaccard index below which a community does not inherit a number
+LEAST_PART = 0.1  # of a community's nodes, to count as a part of its split or merge
+
+
+@dataclass(frozen=True)
+class Changes:
+    """How communities differ from earlier ones. Communities are given by their lasting numbers."""
+
+    born: tuple[int, ...]  # the numbers used for the first time, those of split parts included
+    died: tuple[int, ...]  # the numbers no longer in use, those of merged parts included
+    split: Mapping[int, tuple[int, ...]]  # an earlier community -> its parts now
+    merged: Mapping[int, tuple[int, ...]]  # a community now -> the earlier ones in it
+    moved: int  # the nodes whose number is another than before
+    stayed: int  # the nodes that kept their number
+    arrived: int  # the nodes that had no community before
+    left: int  # the nodes that had one, and are gone or have none
+    next_number: int  # the lowest number above all that were ever used
+
+
+@dataclass(frozen=True, eq=False)
+class Previous:
+    """Earlier communities, on the nodes of the present graph."""
+
+    membership: csr_array  # present nodes by earlier communities, with each membership's strength
+    numbers: Ints  # of those communities, rising; some may have lost all their nodes
+    next_number: int
+    n_gone: int  # their members that the present graph lacks
+
+    @classmethod
+    def of(cls, labels: Ints, numbers: Ints, next_number: int, n_gone: int) -> "Previous":
+        """From each present node's earlier number, or `NO_COMMUNITY`."""
+        known = labels != NO_COMMUNITY
+        columns, starts = np.searchsorted(numbers, labels[known]), np.r_[0, np.cumsum(known)]
+        shape = len(labels), len(numbers)
+        membership = csr_array((np.ones(len(columns)), columns, starts), shape=shape)
+        return cls(membership, numbers, next_number, n_gone)
+
+    @cached_property
+    def labels(self) -> Ints:
+        """The number of each node's strongest earlier membership, or `NO_COMMUNITY`."""
+        labels, seats = np.full(self.membership.shape[0], NO_COMMUNITY), self.membership.tocoo()
+        strongest: Any = slice(None)
+        if np.diff(self.membership.indptr).max(initial=0) > 1:
+            strongest = first_of_each(seats.row, -seats.data, seats.col)
+        labels[seats.row[strongest]] = self.numbers[seats.col[strongest]]
+        labels.flags.writeable = False
+        return labels
+
+    def without_overlaps(self) -> "Previous":
+        if np.diff(self.membership.indptr).max(initial=0) <= 1:
+            return self
+        return self.of(self.labels, self.numbers, self.next_number, self.n_gone)
+
+    def inherited_numbers(self, membership: csr_array) -> Ints:
+        """A number for each column of a matrix of nodes by present communities.
+
+        Pairs of an earlier and a present community are matched by falling Jaccard index, counted
+        on the nodes that both results have. Communities that find no match get new numbers.
+        """
+        shared, before, now = self._overlaps(membership)
+        jaccard = shared.data / (before[shared.row] + now[shared.col] - shared.data)
+        order = np.lexsort((shared.col, shared.row, -jaccard))
+        order = order[jaccard[order] >= LEAST_OVERLAP]
+        heirs: dict[int, int] = {}
+        taken = set()
+        for earlier, heir in zip(*(each[order].tolist() for each in shared.coords), strict=True):
+            if heir not in heirs and earlier not in taken:
+                heirs[heir] = earlier
+                taken.add(earlier)
+        numbers = np.full(membership.shape[1], NO_COMMUNITY)
+        numbers[list(heirs)] = self.numbers[list(heirs.values())]
+        born = np.flatnonzero(numbers == NO_COMMUNITY)
+        numbers[born] = self.next_number + np.arange(len(born))
+        return numbers
+
+    def changes(self, membership: csr_array, numbers: Ints) -> Changes:
+        """What turned the earlier communities into these, which have these numbers."""
+        shared, before, now = self._overlaps(membership)
+        earlier, present = self.numbers[shared.row], numbers[shared.col]
+        of_earlier, of_present = shared.data / before[shared.row], shared.data / now[shared.col]
+        is_split_part = (of_present > 0.5) & (of_earlier >= LEAST_PART)
+        is_merged_part = (of_earlier > 0.5) & (of_present >= LEAST_PART)
+        same = earlier == present
+        heirs = csr_array((np.ones(same.sum()), (shared.row[same], shared.col[same])), shared.shape)
+        stayed = int(_is_member((self.membership @ heirs).multiply(membership).tocsr()).sum())
+        was_member, is_member = _is_member(self.membership), _is_member(membership)
+        return Changes(
+            born=tuple(np.setdiff1d(numbers, self.numbers).tolist()),
+            died=tuple(np.setdiff1d(self.numbers, numbers).tolist()),
+            split=_with_several(earlier[is_split_part], present[is_split_part]),
+            merged=_with_several(present[is_merged_part], earlier[is_merged_part]),
+            moved=int((was_member & is_member).sum()) - stayed,
+            stayed=stayed,
+            arrived=int((is_member & ~was_member).sum()),
+            left=self.n_gone + int((was_member & ~is_member).sum()),
+            next_number=max(self.next_number, int(numbers.max(initial=-1)) + 1),
+        )
+
+    def _overlaps(self, membership: csr_array) -> tuple[coo_array, Ints, Ints]:
+        """The nodes that each pair shares, and the sizes on each side, among the common nodes."""
+        earlier = self.membership.sign()
+        before, now = _is_member(membership) @ earlier, _is_member(earlier) @ membership
+        return (earlier.T @ membership).tocoo(), before, now
+
+
+def _is_member(membership: csr_array) -> Mask:
+    return np.diff(membership.indptr) > 0
+
+
+def _with_several(wholes: Ints, parts: Ints) -> dict[int, tuple[int, ...]]:
+    grouped: dict[int, list[int]] = {}
+    for whole, part in sorted(zip(wholes.tolist(), parts.tolist(), strict=True)):
+        grouped.setdefault(whole, []).append(part)
+    return {whole: tuple(each) for whole, each in grouped.items() if len(each) > 1}

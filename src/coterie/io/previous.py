@@ -1,0 +1,220 @@
+"""An earlier result, from an object or a file, laid over the nodes of the present graph."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coterie.core.arrays import Floats, Ints
+from coterie.core.changes import NO_COMMUNITY, Previous
+from coterie.core.cover import Cover
+from coterie.core.errors import InputError
+from coterie.core.graph import Graph
+from coterie.core.hierarchy import Hierarchy
+from coterie.core.nodes import Nodes
+from coterie.core.partition import Partition
+from coterie.core.spelling import option, spelled
+from coterie.core.timeline import Timeline
+from coterie.io.readers.source import display_name, load, named_errors
+from coterie.io.readers.tables.node_table import NodeIndex, node_column, opened_nodes
+from coterie.io.readers.tables.table import Table
+from coterie.io.readers.text import listed, shown
+from coterie.io.readers.titles import key
+from coterie.io.tree_file import is_tree_file, load_tree
+
+LARGEST_NUMBER = 2**53  # spreadsheets and JSON round larger ones
+
+
+class Earlier(NamedTuple):
+    """What is known of the result before."""
+
+    previous: Previous
+    graph: Graph | None = None  # the one that its communities were found in
+    places: Ints | None = None  # of each present node in that graph, or -1
+    notes: tuple[str, ...] = ()
+
+    def former_edges(self, order: Ints) -> csr_array:
+        """The earlier graph's matrix on these present nodes, in this order."""
+        assert self.graph is not None and self.places is not None
+        places = self.places[order]
+        kept, shape = np.flatnonzero(places >= 0), (len(order), self.graph.n_nodes)
+        same = csr_array((np.ones(len(kept)), (kept, places[kept])), shape=shape)
+        return (same @ self.graph.summable.adjacency @ same.T).tocsr().sorted_indices()
+
+
+def read_previous(
+    given: Any,
+    graph: Graph,
+    *,
+    k: int | None = None,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    encoding: str = "utf-8",
+) -> Earlier:
+    """From a result, a saved tree, a table or frame that Coterie wrote, or a mapping to numbers.
+
+    A tree is cut with the limits that the present result will have, as it was the time before.
+    """
+    if isinstance(given, str | os.PathLike) and is_tree_file(given):
+        given = load_tree(given)
+    if isinstance(given, Timeline):
+        given = given.partitions[-1]
+    if isinstance(given, Hierarchy):
+        k = given.provenance.k or (k and min(k, given.graph.n_nodes))
+        given = replace(given, draws=None).cut(k, min_size=min_size, max_size=max_size)
+    if isinstance(given, Partition | Cover):
+        earlier, names = earlier_result(given, graph.nodes, graph), given.nodes
+    else:
+        earlier, names = _from_table(given, graph, encoding)
+    if graph.n_nodes and earlier.previous.n_gone and not earlier.previous.membership.nnz:
+        raise InputError(
+            f"None of the nodes of {option('previous').rstrip('=')} is in the graph: it has "
+            f"{listed(names[:3])}, and the graph has {listed(graph.nodes[:3])}. Use the same "
+            "names in both, or leave it out to start afresh."
+        )
+    return earlier
+
+
+def earlier_result(result: Partition | Cover, nodes: Nodes, graph: Graph | None = None) -> Earlier:
+    """With the `graph` of the nodes, names that differ only in type, as 7 and "7" do, match."""
+    next_number = result.next_number
+    if isinstance(result, Cover) and result.partition is not None:
+        result = result.partition
+    found = _positions(result.nodes, nodes, graph)
+    places = np.full(len(nodes), -1)
+    places[found[found >= 0]] = np.flatnonzero(found >= 0)
+    if isinstance(result, Partition):
+        labels = np.r_[result.labels, NO_COMMUNITY][places]
+        n_gone = int((found < 0).sum())
+        previous = Previous.of(labels, np.sort(result.numbers), next_number, n_gone)
+        return Earlier(previous, result.derived or result.graph, places)
+    members, columns = result.membership.tocoo().coords
+    rows = _Rows(found, members, result.numbers[columns], np.ones(len(members)), next_number)
+    return Earlier(rows.previous(len(nodes)), result.graph, places)
+
+
+def _positions(names: Nodes, nodes: Nodes, graph: Graph | None) -> Ints:
+    """Where each name is among the nodes, or -1."""
+    if names is nodes or names == nodes:
+        return np.arange(len(nodes))
+    find = nodes.positions.get
+    found = np.fromiter((find(name, -1) for name in names), np.int64, len(names))
+    if graph is not None and (found < 0).all():
+        return _found(NodeIndex(graph), names)
+    return found
+
+
+def _found(index: NodeIndex, names: Sequence[Any]) -> Ints:
+    return np.array([-1 if at is None else at for at in index.find(names)], np.int64)
+
+
+class _Rows(NamedTuple):
+    """A row for each earlier membership."""
+
+    found: Ints  # the present position of each earlier node, or -1
+    members: Ints  # the earlier node of each row
+    numbers: Ints
+    strengths: Floats
+    next_number: int
+
+    def previous(self, n: int) -> Previous:
+        numbers, columns = np.unique(self.numbers, return_inverse=True)
+        rows = self.found[self.members]
+        entries = self.strengths[rows >= 0], (rows[rows >= 0], columns[rows >= 0])
+        next_number = max(self.next_number, int(numbers.max(initial=-1)) + 1)
+        n_gone = len(np.unique(self.members[rows < 0]))
+        return Previous(csr_array(entries, shape=(n, len(numbers))), numbers, next_number, n_gone)
+
+
+def _from_table(given: Any, graph: Graph, encoding: str) -> tuple[Earlier, Nodes]:
+    import pandas as pd
+
+    if isinstance(given, Mapping | pd.Series):
+        given = pd.DataFrame(list(given.items()), columns=["node", "community"])
+    elif isinstance(given, str | os.PathLike):
+        if os.fspath(given).lower().removesuffix(".gz").endswith(".json"):
+            given = _json_rows(given, encoding)
+    elif not hasattr(given, "columns"):
+        raise InputError(
+            f"previous takes a result, a saved tree or a table, not a {type(given).__name__}."
+        )
+    index = NodeIndex(graph)
+    with opened_nodes(given, index, encoding) as table:
+        titles = [key(title) for title in table.titles]
+        if key("community") not in titles:
+            cure = spelled("result.write(path)", "coterie detect -o")
+            raise InputError(
+                f"There is no column community: the table starts with "
+                f"{listed(table.header or table.sample[0])}. Give one from `{cure}`, or a tree."
+            )
+        chosen = {
+            name: titles.index(key(name))
+            for name in ("node", "community", "strength", "next_number", "time")
+            if key(name) in titles
+        }
+        chosen.setdefault("node", node_column(table, index))
+        cells = table.load(list(chosen.values()))
+        columns = {name: cells.column(at) for at, name in enumerate(chosen)}
+        numbers = _numbers(table, columns["community"], "community")
+        next_number = _numbers(table, columns.get("next_number", []), "next number").max(initial=0)
+        is_kept = numbers != NO_COMMUNITY
+        if times := columns.get("time"):  # a timeline, of which the last snapshot counts
+            next_number = max(next_number, numbers.max() + 1)
+            is_kept &= np.array([time == times[-1] for time in times])
+        kept = np.flatnonzero(is_kept)
+        names = [columns["node"][row] for row in kept.tolist()]
+        if None in names:
+            row = table.locate(int(kept[names.index(None)]))
+            raise InputError(f"{row} has a community but no node. Mend or remove it.")
+        if not names:
+            raise InputError("No node has a community. Give each row a node and its community.")
+    nodes = Nodes(dict.fromkeys(names))
+    members = np.array([nodes.positions[name] for name in names])
+    strengths = pd.Series(columns.get("strength", np.ones(len(numbers)))).astype(str)
+    shares = pd.to_numeric(strengths.str.replace(",", "."), errors="coerce").fillna(1).to_numpy()
+    rows = _Rows(_found(index, nodes), members, numbers[kept], shares[kept], int(next_number))
+    return Earlier(rows.previous(graph.n_nodes), notes=tuple(table.notes)), nodes
+
+
+def _numbers(table: Table, cells: list[Any], noun: str) -> Ints:
+    """Whole numbers, with `NO_COMMUNITY` for an empty cell."""
+    numbers: dict[Any, int] = {None: NO_COMMUNITY}
+    for cell in dict.fromkeys(cells):
+        if cell is not None:
+            digits = str(cell).strip().removesuffix(".0")
+            if not digits.isdecimal() or len(digits) > 16 or int(digits) >= LARGEST_NUMBER:
+                raise InputError(
+                    f"{table.locate(cells.index(cell))} has the {noun} {shown(cell)}. "
+                    "Number the communities with whole numbers from 0."
+                )
+            numbers[cell] = int(digits)
+    return np.array([numbers[cell] for cell in cells], np.int64)
+
+
+def _json_rows(path: Any, encoding: str) -> Any:
+    import pandas as pd
+
+    with named_errors(display_name(path)):
+        try:
+            document = json.loads("".join(line for _, line in load(path, encoding).lines()))
+            document = document["snapshots"][-1] if "snapshots" in document else document
+            groups = document["communities"]
+            numbers = document.get("numbers", range(len(groups)))
+            rows = [
+                (tuple(name) if isinstance(name, list) else name, number)
+                for number, names in zip(numbers, groups, strict=True)
+                for name in names
+            ]
+            frame = pd.DataFrame(rows, columns=["node", "community"])
+            if "strengths" in document:
+                frame["strength"] = np.concatenate(document["strengths"])
+            return frame.assign(next_number=document.get("next_number", 0))
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError):
+            cure = spelled("result.write(path)", "coterie detect -o")
+            raise InputError(f"It holds no communities. Give a file from `{cure}`.") from None
