@@ -30,6 +30,8 @@ def by_method(results: Results) -> list[MethodMeans]:
     It would be a mean over the easy graphs, beside other methods' means over them all.
     """
     figures = {"seconds": LEAST_SECONDS} | {name: name for name in SCORES}
+    # NMI takes nodes in no community as single ones, which flatters an answer that has none.
+    figures["nmi"] = "nmi * (communities IS NOT 0)"
     columns = ", ".join(f"avg({each}), count({each})" for each in figures.values())
     # An answer lacks Newman's modularity just when its communities overlap.
     found = results.query(

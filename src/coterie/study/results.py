@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, Self
 
 from coterie.core.cover import Cover
@@ -131,13 +132,15 @@ class Results:
         """What the graphs held that no method saw. A file of version 1 has no record of that."""
         if not self.query("SELECT 1 FROM sqlite_master WHERE name = 'omissions'"):
             return []
+        found = self.query(
+            """SELECT kind, count(*), min(name)
+            FROM planned_graphs JOIN omissions USING (graph) GROUP BY kind"""
+        )
+        # Without the graph's folders, as the note goes on pages that are sent on.
         return [
-            f"Not used: the {kind} of {counted(count, 'graph')}, such as {name}. Every method saw "
-            "one layer of undirected edges."
-            for kind, count, name in self.query(
-                """SELECT kind, count(*), min(name)
-                FROM planned_graphs JOIN omissions USING (graph) GROUP BY kind"""
-            )
+            f"Not used: the {kind} of {counted(count, 'graph')}, such as {PurePath(name).name}. "
+            "Every method saw one layer of undirected edges."
+            for kind, count, name in found
         ]
 
     def graphs(self) -> Iterator[StoredGraph]:

@@ -11,6 +11,7 @@ from coterie.report.study import exhibits, published
 from coterie.report.study.folder import RECORD
 from coterie.report.study.paper_tables import published_ari
 from coterie.study import Outcome, running
+from coterie.study.means import by_method
 from coterie.study.papers.brzozowski import REFERENCES, SELECTED
 
 
@@ -87,6 +88,14 @@ def test_means_have_their_counts_and_a_timeout_counts_at_its_limit(tmp_path, mon
     names = [label.get_text() for label in quality.get_yticklabels()]
     assert names == ["leiden (3)", "demon (3)", "spinglass (1)"]
     assert [line.get_marker() for line in speed.lines] == ["o", "o", ">"]
+
+
+def test_finding_nothing_earns_no_nmi(tmp_path, monkeypatch):
+    fill(monkeypatch, lambda *_: Outcome(status="ok", communities=0, modularity=0, nmi=0.46))
+    ct.study.run({"methods": "kclique", "graphs": [{"generator": "sbm"}]}, tmp_path / "a")
+    with ct.study.Results(tmp_path / "a") as results:
+        (summary,) = by_method(results)
+    assert (summary.empty, summary.means["nmi"]) == (1, (0, 1))
 
 
 @pytest.fixture

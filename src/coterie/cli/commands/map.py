@@ -108,7 +108,7 @@ def _show(page: Page, findings: dict[str, Any], written: str) -> None:
             ("No answer", ", ".join(f"{count:,} {status}" for status, count in failures)),
             (
                 "Backbone",
-                f"{counted(network['edges'], 'edge')} at delta {network['delta']:.1f}{setter}; "
+                f"{counted(network['edges'], 'edge')} at delta {network['delta']:.2f}{setter}; "
                 f"density {network['density']:.2f}, transitivity {network['transitivity']:.2f}",
             ),
             (

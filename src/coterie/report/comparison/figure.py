@@ -42,7 +42,7 @@ def comparison_figure(found: "Comparison") -> Figure:
     figure.suptitle(title, size=12, weight="bold", **left_aligned)
     figure.supxlabel(caption, size=FONT_SIZE, color=MUTED, **left_aligned)
     halves = figure.add_gridspec(1, 2, width_ratios=[side + margin + 1, 1.5 * side + 0.5])
-    left, ax = (figure.add_subfigure(half).subplots() for half in halves)
+    left, ax = (figure.add_subfigure(halves[at]).subplots() for at in (0, 1))
     _draw_agreement(left, found, methods, names)
     ax.set_title(f"Consensus: {found_facts['Consensus']}", size=10)
     draw_network(ax, Arrangement.of(found.consensus))

@@ -21,6 +21,7 @@ from coterie.asn.summary import Group, MethodMap, Node
 from coterie.core.arrays import Floats
 from coterie.core.method import Trait
 from coterie.report import palette
+from coterie.report.figures._axes import one_line
 
 TITLE = "The Algorithm Similarity Network"
 NAME_POINTS, KEY_POINTS = 9, 9
@@ -53,7 +54,9 @@ def draw_map(found: MethodMap, title: str = TITLE, marked: str = "") -> Figure:
     points = boxes + (room - extent) / 2 + (MARGIN, FOOTING + NAME_HEIGHT / 2)
     width = room[0] + 3 * MARGIN + KEY_WIDTH
     letters = int(width * LETTERS_AN_INCH)
-    warnings = [line for text in found.warnings for line in textwrap.wrap(text, letters)]
+    warnings = [
+        line for text in map(one_line, found.warnings) for line in textwrap.wrap(text, letters)
+    ]
     heading = HEADING + KEY_LINE * len(warnings)
     height = room[1] + heading + FOOTING + MARGIN / 2
 
@@ -117,6 +120,7 @@ def _draw_edges(figure: Figure, axes: Any, found: MethodMap, points: Floats) -> 
     bar = axes.inset_axes((MARGIN, 0.5, 2.2, 0.1), transform=axes.transData)
     scale = figure.colorbar(shades, bar, orientation="horizontal", extend="max")
     scale.set_label("Significance of an edge, z", size=KEY_POINTS)
+    bar.locator_params(nbins=4)
     bar.tick_params(labelsize=KEY_POINTS - 1)
     legend = (
         f"An edge's width shows its weight, up to {weights.max():,.0f} graphs.\n"
@@ -153,7 +157,7 @@ def _name(node: Node) -> str:
 
 def _subtitle(found: MethodMap) -> str:
     return (
-        f"{len(found.nodes)} nodes and {len(found.edges):,} edges at delta {found.delta:.1f}, "
+        f"{len(found.nodes)} nodes and {len(found.edges):,} edges at delta {found.delta:.2f}, "
         f"from {found.sample.synthetic:,} synthetic and {found.sample.real:,} real graphs"
     )
 

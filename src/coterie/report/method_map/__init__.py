@@ -49,7 +49,7 @@ def map_page(found: MethodMap) -> bytes:
         warnings=found.warnings,
         lead=(
             f"{counted(len(found.nodes), 'method')}, linked where their answers are most often "
-            f"alike (z of {found.delta:.1f} or more), on {sample.synthetic:,} synthetic and "
+            f"alike (z of {found.delta:.2f} or more), on {sample.synthetic:,} synthetic and "
             f"{sample.real:,} real graphs of {sample.least_nodes:,} to {sample.most_nodes:,} nodes."
         ),
     )

@@ -21,7 +21,8 @@ MEASURES = {"onmi": "overlapping NMI with the truth", "modularity": "modularity"
 MEANS_NOTE = (
     "In brackets is the number of jobs behind each mean. ARI, NMI and modularity are undefined "
     "where communities overlap, so they are n/a for a method that overlapped on any graph; onmi "
-    "compares every method. A timeout counts at its limit, and ≥ marks such a mean."
+    "compares every method. An empty answer scores 0 against the truth. A timeout counts at its "
+    "limit, and ≥ marks such a mean."
 )
 
 
