@@ -16,6 +16,7 @@ from scipy.spatial.distance import cdist, pdist
 
 import coterie as ct
 from coterie.cli import main
+from coterie.io.content import Content
 from coterie.report import arrangement, palette
 from tests.graphs import karate
 from tests.results import overlapping, trees, triangles
@@ -85,6 +86,18 @@ def test_the_network_is_coloured_by_an_attribute_that_the_legend_names():
     assert drawn(ct.plot.network, tree, legend=False).get_legend() is None
     with pytest.raises(ct.CoterieError, match=r"no attribute 'team'.*\$team"):
         ct.plot.network(tree, colour_by="team")
+
+
+def test_figures_use_lasting_numbers_and_colour_the_parts_of_an_opened_community(tmp_path):
+    graph = nx.ring_of_cliques(4, 5)
+    (tmp_path / "a.csv").write_text(
+        "node,community\n" + "".join(f"{at},{at // 5 + 40}\n" for at in graph)
+    )
+    result = ct.detect(graph, previous=tmp_path / "a.csv")
+    assert legend_of(drawn(ct.plot.network, result)) == [f"#{at} (5)" for at in range(40, 44)]
+    assert ">43</td>" in result._repr_html_()
+    opened = arrangement.Arrangement(Content.of(ct.hierarchy(graph), 1, max_size=5))
+    assert len(set(opened.styles)) == 5
 
 
 def test_a_legend_counts_the_communities_that_it_has_no_room_for():

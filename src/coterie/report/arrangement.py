@@ -102,11 +102,6 @@ class Arrangement:
         """The cut of the tree that the result is, or that it was made from."""
         return self.result.k if self.tree is None else self.content.k or self.tree.best_k
 
-    @property
-    def numbers(self) -> Ints:
-        """What each community is called."""
-        return np.arange(self.result.k)
-
     @cached_property
     def branches(self) -> Branches | None:
         return None if self.tree is None else Branches.of(self.tree)
@@ -170,7 +165,7 @@ class Arrangement:
 
     @cached_property
     def labels(self) -> Ints:
-        """The community that each node is drawn in, or the number of communities for none."""
+        """The community that each node is drawn in, by rank; or the number of them, for none."""
         return self._homes[self.order]
 
     @cached_property
@@ -189,6 +184,10 @@ class Arrangement:
         """By community, and then one for the nodes in none."""
         if self.branches is None:
             return np.r_[palette.flat_styles(self.result.k), palette.NO_STYLE]
+        if self.content.max_size is not None:
+            # Each part of an opened community has the colour of the first branch that starts in it.
+            firsts = np.unique(self.labels[self.branches.starts], return_index=True)[1]
+            return np.r_[self.branch_styles[firsts], palette.NO_STYLE]
         # Of the pieces that a community of the tree was parted into, the largest has its colour.
         cells, counts = np.unique(
             self.labels * self.k + self.branches.at(self.k), return_counts=True
@@ -254,7 +253,7 @@ class Arrangement:
         That is the cosine between the two, so that large communities do not take every node.
         """
         if isinstance(self.result, Partition):
-            return self.result.labels
+            return self.result.ranks
         membership = self.result.membership
         homes = np.full(membership.shape[0], self.result.k)
         seats = membership.tocoo()

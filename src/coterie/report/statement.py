@@ -76,7 +76,7 @@ def file_name(graph: Graph) -> str:
 
 
 def graph_facts(graph: Graph, result: Partition | Cover | None = None) -> Facts:
-    labels = result.labels if isinstance(result, Partition) else None
+    labels = result.ranks if isinstance(result, Partition) else None
     reading, components = graph.reading, len(np.bincount(graph.components))
     size = describe_size(graph.n_nodes, graph.n_edges, graph.weighted)
     columns = ", ".join(f"{role} = {name}" for role, name in reading.columns.items())

@@ -63,7 +63,7 @@ def test_every_cut_is_that_of_the_library(show, club):
             shares = [0 if cell == "–" else float(cell[:-1]) / 100 for cell in row[2:4]]
             assert shares == pytest.approx(expected[2:4], rel=0.05)
             assert float(row[4]) == pytest.approx(stability, abs=0.0051)
-            assert row[6] == " · ".join(map(str, expected.best_connected))
+            assert row[-1] == " · ".join(map(str, expected.best_connected))
     page.click("text=pieces apart")
     assert downloaded(page) == written(club)
 

@@ -80,7 +80,7 @@ def test_nodes_are_found_and_shown_by_their_labels(show, tmp_path):
     draws = np.random.default_rng(0).integers(25, size=(4 * len(tree.levels), 125))
     page = show(tree := replace(tree, draws=draws), k=25)
     assert sorted(row[5] for row in rows(page)) == [f"{code} (100%)" for code in range(100, 125)]
-    assert len({name for row in rows(page) for name in row[6].split(" · ")}) == 100
+    assert len({name for row in rows(page) for name in row[-1].split(" · ")}) == 100
 
     page.click("#details .more")
     assert len(texts(page, "#details li")) == (tree.cut(25).confidence < 0.9).sum() > 100
@@ -165,6 +165,46 @@ def test_a_large_network_opens_down_to_its_nodes_and_survives_a_reload(show, mon
     settled(page)
     cut = tree.cut(7)
     assert sorted(map(int, drawn_nodes(page))) == cut.communities[cut.labels[640]]
+
+
+def test_enrichment_is_that_of_the_library(show):
+    graph = ct.read(nx.ring_of_cliques(4, 12))
+    teams = ["x"] * 12 + ["y"] * 5 + ["z"] * 7 + ["z", "w"] * 11 + [None] * 2
+    tree = ct.hierarchy(replace(graph, attributes=pd.DataFrame({"team": teams})))
+    page, tests = show(tree), tree.cut().enrichment("team").query("q_value < 0.05")
+    x, y = (tests.set_index("value").loc[value] for value in "xy")
+    cells = {row[0]: row[5] for row in rows(page)}
+    assert cells[f"#{x.community:.0f}"] == f"×{x['count'] / x.expected:.1f}"
+    assert cells[f"#{y.community:.0f}"] == f"y ×{y['count'] / y.expected:.1f}"
+    assert list(cells.values()).count("–") == 4 - tests["community"].nunique()
+    page.click(f"[data-community='{y.community:.0f}'] button")
+    counts, q = listed(page, "Enriched")["y"].split(", q = ")
+    assert counts == f"5 against {y.expected:.1f}"
+    assert float(q) == pytest.approx(y.q_value, abs=5e-4)
+    cut_at(page, 7)
+    assert "marked levels only" in page.inner_text("#table-note")
+
+
+def test_numbers_and_changes_follow_the_previous_result(show, tmp_path):
+    graph = nx.ring_of_cliques(6, 6)
+    before = [90] * 12 + [7] * 3 + [8] * 3 + [20] * 7 + [31] * 5
+    pd.DataFrame({"node": range(30), "community": before}).to_csv(tmp_path / "a.csv", index=False)
+    tree = ct.hierarchy(graph, previous=tmp_path / "a.csv")
+    page, cut = show(tree, k=6), tree.cut(6)
+    changes = cut.changes
+    assert f"{changes.stayed} stayed, {changes.moved} moved, 6 arrived" in page.inner_text("header")
+    assert [row[0] for row in rows(page)] == [f"#{number}" for number in cut.numbers]
+    said = {row[0]: row[-2] for row in rows(page)}
+    assert [said[f"#{cut.labels[node]}"] for node in (6, 12, 18, 30)] == [
+        *("split from #90", "merged from #7, #8", "–", "new")
+    ]
+    assert f"{changes.moved} nodes moved" in page.inner_text("#details")
+    for k in 6, 2, 11:
+        cut_at(page, k)
+        assert downloaded(page) == written(tree, k=k)
+    find(page, "24")
+    assert facts(page)["previous community"] == "#20"
+    assert facts(page)["Community"].strip() == f"#{tree.cut(11).labels[24]}"
 
 
 def test_every_panel_is_saved_with_its_title_legend_and_names(show):

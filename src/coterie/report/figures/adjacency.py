@@ -70,7 +70,7 @@ def draw_matrix(ax: Axes, arrangement: Arrangement) -> Axes:
     widths = np.bincount(labels)[: arrangement.result.k] * min(size_in_points(ax)) / n
     roomy = np.flatnonzero(widths > 10)
     ticks = [np.median(np.flatnonzero(labels == community)) + 0.5 for community in roomy]
-    texts = [f"#{number}" for number in arrangement.numbers[roomy]]
+    texts = [f"#{number}" for number in arrangement.result.numbers[roomy]]
     ax.set_xticks(ticks, texts, size=8, rotation=90 * bool((widths[roomy] < 20).any()))
     ax.set_yticks(ticks, texts, size=8)
     ax.xaxis.tick_top()

@@ -19,7 +19,7 @@ from coterie.core.partition import Partition
 from coterie.core.timeline import Timeline
 from coterie.io.previous import earlier_result
 from coterie.report import palette
-from coterie.report.figures._axes import AS_TEXT, INK, axes_or_new, keep_spines, short
+from coterie.report.figures._axes import AS_TEXT, INK, axes_or_new, keep_spines, short_texts
 
 OTHERS = -1  # the number of the block that holds the small communities
 HALF_WIDTH = 0.09  # of a block, where snapshots are 1 apart
@@ -158,7 +158,7 @@ def _band(x: int, left: float, right: float, size: float) -> Floats:
 
 def _frame(ax: Axes, timeline: Timeline, height: float) -> None:
     ticks = range(0, len(timeline), -(-len(timeline) // MOST_TICKS))
-    texts = [short(timeline.times[tick]) for tick in ticks]
+    texts = short_texts([str(timeline.times[tick]) for tick in ticks])
     slant: dict[str, Any] = {"rotation": 40, "ha": "right"} if len("".join(texts)) > 60 else {}
     ax.set_xticks(ticks, texts, **slant, **AS_TEXT)
     ax.set(xlim=(-0.3, len(timeline) - 0.7), ylim=(height, -0.01 * height), yticks=[])

@@ -46,7 +46,7 @@ def draw_bubbles(
         ax.add_collection(PatchCollection(slices, match_original=True, zorder=2))
     halo = [withStroke(linewidth=2, foreground="white")]
     for number, centre, radius, colour in zip(
-        arrangement.numbers[shown[shown < arrangement.result.k]],
+        arrangement.result.numbers[shown[shown < arrangement.result.k]],
         centres,
         radii,
         colours,

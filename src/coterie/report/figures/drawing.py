@@ -106,7 +106,7 @@ def draw_network(
 def _add_legend(ax: Axes, arrangement: Arrangement, attribute: Categories | None) -> float:
     result = arrangement.result
     if attribute is None:
-        title, texts = "Community (nodes)", [f"#{each}" for each in arrangement.numbers[:MOST_ROWS]]
+        title, texts = "Community (nodes)", [f"#{each}" for each in result.numbers[:MOST_ROWS]]
         counts, styles, total = result.sizes, arrangement.styles, result.k
         unplaced, blank = (arrangement.labels == result.k).sum(), "in none"
     else:

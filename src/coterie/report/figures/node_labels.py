@@ -56,7 +56,7 @@ class NodeLabels:
         for community in np.flatnonzero(sizes >= len(self.points) / 100):
             own = np.flatnonzero(arrangement.labels == community)
             own = own if len(own) else members[:, [community]].indices
-            text = f"#{arrangement.numbers[community]}"
+            text = f"#{arrangement.result.numbers[community]}"
             colour = palette.COLOURS[
                 arrangement.styles[community] if in_colour else palette.NO_STYLE
             ]

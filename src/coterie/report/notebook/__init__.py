@@ -54,8 +54,8 @@ def _hierarchy_display(tree: Hierarchy) -> str:
 
 
 def _community_rows(result: Partition | Cover) -> list[dict[str, str]]:
-    sizes = result.sizes[:MOST_ROWS]
-    rows = [{"Community": str(number), "Size": f"{size:,}"} for number, size in enumerate(sizes)]
+    largest = zip(result.numbers, result.sizes[:MOST_ROWS], strict=False)
+    rows = [{"Community": str(number), "Size": f"{size:,}"} for number, size in largest]
     if statement.is_rated(result) and result.stability is not None:
         for row, stability in zip(rows, result.stability, strict=False):
             row["Stability"] = f"{stability:.2f}"

@@ -10,6 +10,7 @@ from coterie.io.content import Content, name_texts
 from coterie.io.two_mode import describe_two_mode
 from coterie.report import statement
 from coterie.report.arrangement import Arrangement
+from coterie.report.result.changes import change_facts
 from coterie.report.result.data import page_data
 from coterie.report.shell import check_page_path, render, write_page
 
@@ -51,6 +52,7 @@ def result_page(content: Content, title: str | None = None) -> bytes:
         *statement.graph_facts(graph, result),
         *statement.method_facts(made),
         *statement.verdict_facts(content.tree),
+        *change_facts(result.changes),
     ]
     if two_mode := describe_two_mode(graph):
         facts.append(("Note", two_mode))

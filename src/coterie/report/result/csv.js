@@ -22,6 +22,15 @@ function csvColumns(cut) {
     columns.confidence = (node) => asFloat(cut.confidence[node]);
     columns.stability = (node) => asFloat(communitiesOf(cut, node)[0].stability);
   }
+  if (data.previous) {
+    const { labels, nextNumber } = data.previous;
+    const next = cut.communities.reduce(
+      (most, { number }) => Math.max(most, number + 1),
+      nextNumber,
+    );
+    if (!isCover) columns.previous = (node) => (labels[node] < 0 ? "" : labels[node]);
+    columns.next_number = (node) => (data.opening.counts[node] ? next : "");
+  }
   for (const [title, cells] of Object.entries(data.modeCells)) {
     columns[title] = (node) => cells[data.rows[node]];
   }

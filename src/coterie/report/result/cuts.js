@@ -35,9 +35,33 @@ function partitionAt(k) {
   return { k, communities, labels };
 }
 
+/** As in core/changes.py: earlier numbers go to communities by falling Jaccard index. */
+function inheritNumbers(communities) {
+  const { labels, leastOverlap, nextNumber } = data.previous;
+  const earlierSizes = new Map(tally(labels, (number) => number));
+  const pairs = communities.flatMap((community) => {
+    const known = community.members.filter((node) => labels[node] >= 0);
+    return tally(known, (node) => labels[node]).map(([number, shared]) => {
+      const jaccard = shared / (earlierSizes.get(number) + known.length - shared);
+      return { community, number, jaccard };
+    });
+  });
+  pairs.sort((one, other) => other.jaccard - one.jaccard || one.number - other.number);
+  const [heirs, taken] = [new Map(), new Set()];
+  for (const { community, number, jaccard } of pairs) {
+    if (jaccard < leastOverlap || heirs.has(community) || taken.has(number)) continue;
+    heirs.set(community, number);
+    taken.add(number);
+  }
+  let next = nextNumber;
+  for (const community of communities) community.number = heirs.get(community) ?? next++;
+}
+
 function cutAt(k) {
+  if (k === opening.k && !opening.remark) return opening;
   const cut = partitionAt(k);
   const { communities } = cut;
+  if (data.previous) inheritNumbers(communities);
   const rating = tree.draws ? support(communities, drawsNear(k)) : storedRating(tree.ratings[k]);
   return measured({ ...cut, strays: straysIn(communities), remark: "" }, rating);
 }
@@ -164,3 +188,5 @@ function measured(cut, rating) {
   });
   return cut;
 }
+
+const opening = openingCut();

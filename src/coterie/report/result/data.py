@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.sparse import triu
 
 from coterie.core.arrays import Ints
+from coterie.core.changes import LEAST_OVERLAP
 from coterie.core.cover import Cover
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
@@ -20,6 +21,8 @@ from coterie.report import palette
 from coterie.report.arrangement import MOST_BUBBLES, UNSURE, Arrangement
 from coterie.report.attributes import attribute_categories
 from coterie.report.names import abbreviations, node_labels
+from coterie.report.result.changes import origins, previous_categories
+from coterie.report.result.enrichment import MOST_TESTED, SIGNIFICANCE, enrichment_by_title
 from coterie.report.statement import is_rated
 
 MOST_DRAWN_LABELS = 4_000_000  # beyond it, only the levels are rated, and that is done here
@@ -41,6 +44,8 @@ def page_data(arrangement: Arrangement) -> dict[str, Any]:
         "y": points[:, 1],
         "mostBubbles": MOST_BUBBLES if arrangement.is_large else None,
         "unsure": UNSURE,
+        "mostTested": MOST_TESTED,
+        "significance": SIGNIFICANCE,
         "palette": {
             "colours": palette.ALL_COLOURS,
             "shapes": palette.ALL_SHAPES,
@@ -50,6 +55,7 @@ def page_data(arrangement: Arrangement) -> dict[str, Any]:
             "negative": palette.NEGATIVE,
         },
         "attributes": _attributes(arrangement),
+        "previous": _previous(arrangement),
         "opening": _opening(arrangement),
         "tree": None if tree is None else _tree(arrangement, tree),
     }
@@ -79,9 +85,11 @@ def _where_changed(texts: list[str], originals: list[str]) -> list[str]:
 
 
 def _attributes(arrangement: Arrangement) -> list[dict[str, Any]]:
-    graph = arrangement.graph
+    graph, previous = arrangement.graph, arrangement.result.previous
     labels = label_column(graph)
     found = [each for each in attribute_categories(graph) if each.title != labels]
+    tests = enrichment_by_title(arrangement, found)
+    found += [] if previous is None else [previous_categories(previous)]
     titles = abbreviations([each.title for each in found], VALUE_WIDTH)
     return [
         {
@@ -93,9 +101,23 @@ def _attributes(arrangement: Arrangement) -> list[dict[str, Any]]:
             "areGroups": each.are_groups,
             "shortValues": each.are_groups and abbreviations(each.values, VALUE_WIDTH),
             "styles": each.are_groups and each.styles,
+            "enrichment": tests.get(each.title),
         }
         for each, title in zip(found, titles, strict=True)
     ]
+
+
+def _previous(arrangement: Arrangement) -> dict[str, Any] | None:
+    previous, changes = arrangement.result.previous, arrangement.result.changes
+    if previous is None or changes is None:
+        return None
+    return {
+        "labels": previous.labels[arrangement.order],
+        "nextNumber": previous.next_number,
+        "leastOverlap": LEAST_OVERLAP,
+        "origins": origins(changes),
+        "died": changes.died,
+    }
 
 
 def _ties(arrangement: Arrangement) -> dict[str, Any]:
@@ -130,7 +152,10 @@ def _opening(arrangement: Arrangement) -> dict[str, Any]:
     result, content = arrangement.result, arrangement.content
     membership, order = arrangement.membership, arrangement.order
     remark, tag = "", ""
-    if content.min_size is not None:
+    if content.max_size is not None:
+        least = "up" if content.min_size is None else f"from {content.min_size:,}"
+        remark, tag = f"with sizes {least} to {content.max_size:,} nodes", "sizes limited"
+    elif content.min_size is not None:
         remark, tag = f"with those under {content.min_size:,} nodes folded in", "small ones folded"
     elif result.k != arrangement.k:
         remark, tag = "with unlinked pieces set apart", "pieces apart"
@@ -142,7 +167,7 @@ def _opening(arrangement: Arrangement) -> dict[str, Any]:
         "counts": np.diff(membership.indptr),
         "memberships": membership.indices,
         "labels": arrangement.labels,
-        "numbers": arrangement.numbers,
+        "numbers": arrangement.result.numbers,
         "styles": arrangement.styles[:-1],
         "strengths": _strengths(result, order),
         "strays": None if isinstance(result, Cover) else np.asarray(result.strays)[order],

@@ -134,7 +134,20 @@ function communityDetails(community) {
   const strays = members.filter((node) => cut.strays?.[node]).length;
   const unsure = doubts(members, FIRST_ROWS);
   const valueSides = ([code, share]) => [attribute.values[code], shareBar(share)];
+  const enriched = enrichedValues()?.get(community.number);
+  const testSides = (test) => {
+    const q =
+      test.q < 1e-300
+        ? "< 1e-300"
+        : `= ${test.q < 0.001 ? test.q.toExponential(0) : test.q.toFixed(3)}`;
+    return [
+      attribute.values[test.code],
+      `${whole(test.count)} against ${test.expected.toFixed(1)}, q ${q}`,
+    ];
+  };
+  const origin = cut === opening && data.previous?.origins[community.number];
   return [
+    origin && note(`Since the previous result: ${origin}.`),
     strays > 0 &&
       note(
         `${counted(strays, "node")} of small components, with no path to the rest, ride along here.`,
@@ -144,8 +157,29 @@ function communityDetails(community) {
       nameList(size, (count) => leadersOf(members, count)),
     ),
     attribute && part(`Make-up by ${attribute.title}`, pairsOf(makeUp(members), valueSides)),
+    enriched && part("Enriched: members against those expected", pairsOf(enriched, testSides)),
     destinations(members, community),
     unsure && part("Least certain members", unsure),
+  ];
+}
+
+/** The nodes whose number is another than in the previous result, and the numbers that ended. */
+function changeDetails() {
+  if (!data.previous) return [];
+  const { labels, died } = data.previous;
+  const hasMoved = (node) => labels[node] >= 0 && labels[node] !== homeOf(node).number;
+  const moved = isCover ? [] : [...allNodes].filter(hasMoved);
+  const sidesOf = (node) => [nodeLink(node), [`#${labels[node]} → `, communityLink(homeOf(node))]];
+  const ended = (count) =>
+    Array.from(died.slice(0, count), (number) => element("span", {}, `#${number}`));
+  return [
+    moved.length > 0 && part(`${counted(moved.length, "node")} moved`, pairsOf(moved, sidesOf)),
+    state.cut === opening &&
+      died.length > 0 &&
+      part(
+        "Communities that ended",
+        fillSome(element("div", { class: "names" }), died.length, FIRST_NAMES, ended),
+      ),
   ];
 }
 
@@ -191,7 +225,7 @@ function drawDetails() {
       ? [labelOf(node), ...nodeDetails(node)]
       : community
         ? [[swatch(community), `Community #${community.number}`], ...communityDetails(community)]
-        : overview();
+        : [...overview(), ...changeDetails()];
   const close = (node !== null || community !== null) && link(() => chooseCommunity(null), "Close");
   const panel = byId("details");
   const hadFocus = panel.contains(document.activeElement);

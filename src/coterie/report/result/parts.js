@@ -1,7 +1,6 @@
 // What the views share: the state that they all show, and small pieces of it drawn.
 
 const groupings = data.attributes.filter(({ areGroups }) => areGroups);
-const opening = openingCut();
 const state = {
   cut: opening,
   community: null,
@@ -49,6 +48,21 @@ function makeUp(members) {
   counts.sort((one, other) => (one[0] === 0) - (other[0] === 0));
   return counts.map(([code, count]) => [code, count / members.length]);
 }
+
+/** The values of the chosen attribute that each community is enriched in, if the cut was tested. */
+function enrichedValues() {
+  const { attribute, cut } = state;
+  const tests = attribute?.enrichment?.[cut === opening ? "opening" : cut.k];
+  if (!tests) return null;
+  tests.byCommunity ??= tests.community.reduce((lists, number, at) => {
+    const { value, count, expected, q_value: q } = tests;
+    const test = { code: value[at], count: count[at], expected: expected[at], q: q[at] };
+    return lists.set(number, [...(lists.get(number) ?? []), test]);
+  }, new Map());
+  return tests.byCommunity;
+}
+
+const times = ({ count, expected }) => `×${(count / expected).toFixed(1)}`;
 
 const MOST_ENTRIES = 48;
 

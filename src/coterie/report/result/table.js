@@ -1,7 +1,7 @@
 // The table of communities.
 
 const PAGE_ROWS = 500;
-const listing = { rows: PAGE_ROWS, key: "number", direction: 1 };
+const listing = { rows: PAGE_ROWS, key: "size", direction: -1 };
 const orDash = (value, format) => (value == null ? "–" : format(value));
 const isRated = Boolean(data.opening.rating);
 
@@ -11,6 +11,12 @@ function tableColumns() {
     const [[code, share]] = makeUp(members);
     return `${state.attribute.shortValues[code]} (${percent(share)})`;
   };
+  const enriched = enrichedValues();
+  const mostEnriched = ({ number, members }) =>
+    orDash(enriched.get(number)?.[0], (test) => {
+      const isCommonest = test.code === makeUp(members)[0][0];
+      return sentences(!isCommonest && state.attribute.shortValues[test.code], times(test));
+    });
   return [
     { title: "Community", key: "number", cell: communityLink },
     { title: "Size", key: "size", kind: "number", cell: ({ size }) => whole(size) },
@@ -32,6 +38,12 @@ function tableColumns() {
       kind: "wraps",
       cell: commonest,
     },
+    enriched && { title: "Enriched", cell: mostEnriched },
+    data.previous &&
+      state.cut === opening && {
+        title: "Change",
+        cell: ({ number }) => shortened(data.previous.origins[number] ?? "–", 26),
+      },
     {
       title: "Leading members",
       kind: "rest",
@@ -87,6 +99,19 @@ function tableNote() {
       (state.cut.confidence
         ? "Stability: how much of a community comes back in other plausible partitions."
         : "Stability is measured at the marked levels only, as the graph is large."),
+    enrichmentNote(),
+  );
+}
+
+function enrichmentNote() {
+  if (enrichedValues()) {
+    return `Enriched: how many times more often than chance a value occurs (the commonest, unless another is named), where q < ${data.significance}.`;
+  }
+  if (state.attribute?.enrichment) return "Enrichment is tested at the marked levels only.";
+  const { mostTested } = data;
+  return (
+    groupings.indexOf(state.attribute) >= mostTested &&
+    `Enrichment is tested for the first ${mostTested} attributes only.`
   );
 }
 

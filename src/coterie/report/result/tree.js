@@ -173,6 +173,6 @@ function treeNote() {
     return `The first ${MOST_TIPS} branches. The cut parts them further.`;
   return sentences(
     "The dashed line is the cut. Finer branches are folded.",
-    state.cut.communities.length > state.cut.k && "Pieces are unlinked, and set apart.",
+    state.cut.communities.length > state.cut.k && "Pieces are further communities on a branch.",
   );
 }

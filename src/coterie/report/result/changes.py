@@ -1,0 +1,44 @@
+"""How a result differs from the `previous` one, for its page."""
+
+import numpy as np
+
+from coterie.core.changes import NO_COMMUNITY, Changes, Previous
+from coterie.core.words import listed
+from coterie.report.attributes import Categories
+from coterie.report.statement import Facts
+
+
+def change_facts(changes: Changes | None) -> Facts:
+    if changes is None:
+        return []
+    nodes = {name: getattr(changes, name) for name in ("stayed", "moved", "arrived", "left")}
+    events = {name: len(getattr(changes, name)) for name in ("born", "died", "split", "merged")}
+    return [
+        (
+            "Since previous",
+            f"Nodes: {_counts(nodes)}. Communities: {_counts(events) or 'the same'}.",
+        )
+    ]
+
+
+def origins(changes: Changes) -> dict[int, str]:
+    """What became each community, for those that do not simply carry on."""
+    texts = dict.fromkeys(changes.born, "new")
+    for whole, parts in changes.split.items():
+        texts |= dict.fromkeys(parts, f"split from #{whole}")
+    return texts | {
+        whole: f"merged from {listed(*(f'#{part}' for part in parts))}"
+        for whole, parts in changes.merged.items()
+    }
+
+
+def previous_categories(previous: Previous) -> Categories:
+    """The earlier communities as an attribute of the nodes."""
+    labels = previous.labels
+    codes = np.where(labels == NO_COMMUNITY, 0, np.searchsorted(previous.numbers, labels) + 1)
+    values = ["(none)", *(f"#{number}" for number in previous.numbers)]
+    return Categories("previous community", values, codes)
+
+
+def _counts(counts: dict[str, int]) -> str:
+    return listed(*(count and f"{count:,} {name}" for name, count in counts.items()))
