@@ -93,11 +93,11 @@ def features(options: argparse.Namespace) -> None:
 def over_time(options: argparse.Namespace) -> None:
     header("Method", "ARI with the truth", "ARI with the snapshot before")
     ways = {
-        "`track`": lambda graphs, ks: ct.track(graphs, k=ks).partitions,
+        "`track` with `lcden`": lambda graphs, ks: ct.track(graphs, "lcden", k=ks).partitions,
         "`lcden` on each": lambda graphs, ks: [
             ct.detect(graph, "lcden", k=k) for graph, k in zip(graphs, ks, strict=True)
         ],
-        "`track`, k left out": lambda graphs, ks: ct.track(graphs).partitions,
+        "The same, k left out": lambda graphs, ks: ct.track(graphs, "lcden").partitions,
         "`leiden` on each": lambda graphs, ks: [ct.detect(graph, "leiden") for graph in graphs],
     }
     cases = [splitting_snapshots(seed) for seed in range(options.repeats)]

@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-import numpy as np
-
 from coterie.algorithms.catalogue import find_method
 from coterie.algorithms.features import FEATURES, are_asked_for, node_features, written_features
 from coterie.algorithms.kinds.unused import unused_kinds
@@ -16,12 +14,12 @@ from coterie.core.errors import InputError, MethodError
 from coterie.core.folding import check_sizes, folded
 from coterie.core.hierarchy import Hierarchy, checked_k
 from coterie.core.method import Method
-from coterie.core.nodes import Nodes
 from coterie.core.notation import parse
 from coterie.core.numerics.device import computing_on, require_device, require_extra
 from coterie.core.overlaps import overlapped
 from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
+from coterie.core.result import CONTINUED
 from coterie.core.spelling import option
 from coterie.core.subgraph import subgraph
 from coterie.io import read
@@ -33,7 +31,6 @@ Found = TypeVar("Found", bound=Partition | Cover | Hierarchy)
 
 GPU_NOTE = "It ran on a GPU, which rounds differently from a CPU."
 MATCHED = "{} cannot start from earlier communities, so it ran afresh and only their numbers stay."
-STEADIED = "The earlier graph steadied this result, and is needed to give it again."
 
 
 def hierarchy(
@@ -149,10 +146,7 @@ def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:
     seeds = seed_positions(graph, nodes)
     if max_size is not None and len(seeds) > max_size:
         raise InputError(f"There are {len(seeds):,} seeds, so raise {option(max_size=max_size)}.")
-    members, closeness = local_community(graph.adjacency, seeds, max_size or graph.n_nodes)
-    names = Nodes(graph.nodes[member] for member in members[len(seeds) :].tolist())
-    order = names.order[np.argsort(-closeness[len(seeds) :][names.order], kind="stable")]
-    return [*(graph.nodes[seed] for seed in seeds.tolist()), *names.array[order]]
+    return local_community(graph, seeds, max_size or graph.n_nodes)
 
 
 def within(result: Any, community: int, **options: Any) -> Hierarchy:
@@ -241,7 +235,7 @@ def solve(
                 seed,
                 lambda order: {"previous": earlier.former_edges(order)},
             )
-            notes.append(STEADIED)
+            notes.append(CONTINUED)
         elif takes_features and declared.output == "hierarchy":
             supplied = replace(declared, function=partial(declared.function, own=features))
             result = run(supplied, graph, given, k, seed)
@@ -253,7 +247,7 @@ def solve(
             result = run(declared, graph, given, k, seed)
     if earlier:
         notes += earlier.notes
-        if declared.name != "nested" and STEADIED not in notes:
+        if declared.name != "nested" and CONTINUED not in notes:
             notes.append(MATCHED.format(declared.name))
         result = result.following(earlier.previous)
     return _with_notes(result, notes)

@@ -6,18 +6,25 @@ the conductance then clearly rises from (Yang and Leskovec 2012). The region tha
 doubles until there is one.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, tril
 from scipy.sparse.csgraph import connected_components
 
+from coterie.algorithms.shared.local_moving import optimised
+from coterie.algorithms.shared.network import network_of
 from coterie.core.arrays import Floats, Ints, Mask
+from coterie.core.graph import Graph
+from coterie.core.nodes import Nodes
+from coterie.core.numerics.seeds import generator, new_state
 
 FIRST_REGION = 16  # nodes
-GROWTH = 1.0
 DAMPING, STEPS = 0.9, 16  # of PageRank
 RISE = 1.2  # the factor by which conductance must rise after a minimum
+RISE_Z = 2.5  # and the standard errors, which keeps a few nodes from making a minimum by chance
+HOLD = 1 / 3  # the seeds' share of weight inside the community, over that of all its members
+PARTING = 0.3  # the resolution at which the community must hold together as a graph of its own
 POLISHES = 8
 DIGITS = 9  # scores are rounded, as the order of the input changes their last digits
 
@@ -28,6 +35,7 @@ class Region(NamedTuple):
     nodes: Ints
     inner: csr_array
     strengths: Floats
+    degrees: Ints
     shares: Floats  # of the ends of all the graph's edges
     frontier: Ints
     outer: csr_array  # the nodes by the frontier
@@ -47,12 +55,18 @@ class Region(NamedTuple):
         others = np.delete(np.arange(len(seen)), own)
         strengths = np.bincount(rows, weights, len(nodes)).clip(1e-300)
         shares = degrees / max(adjacency.nnz, 1)
-        return cls(nodes, matrix[:, own], strengths, shares, seen[others], matrix[:, others])
+        return cls(
+            nodes, matrix[:, own], strengths, degrees, shares, seen[others], matrix[:, others]
+        )
+
+    def conductance(self, members: Mask) -> float:
+        sums = members @ self.inner @ members, self.strengths @ members, self.shares @ members
+        return float(_conductance(*sums))
 
 
-def local_community(adjacency: csr_array, seeds: Ints, max_size: int) -> tuple[Ints, Floats]:
-    """The members, seeds included, and how close each is to the seeds."""
-    nodes, n_seeds = seeds, len(seeds)
+def local_community(graph: Graph, seeds: Ints, max_size: int) -> list[Any]:
+    """The names of the seeds, and then of the other members from the closest down."""
+    adjacency, nodes, n_seeds = graph.adjacency, seeds, len(seeds)
     while True:
         region = Region.of(adjacency, nodes)
         closeness = _closeness(region, n_seeds)
@@ -60,11 +74,21 @@ def local_community(adjacency: csr_array, seeds: Ints, max_size: int) -> tuple[I
         if is_last or len(nodes) >= FIRST_REGION:
             members = _first_minimum(region, closeness, n_seeds, max_size, is_last)
             if members is not None:
-                return nodes[members], closeness[members]
+                break
         degrees = adjacency.indptr[region.frontier + 1] - adjacency.indptr[region.frontier]
         pull = _rounded(closeness @ region.outer / degrees)
-        count = min(max(int(GROWTH * len(nodes)), FIRST_REGION // 2), len(pull))
+        count = min(max(len(nodes), FIRST_REGION // 2), len(pull))
         nodes = np.r_[nodes, region.frontier[pull >= np.partition(pull, -count)[-count]]]
+
+    def ranked(members: Mask) -> Ints:
+        others = n_seeds + np.flatnonzero(members[n_seeds:])
+        others = others[Nodes(graph.nodes[node] for node in nodes[others].tolist()).order]
+        return np.r_[:n_seeds, others[np.argsort(-closeness[others], kind="stable")]]
+
+    part = _polished(region, _seeds_part(region, ranked(members), n_seeds), n_seeds, max_size)
+    if region.conductance(part) <= RISE * region.conductance(members):
+        members = part
+    return [graph.nodes[node] for node in nodes[ranked(members)].tolist()]
 
 
 def _closeness(region: Region, n_seeds: int) -> Floats:
@@ -90,42 +114,65 @@ def _conductance(inside: Floats, volume: Floats, share: Floats) -> Floats:
 def _first_minimum(
     region: Region, closeness: Floats, n_seeds: int, max_size: int, is_last: bool
 ) -> Mask | None:
+    """The members, or None if a larger region is needed to tell."""
     ranking = np.r_[np.full(n_seeds, np.inf), closeness[n_seeds:]]
     order = np.argsort(-ranking, kind="stable")
     to_earlier = tril(region.inner[order][:, order]).sum(axis=1)
-    sums = (
-        np.cumsum(each) for each in (2 * to_earlier, region.strengths[order], region.shares[order])
-    )
     # Nodes with equal scores enter together, so that their order makes no difference.
     ends = np.flatnonzero(np.r_[ranking[order][1:] != ranking[order][:-1], True])
-    scores = _conductance(*(each[ends] for each in sums))
-    lowest = np.minimum.accumulate(scores)
-    has_risen = scores > RISE * lowest
-    if not has_risen.any() and not is_last:
+    columns = 2 * to_earlier, region.strengths[order], region.shares[order], region.degrees[order]
+    *sums, edge_ends = (np.cumsum(column)[ends] for column in columns)
+    scores = _conductance(*sums)
+    errors = np.sqrt((scores * (1 - scores)).clip(0) / edge_ends.clip(1))
+    start, stop = 0, max(int(np.searchsorted(ends, max_size)), 1)
+    while start < stop:
+        bounds = np.minimum.accumulate(np.maximum(RISE * scores, scores + RISE_Z * errors)[start:])
+        if not (has_risen := scores[start:] > bounds).any():
+            break
+        risen = start + int(has_risen.argmax())
+        size = ends[start + scores[start : min(risen, stop)].argmin()] + 1
+        if 2 * size > len(order) and not is_last:
+            return None
+        members = _polished(region, ranking >= ranking[order[size - 1]], n_seeds, max_size)
+        if _holds_seeds(region, members, n_seeds):
+            return members
+        start = risen
+    if not is_last:
         return None
-    stop = min(
-        has_risen.argmax() if has_risen.any() else len(ends), np.searchsorted(ends, max_size)
-    )
-    size = ends[scores[: max(stop, 1)].argmin()] + 1
-    if not is_last and 2 * size > len(order):
-        return None
-    if not has_risen.any() and len(order) <= max_size:
-        return np.ones(len(order), np.bool_)
-    return _polished(region, ranking >= ranking[order[size - 1]], n_seeds, max_size)
+    size = len(order) if len(order) <= max_size else ends[scores[:stop].argmin()] + 1
+    members = ranking >= ranking[order[size - 1]]
+    return members if members.all() else _polished(region, members, n_seeds, max_size)
+
+
+def _holds_seeds(region: Region, members: Mask, n_seeds: int) -> bool:
+    """Whether the seeds belong to the group, and do not just lie next to it."""
+    inside = (region.inner @ members)[:n_seeds].sum() / region.strengths[:n_seeds].sum()
+    return round(inside, DIGITS) >= HOLD * (1 - region.conductance(members))
+
+
+def _seeds_part(region: Region, members: Ints, n_seeds: int) -> Mask:
+    """The members without any parts that are next to unlinked to those of the seeds.
+
+    Walks reach the communities of the seeds' neighbours too, which can hide the first minimum.
+    """
+    kept = np.zeros(len(region.nodes), np.bool_)
+    network = network_of(region.inner[members][:, members])
+    price = PARTING / max(network.volumes.sum(), 1e-300)
+    parts = optimised(network, price, new_state(generator(0)))
+    kept[members] = np.isin(parts, parts[:n_seeds])
+    return kept
 
 
 def _polished(region: Region, members: Mask, n_seeds: int, max_size: int) -> Mask:
     """Let nodes join and leave while that lowers the conductance. Those cut off then leave."""
     best, lowest = members, np.inf
     for _ in range(POLISHES):
-        weight_to = region.inner @ members
-        volume, share = region.strengths @ members, region.shares @ members
-        score = float(_conductance(weight_to @ members, volume, share))
+        score = region.conductance(members)
         if score >= lowest or members.sum() > max_size:
             break
         best, lowest = members, score
-        needed = (1 - score * (1 - 2 * share)) / 2
-        members = (weight_to / region.strengths - needed).round(DIGITS) > 0
+        needed = (1 - score * (1 - 2 * region.shares @ members)) / 2
+        members = (region.inner @ members / region.strengths - needed).round(DIGITS) > 0
         members[:n_seeds] = True
     piece_of = connected_components(region.inner[best][:, best], directed=False)[1]
     best[best] = np.isin(piece_of, piece_of[:n_seeds])

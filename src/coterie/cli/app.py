@@ -8,7 +8,18 @@ from typing import Annotated, Any
 
 import typer
 
-from coterie.cli.commands import alternatives, compare, cut, detect, generate, info, methods, study
+from coterie.cli.commands import (
+    alternatives,
+    around,
+    compare,
+    cut,
+    detect,
+    generate,
+    info,
+    methods,
+    study,
+    track,
+)
 from coterie.cli.commands.map import map_
 from coterie.cli.options import with_groups
 from coterie.cli.terminal import printable
@@ -27,6 +38,8 @@ app = typer.Typer(
 )
 app.command()(with_groups(detect.detect))
 app.command()(with_groups(cut.cut))
+app.command()(with_groups(track.track))
+app.command()(with_groups(around.around))
 app.command()(with_groups(compare.compare))
 app.command()(with_groups(info.info))
 app.command()(methods.methods)

@@ -3,7 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
+from dataclasses import asdict, dataclass, is_dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -37,6 +37,31 @@ Count = Annotated[
 MinSize = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, help="Fold smaller communities into their neighbours."),
+]
+MaxSize = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, help="Open larger communities along the tree."),
+]
+MethodName = Annotated[
+    str,
+    typer.Option(
+        "-m",
+        "--method",
+        metavar="M",
+        help="Such as leiden, 'mcl(inflation=2)' or ppmi+average. See: coterie methods",
+    ),
+]
+PreviousFile = Annotated[
+    str | None,
+    option("FILE", "Start from an earlier tree or table of Coterie's, and keep its numbers."),
+]
+Within = Annotated[
+    list[int] | None,
+    option("NUMBER", "Look inside this community, as a graph of its own. May be repeated."),
+]
+Enrichment = Annotated[
+    str | None,
+    option("NAME|FILE", "Test the communities for an attribute's values, or for gene sets (.gmt)."),
 ]
 Confidence = Annotated[
     bool,
@@ -110,24 +135,12 @@ class ReadingOptions(TruthOptions):
             raise InputError(f"{file} is a saved tree. Open it with `coterie cut`.")
         # In a log, a refusal of the file stays the only line.
         with working(announce_compiling=sys.stderr.isatty()):
-            return read(
-                file,
-                format=self.format,
-                source=self.source,
-                target=self.target,
-                weight=self.weight,
-                separator=self.separator,
-                decimal=self.decimal,
-                header=self.header,
-                encoding=self.encoding,
-                sheet=self.sheet,
-                layer=self.layer,
-                layer_column=self.layer_column,
-                directed=self.directed,
-                neighbours=self.neighbours,
-                metric=self.metric,
-                nodes=self.nodes,
-            )
+            return read(file, **self.keywords)
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """The options as `read` takes them."""
+        return {name: value for name, value in asdict(self).items() if name != "truth"}
 
     @property
     def files(self) -> list[str]:

@@ -9,10 +9,13 @@ from coterie import metrics
 from coterie.core.cover import Cover
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
+from coterie.core.result import CONTINUED
+from coterie.core.timeline import Timeline
 from coterie.core.version import __version__
 from coterie.io.content import Content
 from coterie.io.description import kind_summary
 from coterie.io.two_mode import describe_two_mode
+from coterie.metrics.enrichment import SIGNIFICANT, most_enriched, strongest_rows
 
 FORMAT_VERSION = 1
 EVIDENCE = "kind", "test", "statistic", "doubt"
@@ -86,7 +89,9 @@ def result_summary(content: Content, most: int | None = None) -> dict[str, Any]:
         summary |= {
             "levels": tree.levels,
             "recommended": tree.best_k,
-            "pieces_apart": content.k is None and result.k > tree.best_k,
+            "pieces_apart": content.k is None
+            and content.max_size is None
+            and result.k > tree.best_k,
             "level_stability": tree.stability,
             "structured": tree.structured,
             "verdict": tree.verdict and tree.verdict.reason,
@@ -100,16 +105,60 @@ def result_summary(content: Content, most: int | None = None) -> dict[str, Any]:
         if result.confidence is not None:
             summary["mean_confidence"] = result.confidence.mean()
             summary["uncertain_nodes"] = int((result.confidence < 0.5).sum())
-    measure = "lazar_modularity" if summary.get("in_several") else "modularity"
-    summary[measure] = getattr(metrics, measure)(graph, result)
-    return summary | {"communities": _communities(graph, result, most)}
+    if result.changes is not None:
+        summary["changes"] = asdict(result.changes)
+    for attribute, table in (content.enrichment or {}).items():
+        rows = table[table["q_value"] < SIGNIFICANT].to_dict("records")
+        summary["enrichment"] = {"attribute": attribute, **table.attrs, "significant": rows}
+    names = strongest_rows(content.enrichment) if content.enrichment else most_enriched(result)
+    communities = _communities(graph, result, most)
+    for row in communities if names else ():
+        row["enriched"] = names.get(row["community"])
+    return (
+        summary
+        | _modularity(graph, result)
+        | {"citation": result.citation, "communities": communities}
+    )
+
+
+def timeline_summary(timeline: Timeline, truths: list[Partition | Cover | None]) -> dict[str, Any]:
+    snapshots = []
+    for time, result, truth in zip(timeline.times, timeline.partitions, truths, strict=True):
+        assert result.graph is not None
+        snapshots.append(
+            {
+                "time": time,
+                "graph": graph_summary(result.graph)["graph"],
+                "notes": [note for note in result.notes if note != CONTINUED],
+                "k": result.k,
+                **_modularity(result.graph, result),
+                "numbers": result.numbers,
+                "sizes": result.sizes,
+                "changes": result.changes and asdict(result.changes),
+                "truth": None if truth is None else truth_summary(truth, result),
+            }
+        )
+    made = timeline.partitions[-1].provenance
+    return {
+        "format_version": FORMAT_VERSION,
+        "coterie_version": __version__,
+        **{name: getattr(made, name) for name in ("method", "parameters", "searched", "seed")},
+        "citation": timeline.citation,
+        "snapshots": snapshots,
+    }
+
+
+def _modularity(graph: Graph, result: Partition | Cover) -> dict[str, float]:
+    overlaps = isinstance(result, Cover) and np.diff(result.membership.indptr).max(initial=0) > 1
+    measure = "lazar_modularity" if overlaps else "modularity"
+    return {measure: getattr(metrics, measure)(graph, result)}
 
 
 def _communities(graph: Graph, result: Partition | Cover, most: int | None) -> list[dict[str, Any]]:
     rows = [row._asdict() for row in metrics.community_table(graph, result, limit=most)]
     if isinstance(result, Partition) and result.stability is not None:
-        for row in rows:
-            row["stability"] = result.stability[row["community"]]
+        for row, stability in zip(rows, result.stability, strict=False):
+            row["stability"] = stability
     return rows
 
 

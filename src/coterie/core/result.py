@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from coterie.core.changes import Changes, Previous
     from coterie.core.hierarchy import Hierarchy
 
+CONTINUED = "It built on an earlier result, which it needs to give this one again."
+
 
 @dataclass(frozen=True)
 class Provenance:

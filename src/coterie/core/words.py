@@ -1,5 +1,6 @@
 """Phrases that the terminal, the pages and the notebook displays all use."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -21,6 +22,13 @@ def listed(*parts: Any) -> str:
 
 def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[: width - 1]}…"
+
+
+def natural_key(text: str) -> list[Any]:
+    """Sorts "wave2" before "wave10"."""
+    return [
+        int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", text.lower()))
+    ]
 
 
 def percentage(share: float) -> str:

@@ -1,10 +1,10 @@
 """What an output holds, in the shapes that writers and conversions share."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from coterie.core.nodes import Nodes
 from coterie.core.overlaps import overlapped
 from coterie.core.partition import Partition
 from coterie.core.version import __version__
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMAT_VERSION = 1
 
@@ -49,6 +52,7 @@ class Content:
     k: int | None = None  # this and the next two are what the user asked for
     min_size: int | None = None
     max_size: int | None = None
+    enrichment: "Mapping[str, pd.DataFrame] | None" = None  # by attribute, if one was asked for
 
     @classmethod
     def of(
@@ -87,8 +91,9 @@ class Content:
         """The labels at each of the tree's levels."""
         if self.tree is None:
             return {}
-        unrated = replace(self.tree, draws=None, previous=None)  # spares the work of confidence
-        return {k: unrated.cut(k).labels for k in self.tree.levels}
+        unrated = replace(self.tree, draws=None)  # spares the work of confidence
+        plain = replace(unrated, previous=None)  # lasting numbers belong to one level only
+        return {k: (unrated if k == plain.best_k else plain).cut(k).labels for k in plain.levels}
 
     @property
     def edges(self) -> Edges:

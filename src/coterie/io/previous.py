@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -53,7 +54,6 @@ def read_previous(
     k: int | None = None,
     min_size: int | None = None,
     max_size: int | None = None,
-    encoding: str = "utf-8",
 ) -> Earlier:
     """From a result, a saved tree, a table or frame that Coterie wrote, or a mapping to numbers.
 
@@ -69,7 +69,7 @@ def read_previous(
     if isinstance(given, Partition | Cover):
         earlier, names = earlier_result(given, graph.nodes, graph), given.nodes
     else:
-        earlier, names = _from_table(given, graph, encoding)
+        earlier, names = _from_table(given, graph)
     if graph.n_nodes and earlier.previous.n_gone and not earlier.previous.membership.nnz:
         raise InputError(
             f"None of the nodes of {option('previous').rstrip('=')} is in the graph: it has "
@@ -130,20 +130,20 @@ class _Rows(NamedTuple):
         return Previous(csr_array(entries, shape=(n, len(numbers))), numbers, next_number, n_gone)
 
 
-def _from_table(given: Any, graph: Graph, encoding: str) -> tuple[Earlier, Nodes]:
+def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
     import pandas as pd
 
     if isinstance(given, Mapping | pd.Series):
         given = pd.DataFrame(list(given.items()), columns=["node", "community"])
     elif isinstance(given, str | os.PathLike):
         if os.fspath(given).lower().removesuffix(".gz").endswith(".json"):
-            given = _json_rows(given, encoding)
+            given = _json_rows(given)
     elif not hasattr(given, "columns"):
         raise InputError(
             f"previous takes a result, a saved tree or a table, not a {type(given).__name__}."
         )
     index = NodeIndex(graph)
-    with opened_nodes(given, index, encoding) as table:
+    with _as_written(), opened_nodes(given, index, "utf-8") as table:
         titles = [key(title) for title in table.titles]
         if key("community") not in titles:
             cure = spelled("result.write(path)", "coterie detect -o")
@@ -180,6 +180,18 @@ def _from_table(given: Any, graph: Graph, encoding: str) -> tuple[Earlier, Nodes
     return Earlier(rows.previous(graph.n_nodes), notes=tuple(table.notes)), nodes
 
 
+@contextmanager
+def _as_written() -> Iterator[None]:
+    """Coterie's tables are UTF-8 whatever the graph's file is, so no option names an encoding."""
+    try:
+        yield
+    except InputError as error:
+        cause, advice, _ = str(error).partition("If this is a text file, name its encoding")
+        if not advice:
+            raise
+        raise InputError(f"{cause}Save it as UTF-8, as Coterie wrote it.") from None
+
+
 def _numbers(table: Table, cells: list[Any], noun: str) -> Ints:
     """Whole numbers, with `NO_COMMUNITY` for an empty cell."""
     numbers: dict[Any, int] = {None: NO_COMMUNITY}
@@ -195,12 +207,12 @@ def _numbers(table: Table, cells: list[Any], noun: str) -> Ints:
     return np.array([numbers[cell] for cell in cells], np.int64)
 
 
-def _json_rows(path: Any, encoding: str) -> Any:
+def _json_rows(path: Any) -> Any:
     import pandas as pd
 
     with named_errors(display_name(path)):
         try:
-            document = json.loads("".join(line for _, line in load(path, encoding).lines()))
+            document = json.loads("".join(line for _, line in load(path, "utf-8").lines()))
             document = document["snapshots"][-1] if "snapshots" in document else document
             groups = document["communities"]
             numbers = document.get("numbers", range(len(groups)))

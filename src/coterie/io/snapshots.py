@@ -13,6 +13,7 @@ from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
 from coterie.core.spelling import option
 from coterie.core.subgraph import subgraph
+from coterie.core.words import natural_key
 from coterie.io import read
 from coterie.io.readers.kind_columns import NO_LAYER
 from coterie.io.readers.text import listed, shown
@@ -55,7 +56,7 @@ def read_snapshots(
         ends = listed([graph.nodes[end] for end in (*edge.sources[:1], *edge.targets[:1])])
         raise InputError(f"An edge ({ends}) has no time. Mend or remove its row.")
     starts = _window_starts(texts, window)
-    times = sorted(set(starts), key=_in_natural_order)
+    times = sorted(set(starts), key=natural_key if isinstance(starts[0], str) else None)
     if window is None and len(times) > min(
         MOST_TIMES, max(len(edges.sources) / LEAST_MEAN_EDGES, 9)
     ):
@@ -120,10 +121,6 @@ def _window_starts(texts: Sequence[str], window: str | float | None) -> list[Any
         f"The order of times such as {listed(odd, 2)} is not clear. Write them all as numbers, or "
         "all as dates like 2024-01-31."
     )
-
-
-def _in_natural_order(start: Any) -> Any:
-    return list(map(int, re.findall(r"\d+", start))) if isinstance(start, str) else start
 
 
 def _width(window: str | float) -> float:

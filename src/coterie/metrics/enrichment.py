@@ -1,5 +1,7 @@
 """Which values of an attribute each community has more of than chance explains."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -7,12 +9,18 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
+from coterie.core.cover import Cover
+from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
+from coterie.core.partition import Partition
 from coterie.io.node_values import node_values
 
 if TYPE_CHECKING:
     import pandas as pd
+
+SIGNIFICANT = 0.05  # the q below which a value may name a community
+MOST_ATTRIBUTES = 32  # a wider table holds features, and takes long to test
 
 
 def enrichment(result: Any, attribute: Any, *, encoding: str = "utf-8") -> "pd.DataFrame":
@@ -68,3 +76,33 @@ def q_values(p_values: Floats, n_tests: int) -> Floats:
     adjusted = np.empty(len(order))
     adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
     return adjusted
+
+
+def most_enriched(result: Partition | Cover) -> dict[int, dict[str, Any]]:
+    """For each community that has one, its strongest significant value of any node attribute.
+
+    Attributes that are measurements or names are passed over. Each of the others is tested at an
+    equal share of the level `SIGNIFICANT`, so that many attributes find no more in noise than one.
+    """
+    attributes = None if result.graph is None else result.graph.attributes
+    if attributes is None:
+        return {}
+    tables = {}
+    for title in attributes.columns[:MOST_ATTRIBUTES]:
+        with suppress(InputError, TypeError):  # measurements, no values, or unhashable ones
+            if 1 < attributes[title].nunique() <= attributes[title].count() / 2:
+                tables[title] = enrichment(result, title)
+    return strongest_rows(tables)
+
+
+def strongest_rows(tables: "Mapping[Any, pd.DataFrame]") -> dict[int, dict[str, Any]]:
+    """By community, from a table of `enrichment` for each attribute."""
+    rows = [
+        {"attribute": title, **row}
+        for title, table in tables.items()
+        for row in table[table["q_value"] < SIGNIFICANT / len(tables)]
+        .drop_duplicates("community")
+        .to_dict("records")
+    ]
+    rows.sort(key=lambda row: (-row["p_value"], surprise(row["count"], row["expected"])))
+    return {row.pop("community"): row for row in rows}

@@ -27,10 +27,8 @@ from coterie.core.hierarchy import Hierarchy, Verdict, strays_of
 from coterie.core.numerics.seeds import generator, new_state, substate
 from coterie.core.numerics.threads import parallel_map
 from coterie.core.partition import Partition
-from coterie.core.result import Provenance
+from coterie.core.result import CONTINUED, Provenance
 from coterie.io.previous import Earlier
-
-CONTINUED = "It started from earlier communities, which it needs to give this result again."
 
 
 def warm_start(

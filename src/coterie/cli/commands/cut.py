@@ -2,7 +2,17 @@ from typing import Annotated
 
 import typer
 
-from coterie.cli.options import Confidence, Count, MinSize, Overlap, Report, TruthOptions
+from coterie.cli.options import (
+    Confidence,
+    Count,
+    Enrichment,
+    MaxSize,
+    MinSize,
+    Overlap,
+    Report,
+    TruthOptions,
+    Within,
+)
 from coterie.cli.output import OutputOptions, check_paths
 from coterie.cli.working import working
 from coterie.core.errors import InputError
@@ -12,7 +22,10 @@ def cut(
     file: Annotated[str, typer.Argument(metavar="TREE", help="From coterie detect --save.")],
     k: Count = None,
     min_size: MinSize = None,
+    max_size: MaxSize = None,
     overlap: Overlap = False,
+    within: Within = None,
+    enrichment: Enrichment = None,
     confidence: Confidence = False,
     report: Report = None,
     *,
@@ -20,8 +33,9 @@ def cut(
     known: TruthOptions,
 ) -> None:
     """Cut a saved hierarchy into any number of communities."""
-    check_paths([*output.paths, report], [file, *known.files])
+    check_paths([*output.paths, report], [file, *known.files, *filter(None, [enrichment])])
 
+    from coterie.cli.closer import inside, with_enrichment
     from coterie.cli.delivery import deliver, page_file
     from coterie.io.content import Content
     from coterie.io.tree_file import load_tree
@@ -30,8 +44,9 @@ def cut(
     tree = load_tree(file)
     if confidence and tree.draws is None:
         raise InputError(f"{file} holds no confidence. Save it again with `detect --confidence`.")
-    truth = known.read_truth(tree.graph)
     with working():
-        content = Content.of(tree, k, min_size, overlap)
+        content = Content.of(tree, k, min_size, overlap, max_size)
+        content = inside(content, within, **({"confidence": True} if confidence else {}))
+        content = with_enrichment(content, enrichment, known.encoding)
         page = page_file(report, content)
-    deliver(content, truth, output, page)
+    deliver(content, known.read_truth(content.needed_graph()), output, page)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -6,12 +7,17 @@ import typer
 from coterie.cli.options import (
     Confidence,
     Count,
+    Enrichment,
     GraphFile,
+    MaxSize,
+    MethodName,
     MinSize,
     Overlap,
+    PreviousFile,
     ReadingOptions,
     Report,
     Seed,
+    Within,
 )
 from coterie.cli.output import OutputOptions, check_paths
 from coterie.cli.working import working
@@ -26,18 +32,14 @@ RATED_EDGES = 100_000  # up to here, confidence is quick enough to give every pa
 def detect(
     file: GraphFile,
     k: Count = None,
-    method: Annotated[
-        str,
-        typer.Option(
-            "-m",
-            "--method",
-            metavar="M",
-            help="Such as leiden, 'mcl(inflation=2)' or ppmi+average. See: coterie methods",
-        ),
-    ] = "nested",
+    method: MethodName = "nested",
     seed: Seed = 0,
     min_size: MinSize = None,
+    max_size: MaxSize = None,
     overlap: Overlap = False,
+    previous: PreviousFile = None,
+    within: Within = None,
+    enrichment: Enrichment = None,
     features: Annotated[
         str | None,
         typer.Option(
@@ -58,19 +60,24 @@ def detect(
     reading: ReadingOptions,
 ) -> None:
     """Find the communities in a network."""
-    check_paths([*output.paths, save, report], [file, *reading.files, *filter(None, [features])])
+    inputs = [file, *reading.files, *filter(None, [features, previous, enrichment])]
+    check_paths([*output.paths, save, report], inputs)
 
     from coterie.api import resolved, solve
+    from coterie.cli.closer import inside, with_enrichment
     from coterie.cli.delivery import check_page, deliver, page_file
+    from coterie.core.folding import check_sizes
     from coterie.core.numerics.device import require_device, require_extra
     from coterie.io.content import Content
     from coterie.io.tree_file import write_tree
 
     needs_tree = {
-        "--save": save is not None,
+        "--save": save is not None and not within,
         "--min-size": min_size is not None,
+        "--max-size": max_size is not None,
         "Newick": any(writer.format == "newick" for writer in output.writers().values()),
     }
+    check_sizes(min_size, max_size, overlap)
     declared, written = resolved(method, {})
     _check_method(declared, needs_tree, confidence)
     if features is not None and "features" not in declared.parameters:
@@ -83,19 +90,24 @@ def detect(
     truth = reading.read_truth(graph)
     output.check_names(graph)
     check_page(report, graph)
+    limits = {"min_size": min_size, "max_size": max_size}
+    settings: dict[str, Any] = {"k": k, "seed": seed, "device": device, "previous": previous}
+    settings |= {"needs_tree": declared.hierarchical, **limits}
+
+    def find(rated: bool) -> Content:
+        rating: dict[str, Any] = {"confidence": True} if rated else {}
+        options = rating | ({} if features is None else {"features": features})
+        found = solve(graph, method, options=options, **settings)
+        return inside(Content.of(found, overlap=overlap, **limits), within, **rating)
+
     with working():
-        options: dict[str, Any] = {"confidence": True} if confidence else {}
-        options |= {} if features is None else {"features": features}
-        found = solve(graph, method, k=k, seed=seed, options=options, device=device)
-        content = Content.of(found, min_size=min_size, overlap=overlap)
-        shown = content
-        can_rate = "confidence" in declared.parameters.keys() - written.keys() - options.keys()
+        content = shown = with_enrichment(find(confidence), enrichment, reading.encoding)
+        can_rate = "confidence" in declared.parameters.keys() - written.keys() and not confidence
         if report is not None and can_rate and graph.n_edges <= RATED_EDGES:
             # A run of its own, so that asking for a page changes nothing in the other outputs.
-            rated = solve(graph, method, k=k, seed=seed, options=options | {"confidence": True})
-            shown = Content.of(rated, min_size=min_size, overlap=overlap)
+            shown = replace(find(True), enrichment=content.enrichment)
         page = page_file(report, shown)
-    if found.nodes != graph.nodes:  # a file of features may add nodes
+    if content.nodes != graph.nodes:  # a file of features may add nodes, and --within drops some
         truth = reading.read_truth(content.needed_graph())
     saving = {save: partial(write_tree, content.tree)} if save and content.tree else {}
     deliver(content, truth, output, {**saving, **page})
