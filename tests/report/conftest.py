@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -84,7 +85,8 @@ def download(page, folder, selector):
     # empty file, and then moves a .part file over it.
     def is_finished():
         files = list(folder.iterdir())
-        return len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size > 0
+        with suppress(FileNotFoundError):  # it was moved just now
+            return len(files) == 1 and files[0].suffix != ".part" and files[0].stat().st_size > 0
 
     for path in folder.iterdir():
         path.unlink()

@@ -56,11 +56,12 @@ def page_file(path: str | None, content: Content) -> dict[str, Job]:
 
 def _figure(content: Content, format: str) -> bytes:
     """matplotlib warns of each letter that its font lacks. One line is enough."""
-    from coterie.report.figures.overview import overview_file
+    from coterie.report.figure_files import figure_file
+    from coterie.report.figures.overview import overview
 
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        figure = overview_file(content, format)
+        figure = figure_file(overview(content), format)
     if format != "svg" and any("missing from font" in str(each.message) for each in caught):
         Page(stderr=True).line(
             "Note: the figure's font lacks some letters of the names, and shows boxes for them. "

@@ -73,7 +73,9 @@ Overlap = Annotated[
 ]
 Report = Annotated[
     str | None,
-    typer.Option(metavar="PAGE.html", help="Write an interactive page that works offline."),
+    typer.Option(
+        metavar="FILE", help="Write an offline .html page, or a .png, .pdf or .svg figure."
+    ),
 ]
 Seed = Annotated[int, typer.Option(metavar="S", min=0, help="The same seed gives the same result.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the summary as JSON.")]

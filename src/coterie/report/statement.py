@@ -49,7 +49,7 @@ def verdict_facts(tree: Hierarchy | None) -> Facts:
         verdict.doubt is not None and f"chance of a wrong verdict {_roughly(verdict.doubt)}",
     )
     levels = listed(*(f"k = {k:,}: {value:.2f}" for k, value in stability.items()))
-    facts = [("Test", test), ("Stability", levels and f"{levels} (agreement between runs)")]
+    facts = [("Test", test), ("Stability", levels)]
     return [fact for fact in facts if fact[1]]
 
 

@@ -14,6 +14,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
 import coterie as ct
+from coterie.cli import main
 from coterie.report import arrangement, palette
 from tests.report.result.reader import (
     cut_at,
@@ -182,7 +183,19 @@ def test_enrichment_is_that_of_the_library(show):
     assert counts == f"5 against {y.expected:.1f}"
     assert float(q) == pytest.approx(y.q_value, abs=5e-4)
     cut_at(page, 7)
-    assert "marked levels only" in page.inner_text("#table-note")
+    assert "not tested at this k" in page.inner_text("#table-note")
+
+
+def test_the_page_shows_the_sets_that_enrichment_asked_for(open_page, tmp_path):
+    nx.write_edgelist(nx.ring_of_cliques(4, 8), edges := tmp_path / "edges.txt", data=False)
+    sets, path = {"wing": range(7), "eye": range(7, 32, 3)}, tmp_path / "sets.gmt"
+    path.write_text("".join("\t".join(map(str, [name, "na", *sets[name]])) + "\n" for name in sets))
+    report = tmp_path / "page.html"
+    assert main(["detect", str(edges), "--enrichment", str(path), "--report", str(report)]) == 0
+    page, best = open_page(report), ct.detect(edges).enrichment(path).iloc[0]
+    assert rows(page)[0][-2] == f"wing ×{best['count'] / best.expected:.1f}"
+    assert "sets.gmt" in page.inner_text("#table-note")
+    assert str(tmp_path) not in report.read_text()
 
 
 def test_numbers_and_changes_follow_the_previous_result(show, tmp_path):

@@ -13,7 +13,7 @@ from coterie.cli.options import (
     TruthOptions,
     Within,
 )
-from coterie.cli.output import OutputOptions, check_paths
+from coterie.cli.output import OutputOptions, check_paths, report_format
 from coterie.cli.working import working
 from coterie.core.errors import InputError
 
@@ -34,6 +34,7 @@ def cut(
 ) -> None:
     """Cut a saved hierarchy into any number of communities."""
     check_paths([*output.paths, report], [file, *known.files, *filter(None, [enrichment])])
+    report_format(report or "")
 
     from coterie.cli.closer import inside, with_enrichment
     from coterie.cli.delivery import deliver, page_file

@@ -19,7 +19,7 @@ from coterie.cli.options import (
     Seed,
     Within,
 )
-from coterie.cli.output import OutputOptions, check_paths
+from coterie.cli.output import OutputOptions, check_paths, report_format
 from coterie.cli.working import working
 from coterie.core.errors import InputError, MethodError
 
@@ -62,6 +62,7 @@ def detect(
     """Find the communities in a network."""
     inputs = [file, *reading.files, *filter(None, [features, previous, enrichment])]
     check_paths([*output.paths, save, report], inputs)
+    report_format(report or "")
 
     from coterie.api import resolved, solve
     from coterie.cli.closer import inside, with_enrichment

@@ -1,10 +1,7 @@
 """The figure that `--report` writes: the network beside its matrix, under what was found."""
 
 import textwrap
-from io import BytesIO
-from typing import Any
 
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from coterie.core.words import counted, describe_method
@@ -14,18 +11,6 @@ from coterie.report.arrangement import Arrangement
 from coterie.report.figures._axes import AS_TEXT, MUTED, one_line
 from coterie.report.figures.adjacency import draw_matrix
 from coterie.report.figures.drawing import draw_network
-
-# Text stays editable, journals get TrueType fonts, and a file is the same each time.
-SETTINGS: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "coterie"}
-UNDATED = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
-
-
-def overview_file(content: Content, format: str) -> bytes:
-    """As "png", "pdf" or "svg"."""
-    stream = BytesIO()
-    with rc_context(SETTINGS):
-        overview(content).savefig(stream, format=format, dpi=300, metadata=UNDATED[format])
-    return stream.getvalue()
 
 
 def overview(content: Content) -> Figure:

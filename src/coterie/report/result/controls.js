@@ -227,6 +227,7 @@ function setUpAttributes() {
     drawTable();
     redraw();
   };
+  byId("attribute").selectedIndex = groupings.indexOf(state.attribute);
   const colourings = ["community", ...titles].map((title) => `By ${title}`);
   fill(byId("colouring"), options(colourings)).onchange = ({ target }) => {
     state.colouring = groupings[target.selectedIndex - 1] ?? null;

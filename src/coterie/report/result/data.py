@@ -17,12 +17,13 @@ from coterie.core.partition import Partition
 from coterie.io.content import name_texts
 from coterie.io.node_labels import label_column
 from coterie.io.writers.delimited import name_cell
+from coterie.metrics.enrichment import SIGNIFICANT
 from coterie.report import palette
 from coterie.report.arrangement import MOST_BUBBLES, UNSURE, Arrangement
 from coterie.report.attributes import attribute_categories
 from coterie.report.names import abbreviations, node_labels
 from coterie.report.result.changes import origins, previous_categories
-from coterie.report.result.enrichment import MOST_TESTED, SIGNIFICANCE, enrichment_by_title
+from coterie.report.result.enrichment import MOST_TESTED, asked_enrichment, enrichment_by_title
 from coterie.report.statement import is_rated
 
 MOST_DRAWN_LABELS = 4_000_000  # beyond it, only the levels are rated, and that is done here
@@ -45,7 +46,8 @@ def page_data(arrangement: Arrangement) -> dict[str, Any]:
         "mostBubbles": MOST_BUBBLES if arrangement.is_large else None,
         "unsure": UNSURE,
         "mostTested": MOST_TESTED,
-        "significance": SIGNIFICANCE,
+        "significance": SIGNIFICANT,
+        "askedEnrichment": asked_enrichment(arrangement),
         "palette": {
             "colours": palette.ALL_COLOURS,
             "shapes": palette.ALL_SHAPES,

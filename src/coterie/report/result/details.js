@@ -128,23 +128,22 @@ function nodeDetails(node) {
   ];
 }
 
+function testSides({ value, count, expected, q_value: q }) {
+  const rounded = q < 0.001 ? q.toExponential(0) : q.toFixed(3);
+  const against = expected < 0.1 ? expected.toPrecision(1) : expected.toFixed(1);
+  return [
+    value,
+    `${whole(count)} against ${against}, q ${q < 1e-300 ? "< 1e-300" : `= ${rounded}`}`,
+  ];
+}
+
 function communityDetails(community) {
   const { members, size } = community;
   const { attribute, cut } = state;
   const strays = members.filter((node) => cut.strays?.[node]).length;
   const unsure = doubts(members, FIRST_ROWS);
   const valueSides = ([code, share]) => [attribute.values[code], shareBar(share)];
-  const enriched = enrichedValues()?.get(community.number);
-  const testSides = (test) => {
-    const q =
-      test.q < 1e-300
-        ? "< 1e-300"
-        : `= ${test.q < 0.001 ? test.q.toExponential(0) : test.q.toFixed(3)}`;
-    return [
-      attribute.values[test.code],
-      `${whole(test.count)} against ${test.expected.toFixed(1)}, q ${q}`,
-    ];
-  };
+  const enriched = currentEnrichment()?.byCommunity.get(community.number);
   const origin = cut === opening && data.previous?.origins[community.number];
   return [
     origin && note(`Since the previous result: ${origin}.`),

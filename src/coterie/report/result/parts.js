@@ -1,12 +1,14 @@
 // What the views share: the state that they all show, and small pieces of it drawn.
 
 const groupings = data.attributes.filter(({ areGroups }) => areGroups);
+const firstAttribute =
+  groupings.find(({ title }) => title === data.askedEnrichment?.title) ?? groupings[0];
 const state = {
   cut: opening,
   community: null,
   parts: [], // the subcommunities that were opened inside it, each inside the last
   node: null,
-  attribute: groupings[0], // for the make-up of communities
+  attribute: firstAttribute, // for the make-up of communities
   colouring: null, // the attribute that colours the nodes, if the communities do not
   zoom: null,
 };
@@ -49,17 +51,20 @@ function makeUp(members) {
   return counts.map(([code, count]) => [code, count / members.length]);
 }
 
-/** The values of the chosen attribute that each community is enriched in, if the cut was tested. */
-function enrichedValues() {
+/** The tests that the cut has, as {title, byCommunity}: those asked for, or the attribute's. */
+function currentEnrichment() {
   const { attribute, cut } = state;
-  const tests = attribute?.enrichment?.[cut === opening ? "opening" : cut.k];
+  const asked = cut === opening ? data.askedEnrichment : null;
+  const isAsked = asked && attribute === firstAttribute;
+  const tests = isAsked
+    ? asked.tests
+    : attribute?.enrichment?.[cut === opening ? "opening" : cut.k];
   if (!tests) return null;
   tests.byCommunity ??= tests.community.reduce((lists, number, at) => {
-    const { value, count, expected, q_value: q } = tests;
-    const test = { code: value[at], count: count[at], expected: expected[at], q: q[at] };
+    const test = Object.fromEntries(Object.entries(tests).map(([key, all]) => [key, all[at]]));
     return lists.set(number, [...(lists.get(number) ?? []), test]);
   }, new Map());
-  return tests.byCommunity;
+  return { title: (isAsked ? asked : attribute).title, byCommunity: tests.byCommunity };
 }
 
 const times = ({ count, expected }) => `×${(count / expected).toFixed(1)}`;

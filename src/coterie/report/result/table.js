@@ -11,11 +11,13 @@ function tableColumns() {
     const [[code, share]] = makeUp(members);
     return `${state.attribute.shortValues[code]} (${percent(share)})`;
   };
-  const enriched = enrichedValues();
+  const enriched = currentEnrichment();
   const mostEnriched = ({ number, members }) =>
-    orDash(enriched.get(number)?.[0], (test) => {
-      const isCommonest = test.code === makeUp(members)[0][0];
-      return sentences(!isCommonest && state.attribute.shortValues[test.code], times(test));
+    orDash(enriched.byCommunity.get(number)?.[0], (test) => {
+      const isCommonest =
+        enriched.title === state.attribute?.title &&
+        test.value === state.attribute.values[makeUp(members)[0][0]];
+      return sentences(!isCommonest && test.short, times(test));
     });
   return [
     { title: "Community", key: "number", cell: communityLink },
@@ -38,10 +40,11 @@ function tableColumns() {
       kind: "wraps",
       cell: commonest,
     },
-    enriched && { title: "Enriched", cell: mostEnriched },
-    data.previous &&
+    enriched && { title: "Enriched", kind: "wraps", cell: mostEnriched },
+    Object.keys(data.previous?.origins ?? {}).length > 0 &&
       state.cut === opening && {
         title: "Change",
+        kind: "wraps",
         cell: ({ number }) => shortened(data.previous.origins[number] ?? "–", 26),
       },
     {
@@ -104,10 +107,16 @@ function tableNote() {
 }
 
 function enrichmentNote() {
-  if (enrichedValues()) {
-    return `Enriched: how many times more often than chance a value occurs (the commonest, unless another is named), where q < ${data.significance}.`;
+  const enriched = currentEnrichment();
+  if (enriched) {
+    return sentences(
+      `Enriched: how many times more often than by chance a value of ${enriched.title} occurs,`,
+      `where q < ${data.significance}.`,
+      enriched.title === state.attribute?.title && "It is the commonest, unless another is named.",
+    );
   }
-  if (state.attribute?.enrichment) return "Enrichment is tested at the marked levels only.";
+  if (state.attribute?.enrichment || data.askedEnrichment)
+    return "Enrichment was not tested at this k.";
   const { mostTested } = data;
   return (
     groupings.indexOf(state.attribute) >= mostTested &&
