@@ -49,7 +49,7 @@ def verdict_facts(tree: Hierarchy | None) -> Facts:
         verdict.doubt is not None and f"chance of a wrong verdict {_roughly(verdict.doubt)}",
     )
     levels = listed(*(f"k = {k:,}: {value:.2f}" for k, value in stability.items()))
-    facts = [("Test", test), ("Stability", levels and f"{levels} (agreement between runs)")]
+    facts = [("Test", test), ("Stability", levels)]
     return [fact for fact in facts if fact[1]]
 
 
@@ -76,7 +76,7 @@ def file_name(graph: Graph) -> str:
 
 
 def graph_facts(graph: Graph, result: Partition | Cover | None = None) -> Facts:
-    labels = result.labels if isinstance(result, Partition) else None
+    labels = result.ranks if isinstance(result, Partition) else None
     reading, components = graph.reading, len(np.bincount(graph.components))
     size = describe_size(graph.n_nodes, graph.n_edges, graph.weighted)
     columns = ", ".join(f"{role} = {name}" for role, name in reading.columns.items())

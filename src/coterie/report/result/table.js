@@ -1,7 +1,7 @@
 // The table of communities.
 
 const PAGE_ROWS = 500;
-const listing = { rows: PAGE_ROWS, key: "number", direction: 1 };
+const listing = { rows: PAGE_ROWS, key: "size", direction: -1 };
 const orDash = (value, format) => (value == null ? "–" : format(value));
 const isRated = Boolean(data.opening.rating);
 
@@ -11,6 +11,14 @@ function tableColumns() {
     const [[code, share]] = makeUp(members);
     return `${state.attribute.shortValues[code]} (${percent(share)})`;
   };
+  const enriched = currentEnrichment();
+  const mostEnriched = ({ number, members }) =>
+    orDash(enriched.byCommunity.get(number)?.[0], (test) => {
+      const isCommonest =
+        enriched.title === state.attribute?.title &&
+        test.value === state.attribute.values[makeUp(members)[0][0]];
+      return sentences(!isCommonest && test.short, times(test));
+    });
   return [
     { title: "Community", key: "number", cell: communityLink },
     { title: "Size", key: "size", kind: "number", cell: ({ size }) => whole(size) },
@@ -32,6 +40,13 @@ function tableColumns() {
       kind: "wraps",
       cell: commonest,
     },
+    enriched && { title: "Enriched", kind: "wraps", cell: mostEnriched },
+    Object.keys(data.previous?.origins ?? {}).length > 0 &&
+      state.cut === opening && {
+        title: "Change",
+        kind: "wraps",
+        cell: ({ number }) => shortened(data.previous.origins[number] ?? "–", 26),
+      },
     {
       title: "Leading members",
       kind: "rest",
@@ -87,6 +102,25 @@ function tableNote() {
       (state.cut.confidence
         ? "Stability: how much of a community comes back in other plausible partitions."
         : "Stability is measured at the marked levels only, as the graph is large."),
+    enrichmentNote(),
+  );
+}
+
+function enrichmentNote() {
+  const enriched = currentEnrichment();
+  if (enriched) {
+    return sentences(
+      `Enriched: how many times more often than by chance a value of ${enriched.title} occurs,`,
+      `where q < ${data.significance}.`,
+      enriched.title === state.attribute?.title && "It is the commonest, unless another is named.",
+    );
+  }
+  if (state.attribute?.enrichment || data.askedEnrichment)
+    return "Enrichment was not tested at this k.";
+  const { mostTested } = data;
+  return (
+    groupings.indexOf(state.attribute) >= mostTested &&
+    `Enrichment is tested for the first ${mostTested} attributes only.`
   );
 }
 
