@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
+from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.parameter import Parameter, checked_values
@@ -19,7 +20,7 @@ from coterie.report.figures._axes import (
     axes_or_new,
     colours_of,
     keep_spines,
-    short,
+    short_texts,
     size_in_points,
 )
 
@@ -32,8 +33,20 @@ def dendrogram(
     """The tree with its heights, coloured by `cut(k)`.
 
     Args:
+        tree: A Hierarchy.
+        k: Where to cut it. By default the colours are those of `cut()`.
         leaves: The most rows to draw; by default up to 40, as there is room. A larger tree is
             folded into its cut with that many communities.
+        ax: The axes to draw on. By default those of a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> import coterie as ct
+        >>> ax = ct.plot.dendrogram(ct.hierarchy("karate"), k=2, leaves=8)
+        >>> len(ax.get_yticklabels())
+        8
     """
     checked_values("dendrogram", {"leaves": Parameter(int, "rows", at_least=1)}, {"leaves": leaves})
     arrangement = Arrangement.of(_hierarchy(tree, "A dendrogram"), k)
@@ -43,7 +56,7 @@ def dendrogram(
     count = min(leaves or room, len(branches.order))
     ax = axes_or_new(ax, 6.4, 1 + 0.16 * max(count, 8))
     tips = np.argsort(branches.starts[:count])
-    colours = colours_of(arrangement.branch_styles[branches.at(k)[branches.starts[:count]]])
+    colours = colours_of(_tip_styles(arrangement, branches.starts[tips]))[np.argsort(tips)]
     splits = np.r_[np.nan, tree.heights[::-1], 0]  # the height at which each branch leaves
     floor = 0 if count == len(branches.order) else 0.9 * splits[count]
 
@@ -64,8 +77,7 @@ def dendrogram(
     if 1 < k <= count:
         ax.axvline(splits[k - 1 : k + 1].mean(), color=INK, linewidth=0.8, linestyle="--")
 
-    groups = np.split(branches.order, branches.starts[tips][1:])
-    ax.set_yticks(range(count), [_tip_name(tree, group) for group in groups], size=8, **AS_TEXT)
+    ax.set_yticks(range(count), _tip_names(arrangement, branches.starts[tips]), size=8, **AS_TEXT)
     ax.set(xlim=(floor + (1.03 * (heights[0] - floor) or 1), floor), ylim=(count - 0.4, -0.6))
     ax.set_xlabel("height")
     ax.yaxis.tick_right()
@@ -75,7 +87,21 @@ def dendrogram(
 
 
 def quality(tree: Hierarchy, *, ax: Axes | None = None) -> Axes:
-    """The modularity of every cut, with the levels marked, and their stability if it is known."""
+    """The modularity of every cut, with the levels marked, and their stability if it is known.
+
+    Args:
+        tree: A Hierarchy.
+        ax: The axes to draw on. By default those of a new figure.
+
+    Returns:
+        The axes.
+
+    Example:
+        >>> import coterie as ct
+        >>> ax = ct.plot.quality(ct.hierarchy("karate"))
+        >>> ax.get_xlabel()
+        'communities, k'
+    """
     modularity = _hierarchy(tree, "Quality against k").modularity
     ax = axes_or_new(ax, 6.4, 3.6)
     n, (blue, orange, *_) = len(modularity) - 1, palette.HUES
@@ -105,10 +131,28 @@ def _hierarchy(tree: Any, figure: str) -> Hierarchy:
     return tree
 
 
-def _tip_name(tree: Hierarchy, members: np.ndarray) -> str:
-    leader = short(tree.nodes[members[tree.graph.strengths[members].argmax()]])
-    if len(members) == 1:
+def _tip_styles(arrangement: Arrangement, starts: Ints) -> Ints:
+    """That of each row's largest community. A row that the cut divides has none."""
+    held = map(np.bincount, np.split(arrangement.labels, starts[1:]))
+    is_folded, nowhere = len(starts) < arrangement.k, arrangement.result.k
+    return arrangement.styles[
+        [
+            nowhere if is_folded and np.count_nonzero(each) > 1 else int(each.argmax())
+            for each in held
+        ]
+    ]
+
+
+def _tip_names(arrangement: Arrangement, starts: Ints) -> list[str]:
+    """The strongest member of each row, and the row's size."""
+    strengths = np.split(arrangement.graph.strengths[arrangement.order], starts[1:])
+    places = starts + [each.argmax() for each in strengths]
+    leaders = short_texts([arrangement.names[place] for place in places])
+    return list(map(_tip_name, leaders, map(len, strengths)))
+
+
+def _tip_name(leader: str, size: int) -> str:
+    if size == 1:
         return leader
     # A name that is a number would be lost beside the size.
-    is_word = any(map(str.isalpha, leader))
-    return f"{leader} ({len(members):,})" if is_word else f"{len(members):,} nodes"
+    return f"{leader} ({size:,})" if any(map(str.isalpha, leader)) else f"{size:,} nodes"

@@ -21,18 +21,21 @@ from coterie.asn.summary import Group, MethodMap, Node
 from coterie.core.arrays import Floats
 from coterie.core.method import Trait
 from coterie.report import palette
+from coterie.report.figures._axes import one_line
 
+TITLE = "The Algorithm Similarity Network"
 NAME_POINTS, KEY_POINTS = 9, 9
 RADII = 0.085, 0.17
 NAME_HEIGHT, CLEARANCE = 0.17, 0.08
 MARGIN, HEADING, FOOTING = 0.3, 0.75, 0.95
+WARNING_INK, LETTERS_AN_INCH = "#a8420a", 14
 KEY_WIDTH, KEY_LETTERS, KEY_LINE = 3.1, 40, 0.165
 EDGE_SHADES = LinearSegmentedColormap.from_list("significance", ["#c0c5cd", "#2b2f36"])
 # Before any shade of a hue come a dark grey, and the olive and teal of Paul Tol's muted scheme.
 COLOURS = (*palette.HUES, "#444444", "#999933", "#44aa99", *palette.COLOURS[len(palette.HUES) : -1])
 
 
-def draw_map(found: MethodMap, title: str, marked: str = "") -> Figure:
+def draw_map(found: MethodMap, title: str = TITLE, marked: str = "") -> Figure:
     """The network with a key to its groups. The name of the `marked` node stands out."""
     names = [_name(node) for node in found.nodes]
     strengths = np.sqrt([node.strength for node in found.nodes])
@@ -49,13 +52,21 @@ def draw_map(found: MethodMap, title: str, marked: str = "") -> Figure:
     extent = (boxes + halves).max(axis=0)
     room = np.maximum(extent, (6.0, key_height))
     points = boxes + (room - extent) / 2 + (MARGIN, FOOTING + NAME_HEIGHT / 2)
-    width, height = room + np.array([3 * MARGIN + KEY_WIDTH, HEADING + FOOTING + MARGIN / 2])
+    width = room[0] + 3 * MARGIN + KEY_WIDTH
+    letters = int(width * LETTERS_AN_INCH)
+    warnings = [
+        line for text in map(one_line, found.warnings) for line in textwrap.wrap(text, letters)
+    ]
+    heading = HEADING + KEY_LINE * len(warnings)
+    height = room[1] + heading + FOOTING + MARGIN / 2
 
     figure = Figure((width, height))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
     axes.set_axis_off()
     _write(axes, MARGIN, height - 0.2, title, 14)
     _write(axes, MARGIN, height - 0.48, _subtitle(found), KEY_POINTS)
+    for number, line in enumerate(warnings, 1):
+        _write(axes, MARGIN, height - 0.5 - number * KEY_LINE, line, KEY_POINTS, color=WARNING_INK)
     _draw_edges(figure, axes, found, points)
     for node, name, (x, y), radius in zip(found.nodes, names, points, radii, strict=True):
         _draw_node(axes, node.groups, x, y, radius)
@@ -64,7 +75,7 @@ def draw_map(found: MethodMap, title: str, marked: str = "") -> Figure:
             label.set(color="white", bbox={"color": "black", "pad": 1.5})
         else:
             label.set_path_effects([withStroke(linewidth=2.5, foreground="white")])
-    left, top = room[0] + 2 * MARGIN, height - HEADING - 0.1
+    left, top = room[0] + 2 * MARGIN, height - heading - 0.1
     for group, lines in zip(found.groups, keys, strict=True):
         _draw_node(axes, (group.number,), left + 0.1, top - 0.06, 0.1)
         for number, line in enumerate(lines):
@@ -109,6 +120,7 @@ def _draw_edges(figure: Figure, axes: Any, found: MethodMap, points: Floats) -> 
     bar = axes.inset_axes((MARGIN, 0.5, 2.2, 0.1), transform=axes.transData)
     scale = figure.colorbar(shades, bar, orientation="horizontal", extend="max")
     scale.set_label("Significance of an edge, z", size=KEY_POINTS)
+    bar.locator_params(nbins=4)
     bar.tick_params(labelsize=KEY_POINTS - 1)
     legend = (
         f"An edge's width shows its weight, up to {weights.max():,.0f} graphs.\n"
@@ -145,7 +157,7 @@ def _name(node: Node) -> str:
 
 def _subtitle(found: MethodMap) -> str:
     return (
-        f"{len(found.nodes)} nodes and {len(found.edges):,} edges at delta {found.delta:.1f}, "
+        f"{len(found.nodes)} nodes and {len(found.edges):,} edges at delta {found.delta:.2f}, "
         f"from {found.sample.synthetic:,} synthetic and {found.sample.real:,} real graphs"
     )
 

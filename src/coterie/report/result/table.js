@@ -1,16 +1,24 @@
 // The table of communities.
 
 const PAGE_ROWS = 500;
-const listing = { rows: PAGE_ROWS, key: "number", direction: 1 };
+const listing = { rows: PAGE_ROWS, key: "size", direction: -1 };
 const orDash = (value, format) => (value == null ? "–" : format(value));
 const isRated = Boolean(data.opening.rating);
 
 function tableColumns() {
   const rated = ({ stability }) => orDash(stability, (value) => [meter(value), value.toFixed(2)]);
   const commonest = ({ members }) => {
-    const [[value, share]] = makeUp(members);
-    return `${shortened(value, 24)} (${percent(share)})`;
+    const [[code, share]] = makeUp(members);
+    return `${state.attribute.shortValues[code]} (${percent(share)})`;
   };
+  const enriched = currentEnrichment();
+  const mostEnriched = ({ number, members }) =>
+    orDash(enriched.byCommunity.get(number)?.[0], (test) => {
+      const isCommonest =
+        enriched.title === state.attribute?.title &&
+        test.value === state.attribute.values[makeUp(members)[0][0]];
+      return sentences(!isCommonest && test.short, times(test));
+    });
   return [
     { title: "Community", key: "number", cell: communityLink },
     { title: "Size", key: "size", kind: "number", cell: ({ size }) => whole(size) },
@@ -28,13 +36,21 @@ function tableColumns() {
     },
     isRated && { title: "Stability", key: "stability", kind: "number", cell: rated },
     state.attribute && {
-      title: `Commonest ${shortened(state.attribute.title, 20)}`,
+      title: `Commonest ${state.attribute.shortTitle}`,
+      kind: "wraps",
       cell: commonest,
     },
+    enriched && { title: "Enriched", kind: "wraps", cell: mostEnriched },
+    Object.keys(data.previous?.origins ?? {}).length > 0 &&
+      state.cut === opening && {
+        title: "Change",
+        kind: "wraps",
+        cell: ({ number }) => shortened(data.previous.origins[number] ?? "–", 26),
+      },
     {
       title: "Leading members",
       kind: "rest",
-      cell: ({ leaders }) => leaders.map((node) => labelOf(node, 40)).join(" · "),
+      cell: ({ leaders }) => leaders.map(shortLabelOf).join(" · "),
     },
   ].filter(Boolean);
 }
@@ -75,12 +91,37 @@ function drawTable() {
   fill(table.tBodies[0], sorted.slice(0, rows).map(rowOf));
   byId("more").hidden = sorted.length <= rows;
   byId("more").textContent = `Show more: these are ${whole(rows)} of ${whole(sorted.length)}`;
-  const stability = state.cut.confidence
-    ? " Stability: how much of a community comes back in other plausible partitions."
-    : " Stability is measured at the marked levels only, as the graph is large.";
-  byId("table-note").textContent =
-    `Inside, outside: the share of possible edges that exist.${isRated ? stability : ""}`;
+  byId("table-note").textContent = tableNote();
   markChosenRow();
+}
+
+function tableNote() {
+  return sentences(
+    `Inside, outside: the share of possible ${data.ties.signed ? "positive " : ""}edges that exist.`,
+    isRated &&
+      (state.cut.confidence
+        ? "Stability: how much of a community comes back in other plausible partitions."
+        : "Stability is measured at the marked levels only, as the graph is large."),
+    enrichmentNote(),
+  );
+}
+
+function enrichmentNote() {
+  const enriched = currentEnrichment();
+  if (enriched) {
+    return sentences(
+      `Enriched: how many times more often than by chance a value of ${enriched.title} occurs,`,
+      `where q < ${data.significance}.`,
+      enriched.title === state.attribute?.title && "It is the commonest, unless another is named.",
+    );
+  }
+  if (state.attribute?.enrichment || data.askedEnrichment)
+    return "Enrichment was not tested at this k.";
+  const { mostTested } = data;
+  return (
+    groupings.indexOf(state.attribute) >= mostTested &&
+    `Enrichment is tested for the first ${mostTested} attributes only.`
+  );
 }
 
 function markChosenRow() {

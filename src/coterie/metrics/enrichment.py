@@ -1,0 +1,108 @@
+"""Which values of an attribute each community has more of than chance explains."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coterie.core.arrays import Floats
+from coterie.core.cover import Cover
+from coterie.core.errors import InputError
+from coterie.core.graph import Graph
+from coterie.core.hierarchy import Hierarchy
+from coterie.core.partition import Partition
+from coterie.io.node_values import node_values
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SIGNIFICANT = 0.05  # the q below which a value may name a community
+MOST_ATTRIBUTES = 32  # a wider table holds features, and takes long to test
+
+
+def enrichment(result: Any, attribute: Any, *, encoding: str = "utf-8") -> "pd.DataFrame":
+    """The work of `Result.enrichment`.
+
+    The population is the N nodes that have any value. If K of them have this one, and a community
+    holds n of them, then p is the chance of at least `count` in n draws without replacement.
+    """
+    import pandas as pd
+    from scipy.stats import hypergeom
+
+    result = replace(result, draws=None).cut() if isinstance(result, Hierarchy) else result
+    graph = result.graph or Graph(result.nodes, csr_array((len(result.nodes),) * 2))
+    values, holders, notes = node_values(attribute, graph, encoding)
+    has_value = np.diff(holders.indptr) > 0
+    members = result.membership
+    population, draws, totals = has_value.sum(), has_value @ members, holders.sum(axis=0)
+    counts = (members.T @ holders).tocoo()
+    ranks, columns = counts.coords
+    # Small communities repeat the same few tests, and each takes SciPy a while.
+    cases, case_of = np.unique(
+        np.array([counts.data, totals[columns], draws[ranks]], np.int64),
+        axis=1,
+        return_inverse=True,
+    )
+    p_values = hypergeom.sf(cases[0] - 1, population, cases[1], cases[2])[case_of.ravel()]
+    expected = draws[ranks] * totals[columns] / population
+    frame = pd.DataFrame(
+        {
+            "community": result.numbers[ranks],
+            "value": pd.Series(values).take(columns).reset_index(drop=True),
+            "count": counts.data.astype(np.int64),
+            "expected": expected,
+            "p_value": p_values,
+            "q_value": q_values(p_values, int(np.count_nonzero(draws)) * len(values)),
+        }
+    )
+    order = np.lexsort((columns, -surprise(counts.data, expected), p_values, ranks))
+    frame = frame.take(order).reset_index(drop=True)
+    frame.attrs = {"population": int(population), "notes": notes}
+    return frame
+
+
+def surprise(count: Any, expected: Any) -> Any:
+    """count x ln(count / expected), which ranks the tests whose p is too small for a float."""
+    return count * np.log(count / expected)
+
+
+def q_values(p_values: Floats, n_tests: int) -> Floats:
+    """Benjamini and Hochberg's (1995) adjustment. The tests that are not listed have p = 1."""
+    order = np.argsort(p_values, kind="stable")
+    scaled = p_values[order] * n_tests / np.arange(1, len(order) + 1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+    return adjusted
+
+
+def most_enriched(result: Partition | Cover) -> dict[int, dict[str, Any]]:
+    """For each community that has one, its strongest significant value of any node attribute.
+
+    Attributes that are measurements or names are passed over. Each of the others is tested at an
+    equal share of the level `SIGNIFICANT`, so that many attributes find no more in noise than one.
+    """
+    attributes = None if result.graph is None else result.graph.attributes
+    if attributes is None:
+        return {}
+    tables = {}
+    for title in attributes.columns[:MOST_ATTRIBUTES]:
+        with suppress(InputError, TypeError):  # measurements, no values, or unhashable ones
+            if 1 < attributes[title].nunique() <= attributes[title].count() / 2:
+                tables[title] = enrichment(result, title)
+    return strongest_rows(tables)
+
+
+def strongest_rows(tables: "Mapping[Any, pd.DataFrame]") -> dict[int, dict[str, Any]]:
+    """By community, from a table of `enrichment` for each attribute."""
+    rows = [
+        {"attribute": title, **row}
+        for title, table in tables.items()
+        for row in table[table["q_value"] < SIGNIFICANT / len(tables)]
+        .drop_duplicates("community")
+        .to_dict("records")
+    ]
+    rows.sort(key=lambda row: (-row["p_value"], surprise(row["count"], row["expected"])))
+    return {row.pop("community"): row for row in rows}
