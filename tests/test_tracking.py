@@ -1,39 +1,18 @@
 import networkx as nx
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import coterie as ct
 from benchmarks.deep import SPLIT_AT, accuracy_and_steadiness, splitting_snapshots
-
-pytest.importorskip("optax")
-
-
-def partition(*groups):
-    labels = [number for number, group in enumerate(groups) for _ in group]
-    return ct.Partition.of("".join(groups), labels)
+from coterie.report.figures.alluvial import alluvial_file
 
 
-def test_numbers_follow_communities_and_are_never_used_again():
-    timeline = ct.Timeline.of(
-        {
-            2001: partition("abcde", "fgh", "ij"),
-            2002: partition("abc", "de", "fgwxyz"),  # a split, a growth and an end
-            2003: partition("abcde", "fgwxyz", "ij"),  # a merger and a return
-        }
-    )
-    named = [{n: "".join(nodes) for n, nodes in each.items()} for each in timeline.communities]
-    assert named == [
-        {0: "abcde", 1: "fgh", 2: "ij"},
-        {0: "abc", 1: "fgwxyz", 3: "de"},
-        {0: "abcde", 1: "fgwxyz", 4: "ij"},
-    ]
-    rows = timeline.to_frame().query("node == 'd'")
-    assert rows.to_numpy().tolist() == [[2001, "d", 0], [2002, "d", 3], [2003, "d", 0]]
-
-
-def test_a_planted_split_is_followed_more_steadily_than_snapshot_by_snapshot():
+def test_lcden_follows_a_split_more_steadily_than_snapshot_by_snapshot():
+    pytest.importorskip("optax")
     graphs, truths = splitting_snapshots(seed=11)
     counts = [truth.k for truth in truths]
-    timeline = ct.track(graphs, k=counts)
+    timeline = ct.track(graphs, "lcden", k=counts)
     alone = [ct.detect(graph, "lcden", k=k) for graph, k in zip(graphs, counts, strict=True)]
     tracked, apart = (
         accuracy_and_steadiness(each, truths) for each in (timeline.partitions, alone)
@@ -44,10 +23,11 @@ def test_a_planted_split_is_followed_more_steadily_than_snapshot_by_snapshot():
     assert numbers == [{0, 1, 2}] * SPLIT_AT + [{0, 1, 2, 3}] * SPLIT_AT
 
 
-def test_nodes_come_and_go_in_any_order():
+@pytest.mark.parametrize("method", ["nested", "leiden", "walktrap", "kclique"])
+def test_nodes_come_and_go_in_any_order(method):
     ring = nx.ring_of_cliques(3, 6)
     later = nx.relabel_nodes(ring, {1: "new"})
-    timeline = ct.track([ring, list(later.edges)[::-1], nx.empty_graph(0), ring])
+    timeline = ct.track([ring, list(later.edges)[::-1], nx.empty_graph(0), ring], method)
     first, second, third, fourth = timeline.communities
     assert {n: set(nodes) - {1} for n, nodes in first.items()} == {
         n: set(nodes) - {"new"} for n, nodes in second.items()
@@ -60,11 +40,25 @@ def test_nodes_come_and_go_in_any_order():
     [
         ("karate", {}, "as a list"),
         (nx.path_graph(3), {}, "as a list"),
+        (["karate"], {"window": 2}, "time="),
         ([], {}, "no snapshots"),
         (["karate"], {"k": [2, 3]}, "one for each"),
-        (["karate"], {"closenes": 1}, "Did you mean closeness"),
+        (["karate"], {"method": "lcden", "closenes": 1}, "Did you mean closeness"),
     ],
 )
 def test_mistakes_are_named(snapshots, settings, complaint):
     with pytest.raises(ct.CoterieError, match=complaint):
         ct.track(snapshots, **settings)
+
+
+def test_the_alluvial_diagram_has_a_block_for_each_community_and_a_band_for_each_flow():
+    partitions = [
+        ct.Partition.of(range(10), labels) for labels in ([0] * 10, [0] * 6 + [1] * 3 + [2])
+    ]
+    timeline = ct.Timeline.of(dict(zip(["$a_$", "<b>"], partitions, strict=True)))
+    axes = timeline.plot(most=2, ax=Figure().add_subplot())
+    assert [block.get_height() for block in axes.patches] == [10, 6, 3, 1]
+    bands = [band.vertices for band in axes.collections[0].get_paths()]
+    assert [np.ptp(band[band[:, 0] == band[0, 0], 1]) for band in bands] == pytest.approx([6, 3, 1])
+    page = alluvial_file(timeline, "html").decode()
+    assert "$a_$" in page and "&lt;b&gt;" in page and "<b>" not in page

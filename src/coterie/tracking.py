@@ -64,6 +64,6 @@ def track(
     ):
         graph = read(snapshot)
         # Unlike `previous=` from a user, a snapshot may share no node with the one before.
-        earlier = earlier_result(results[-1], graph.nodes, graph) if results else previous
+        earlier = earlier_result(results[-1], graph.nodes) if results else previous
         results.append(detect(graph, method, k=count, previous=earlier, **options))
     return Timeline(tuple(timed), tuple(results))

@@ -52,3 +52,21 @@ def test_the_graph_is_found_by_scanpys_keys(adata):
     assert annotate(adata, obsp="protein_graph").nodes[0] == "cell0"
     with pytest.raises(ct.CoterieError, match=r"Run scanpy\.pp\.neighbors"):
         annotate(adata)
+
+
+def test_restrict_to_divides_some_clusters_and_leaves_the_others(adata, tmp_path):
+    adata.obs["part"] = ["b"] * 15 + ["a"] * 40 + [None] * 5
+    tree = annotate(adata, restrict_to=("part", ["b"]), confidence=True)
+    adata.obs["part"] = adata.obs["part"].astype("category")
+    adata.write_h5ad(tmp_path / "cells.h5ad")
+    column = adata.obs["coterie_R"]
+    assert column[:55].tolist() == [f"b,{cell // 5}" for cell in range(15)] + ["a"] * 40
+    assert column[55:].isna().all() and adata.obs["coterie_R_confidence"].count() == 15
+    assert len(tree.nodes) == 15 and adata.uns["coterie_R"]["verdict"] == "real"
+    with pytest.raises(ct.CoterieError, match="No cell has the part 'c'"):
+        annotate(adata, restrict_to=("part", ["c"]))
+
+
+def test_clusters_keep_the_numbers_of_a_previous_result(adata):
+    annotate(adata, previous={f"cell{cell}": 100 - cell // 5 for cell in range(1, 60)})
+    assert adata.obs["coterie"].astype(int).tolist() == [100 - cell // 5 for cell in range(60)]

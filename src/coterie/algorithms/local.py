@@ -123,7 +123,7 @@ def _first_minimum(
     columns = 2 * to_earlier, region.strengths[order], region.shares[order], region.degrees[order]
     *sums, edge_ends = (np.cumsum(column)[ends] for column in columns)
     scores = _conductance(*sums)
-    errors = np.sqrt((scores * (1 - scores)).clip(0) / edge_ends.clip(1))
+    errors = scores / np.sqrt(edge_ends.clip(1))
     start, stop = 0, max(int(np.searchsorted(ends, max_size)), 1)
     while start < stop:
         bounds = np.minimum.accumulate(np.maximum(RISE * scores, scores + RISE_Z * errors)[start:])

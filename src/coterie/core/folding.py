@@ -53,13 +53,18 @@ def opened(partition: Partition, merges: Ints, max_size: int) -> Partition:
     graph, whole = partition.derived or partition.graph, partition.ranks
     assert graph is not None
     n, adjacency = graph.n_nodes, graph.adjacency
-    is_large = partition.sizes[whole] > max_size
-    labels = whole
-    if is_large.any():
-        subtrees = clusters_up_to(merges.copy(), n, max_size)
-        pieces = connected_pieces(adjacency.indptr, adjacency.indices, subtrees * n + whole)
-        ranks = Partition.of(graph.nodes, np.where(is_large, n + pieces, whole)).ranks
-        labels = _fold(graph, ranks, int(np.ceil(FRAGMENT * max_size)), max_size, whole)
+    labels, is_large = whole, partition.sizes[whole] > max_size
+    to_open, least = is_large, int(np.ceil(FRAGMENT * max_size))
+    for limit in (max_size, max_size // 2 + 1):
+        if not to_open.any():
+            break
+        subtrees = clusters_up_to(merges.copy(), n, limit)
+        pieces = connected_pieces(adjacency.indptr, adjacency.indices, subtrees * n + labels)
+        ranks = Partition.of(graph.nodes, np.where(to_open, n + pieces, labels)).ranks
+        labels = _fold(graph, ranks, least, max_size, whole)
+        # Pieces that are too full for the last few nodes are opened further, to make room.
+        is_left = is_large & (np.bincount(labels)[labels] < FRAGMENT * least)
+        to_open = is_large & np.isin(labels, labels[adjacency[is_left].indices])
     strays = partition.strays & ~is_large  # type: ignore[operator]
     return _relabelled(replace(partition, strays=strays), labels, max_size=int(max_size))
 
@@ -76,12 +81,13 @@ def _fold(
     graph: Graph, labels: Ints, min_size: int, max_size: int, bounds: Ints | None = None
 ) -> Ints:
     """Communities only join others that have the same label in `bounds`."""
-    weights = graph.summable
-    total = weights.strengths.sum()
+    weights, groups = graph.summable, labels
+    between, total = weights.adjacency, weights.strengths.sum()
     while weights.n_edges:
         sizes, shares = np.bincount(labels), np.bincount(labels, weights.strengths) / total
-        members = csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
-        links = (members.T @ weights.adjacency @ members).tocoo()
+        members = csr_array((np.ones(len(groups)), (np.arange(len(groups)), groups)))
+        between = members.T @ between @ members
+        links = between.tocoo()
         is_open = (links.row != links.col) & (sizes[links.row] < min_size)
         is_open &= sizes[links.row] + sizes[links.col] <= max_size
         if bounds is not None:
@@ -95,7 +101,8 @@ def _fold(
         gains = (links.data[is_open] / total - shares[small] * shares[other]).round(13)
         best = first_of_each(small, -gains, other)
         pairs = np.column_stack([small[best], other[best]]).astype(np.int64)
-        labels = _join_up_to(np.arange(len(sizes)), sizes, pairs, max_size)[labels]
+        groups = _join_up_to(np.arange(len(sizes)), sizes, pairs, max_size)
+        labels = groups[labels]
     return labels
 
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from coterie.core.nodes import Nodes
 from coterie.core.partition import Partition
 from coterie.core.spelling import option, spelled
 from coterie.core.timeline import Timeline
+from coterie.io.readers.names import tidy
 from coterie.io.readers.source import display_name, load, named_errors
 from coterie.io.readers.tables.node_table import NodeIndex, node_column, opened_nodes
 from coterie.io.readers.tables.table import Table
@@ -67,7 +69,7 @@ def read_previous(
         k = given.provenance.k or (k and min(k, given.graph.n_nodes))
         given = replace(given, draws=None).cut(k, min_size=min_size, max_size=max_size)
     if isinstance(given, Partition | Cover):
-        earlier, names = earlier_result(given, graph.nodes, graph), given.nodes
+        earlier, names = earlier_result(given, graph.nodes), given.nodes
     else:
         earlier, names = _from_table(given, graph)
     if graph.n_nodes and earlier.previous.n_gone and not earlier.previous.membership.nnz:
@@ -79,12 +81,12 @@ def read_previous(
     return earlier
 
 
-def earlier_result(result: Partition | Cover, nodes: Nodes, graph: Graph | None = None) -> Earlier:
-    """With the `graph` of the nodes, names that differ only in type, as 7 and "7" do, match."""
+def earlier_result(result: Partition | Cover, nodes: Nodes) -> Earlier:
+    """Of a cover that was widened from a partition, that partition counts."""
     next_number = result.next_number
     if isinstance(result, Cover) and result.partition is not None:
         result = result.partition
-    found = _positions(result.nodes, nodes, graph)
+    found = _positions(result.nodes, nodes)
     places = np.full(len(nodes), -1)
     places[found[found >= 0]] = np.flatnonzero(found >= 0)
     if isinstance(result, Partition):
@@ -97,19 +99,23 @@ def earlier_result(result: Partition | Cover, nodes: Nodes, graph: Graph | None 
     return Earlier(rows.previous(len(nodes)), result.graph, places)
 
 
-def _positions(names: Nodes, nodes: Nodes, graph: Graph | None) -> Ints:
-    """Where each name is among the nodes, or -1."""
+def _positions(names: Nodes, nodes: Nodes) -> Ints:
+    """Where each name is among the nodes, or -1. Names that match no other way do by their text."""
     if names is nodes or names == nodes:
         return np.arange(len(nodes))
-    find = nodes.positions.get
-    found = np.fromiter((find(name, -1) for name in names), np.int64, len(names))
-    if graph is not None and (found < 0).all():
-        return _found(NodeIndex(graph), names)
+    found = _looked_up(names, nodes.positions)
+    for spell in (str, lambda name: tidy(str(name))):
+        missing = np.flatnonzero(found < 0)
+        is_free = np.bincount(found + 1, minlength=len(nodes) + 1)[1:] == 0
+        if len(missing) and is_free.any():
+            free = np.flatnonzero(is_free)
+            by_text = dict(zip(map(spell, nodes.array[free]), free.tolist(), strict=True))
+            found[missing] = [by_text.pop(spell(name), -1) for name in names.array[missing]]
     return found
 
 
-def _found(index: NodeIndex, names: Sequence[Any]) -> Ints:
-    return np.array([-1 if at is None else at for at in index.find(names)], np.int64)
+def _looked_up(names: Sequence[Any], positions: Mapping[Any, int]) -> Ints:
+    return np.fromiter(map(positions.get, names, repeat(-1)), np.int64, len(names))
 
 
 class _Rows(NamedTuple):
@@ -142,8 +148,7 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
         raise InputError(
             f"previous takes a result, a saved tree or a table, not a {type(given).__name__}."
         )
-    index = NodeIndex(graph)
-    with _as_written(), opened_nodes(given, index, "utf-8") as table:
+    with _as_written(), opened_nodes(given, NodeIndex(None), "utf-8") as table:
         titles = [key(title) for title in table.titles]
         if key("community") not in titles:
             cure = spelled("result.write(path)", "coterie detect -o")
@@ -156,7 +161,8 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
             for name in ("node", "community", "strength", "next_number", "time")
             if key(name) in titles
         }
-        chosen.setdefault("node", node_column(table, index))
+        if "node" not in chosen:
+            chosen["node"] = node_column(table, NodeIndex(graph))
         cells = table.load(list(chosen.values()))
         columns = {name: cells.column(at) for at, name in enumerate(chosen)}
         numbers = _numbers(table, columns["community"], "community")
@@ -173,10 +179,12 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
         if not names:
             raise InputError("No node has a community. Give each row a node and its community.")
     nodes = Nodes(dict.fromkeys(names))
-    members = np.array([nodes.positions[name] for name in names])
-    strengths = pd.Series(columns.get("strength", np.ones(len(numbers)))).astype(str)
-    shares = pd.to_numeric(strengths.str.replace(",", "."), errors="coerce").fillna(1).to_numpy()
-    rows = _Rows(_found(index, nodes), members, numbers[kept], shares[kept], int(next_number))
+    strengths = np.ones(len(names))
+    if "strength" in columns:
+        texts = pd.Series(columns["strength"]).take(kept).astype(str).str.replace(",", ".")
+        strengths = pd.to_numeric(texts, errors="coerce").fillna(1).to_numpy()
+    members, found = _looked_up(names, nodes.positions), _positions(nodes, graph.nodes)
+    rows = _Rows(found, members, numbers[kept], strengths, int(next_number))
     return Earlier(rows.previous(graph.n_nodes), notes=tuple(table.notes)), nodes
 
 

@@ -20,11 +20,13 @@ class Pairs(NamedTuple):
     expected: Floats  # by the configuration model
 
     @classmethod
-    def of(cls, communities: Cores) -> "Pairs":
-        indptr, second, weights, volumes = communities.network
-        first = np.repeat(np.arange(len(volumes)), np.diff(indptr))
+    def of(cls, communities: Cores, least: Floats) -> "Pairs":
+        """Only those with at least the weight that `least` gives for the first."""
+        indptr, indices, weights, volumes = communities.network
+        kept = np.flatnonzero(weights >= np.repeat(least.astype(np.float32), np.diff(indptr)))
+        first, second = np.searchsorted(indptr, kept, side="right") - 1, indices[kept]
         expected = volumes[first] * volumes[second] / volumes.sum()
-        return cls(first, second, weights.astype(np.float64), expected)
+        return cls(first, second, weights[kept].astype(np.float64), expected)
 
 
 def merge_indistinct(
@@ -40,16 +42,17 @@ def merge_indistinct(
     just those two there is nearly as much weight between them as there would be in one community.
     Less will do if their lift `has_risen` since the earlier graph.
     """
-    first, second, weights, expected = Pairs.of(communities)
     volumes, sizes = communities.network.volumes, communities.sizes
-    inside = volumes - np.bincount(first, weights, len(volumes))
+    inside = (volumes - communities.network.without_loops().volumes).clip(0)
+    # With less weight than this on both sides, a pair cannot be `CLOSE`.
+    first, second, weights, expected = Pairs.of(communities, inside * constants.CLOSE / 2)
     one, other = inside[first] + weights, inside[second] + weights
     local_lift = weights * (one + other) / (one * other)
     nats_per_weight = abs(np.log(scale.inner_lift / scale.outer_lift)) / communities.edge_weight
     excess = (weights - scale.resolution * expected) * nats_per_weight
     is_due = excess > constants.MERGE_NATS
     is_due &= (local_lift >= constants.CLOSE) & (changed[first] | changed[second])
-    is_due &= (first < second) & (sizes[first] + sizes[second] <= max_size)
+    is_due &= sizes[first] + sizes[second] <= max_size
     joined, is_taken = np.arange(len(volumes), dtype=np.int32), np.zeros(len(volumes), np.bool_)
     for pair in np.flatnonzero(is_due)[np.argsort(-excess[is_due], kind="stable")]:
         ends = [first[pair], second[pair]]
@@ -61,7 +64,7 @@ def merge_indistinct(
 
 def merge_closest(communities: Cores, scale: Scale) -> Ints:
     """Like `merge_indistinct`, for the one pair that loses the least modularity."""
-    first, second, weights, expected = Pairs.of(communities)
+    first, second, weights, expected = Pairs.of(communities, np.zeros(communities.network.n))
     joined = np.arange(communities.network.n, dtype=np.int32)
     if len(first):
         best = np.argmax(weights - scale.resolution * expected)
@@ -74,9 +77,9 @@ def attach(communities: Cores, is_loose: Mask) -> Ints:
 
     Loose groups with no path to any other stay as they are.
     """
-    first, second, weights, expected = Pairs.of(communities)
+    first, second, weights, expected = Pairs.of(communities, np.where(is_loose, 0, np.inf))
     joined, is_loose = np.arange(len(is_loose), dtype=np.int32), is_loose.copy()
-    pairs = np.flatnonzero(is_loose[first])
+    pairs = np.arange(len(first))
     while len(ready := pairs[~is_loose[second[pairs]]]):
         best = ready[first_of_each(first[ready], (expected - weights)[ready])]
         joined[first[best]], is_loose[first[best]] = joined[second[best]], False

@@ -50,6 +50,9 @@ def warm_start(
     derived, notes = derive_graph(graph, table and table.values, seed)
     analysed, n = derived or graph, graph.n_nodes
     order = graph.nodes.shuffled(generator(seed))
+    # With each community's nodes side by side, a pass over the edges mostly stays in the cache.
+    # 16 bits sort fastest, and numbers that wrap around do no harm.
+    order = order[np.argsort(earlier.previous.labels[order].astype(np.int16), kind="stable")]
     is_linked = np.diff(analysed.adjacency.indptr)[order] > 0
     order, n_linked = np.r_[order[is_linked], order[~is_linked]], int(is_linked.sum())
 

@@ -132,7 +132,7 @@ def _flows(
     before: Partition | Cover, now: Partition | Cover, left: _Column, right: _Column
 ) -> coo_array:
     """The nodes that go from each block to each. One in several communities is shared out."""
-    earlier = earlier_result(before, now.nodes, now.graph).previous.membership
+    earlier = earlier_result(before, now.nodes).previous.membership
     present = now.membership[:, np.argsort(now.numbers)]
     counts = (earlier.sum(axis=1) * present.sum(axis=1)).clip(1)
     shared = (earlier.T @ present.multiply(1 / counts[:, None])).tocoo()
