@@ -1,6 +1,7 @@
 """`hierarchy` and `detect`, the entry points to all methods, and their relatives."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -15,7 +16,9 @@ from coterie.core.folding import check_sizes, folded
 from coterie.core.hierarchy import Hierarchy, checked_k
 from coterie.core.method import Method
 from coterie.core.notation import parse
+from coterie.core.numerics.cluster import sweeping_on
 from coterie.core.numerics.device import computing_on, require_device, require_extra
+from coterie.core.numerics.memory import memory_budget
 from coterie.core.overlaps import overlapped
 from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
@@ -41,6 +44,8 @@ def hierarchy(
     seed: int = 0,
     previous: Any = None,
     device: str = "cpu",
+    memory: str | int | None = None,
+    scheduler: Any = None,
     **options: Any,
 ) -> Hierarchy:
     """Nested communities for every k.
@@ -52,19 +57,23 @@ def hierarchy(
         seed: The same graph and seed give the same tree.
         previous: An earlier result, as for `detect`. Every cut then carries on its numbers.
         device: "gpu" runs a pipeline's dense and neural stages on a GPU.
+        memory: A budget such as "8GB". Edges that do not fit are kept on disk, and the answer
+            is the same. By default it is the memory that is available.
+        scheduler: A Dask cluster, as an address or a Client, for the default method's sweeps.
         **options: The method's parameters. The default takes `features`: the names of node
             attributes, a frame indexed by node, an array with a row for each node, or a file.
     """
-    result = solve(
-        graph,
-        method,
-        k=k,
-        seed=seed,
-        options=options,
-        needs_tree=True,
-        device=device,
-        previous=previous,
-    )
+    with memory_budget(memory), cluster_for(method, scheduler, previous):
+        result = solve(
+            graph,
+            method,
+            k=k,
+            seed=seed,
+            options=options,
+            needs_tree=True,
+            device=device,
+            previous=previous,
+        )
     if not isinstance(result, Hierarchy):
         raise InputError("The graph has no nodes, so it has no hierarchy.")
     return result
@@ -81,6 +90,8 @@ def detect(
     overlap: bool = False,
     previous: Any = None,
     device: str = "cpu",
+    memory: str | int | None = None,
+    scheduler: Any = None,
     **parameters: Any,
 ) -> Partition | Cover:
     """One set of communities.
@@ -98,20 +109,24 @@ def detect(
             from its communities. With any method they keep their numbers, and the result's
             `changes` says what became of them.
         device: "gpu" runs a neural method, or a pipeline's dense stages, on a GPU.
+        memory: A budget such as "8GB". Edges that do not fit are kept on disk, and the answer
+            is the same. By default it is the memory that is available.
+        scheduler: A Dask cluster, as an address or a Client, for the default method's sweeps.
         **parameters: The method's parameters. Those left out are chosen from their grids.
     """
     check_sizes(min_size, max_size, overlap)
-    result = solve(
-        graph,
-        method,
-        k=k,
-        seed=seed,
-        options=parameters,
-        device=device,
-        previous=previous,
-        min_size=min_size,
-        max_size=max_size,
-    )
+    with memory_budget(memory), cluster_for(method, scheduler, previous):
+        result = solve(
+            graph,
+            method,
+            k=k,
+            seed=seed,
+            options=parameters,
+            device=device,
+            previous=previous,
+            min_size=min_size,
+            max_size=max_size,
+        )
     if isinstance(result, Hierarchy):
         return result.cut(min_size=min_size, max_size=max_size, overlap=overlap)
     if isinstance(result, Cover):
@@ -251,6 +266,16 @@ def solve(
             notes.append(MATCHED.format(declared.name))
         result = result.following(earlier.previous)
     return _with_notes(result, notes)
+
+
+def cluster_for(method: Any, scheduler: Any, previous: Any) -> AbstractContextManager[None]:
+    """A block within which the method sweeps on the cluster, if there is one."""
+    if scheduler is not None and (previous is not None or resolved(method, {})[0].name != "nested"):
+        raise MethodError(
+            "Only a fresh run of the default method spreads one graph over a cluster. "
+            f"Leave out {option('scheduler')}."
+        )
+    return sweeping_on(scheduler)
 
 
 def _with_notes(result: Found, notes: list[str]) -> Found:

@@ -82,7 +82,7 @@ def local_community(graph: Graph, seeds: Ints, max_size: int) -> list[Any]:
 
     def ranked(members: Mask) -> Ints:
         others = n_seeds + np.flatnonzero(members[n_seeds:])
-        others = others[Nodes(graph.nodes[node] for node in nodes[others].tolist()).order]
+        others = others[Nodes.of(graph.nodes[node] for node in nodes[others].tolist()).order]
         return np.r_[:n_seeds, others[np.argsort(-closeness[others], kind="stable")]]
 
     part = _polished(region, _seeds_part(region, ranked(members), n_seeds), n_seeds, max_size)

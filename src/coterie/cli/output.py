@@ -12,7 +12,7 @@ import typer
 
 from coterie.cli.options import AsJson
 from coterie.cli.terminal import Page
-from coterie.cli.working import progress_bars
+from coterie.cli.working import orderly_termination, progress_bars
 from coterie.core import progress
 from coterie.core.errors import InputError
 
@@ -94,7 +94,7 @@ def write_all(jobs: Mapping[str, Job]) -> None:
     """No file is replaced until all are written. Standard output comes last: it may be cut off."""
     from coterie.io.atomic import atomic_write
 
-    with progress_bars(), ExitStack() as files:
+    with orderly_termination(), progress_bars(), ExitStack() as files:
         for path, job in jobs.items():
             if path not in STANDARD_OUTPUT:
                 with progress.step(f"Writing {path}"):

@@ -32,18 +32,28 @@ def progress_bars() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _abrupt_interrupts() -> Iterator[None]:
+def orderly_termination() -> AbstractContextManager[None]:
+    """For work that has files to remove: SIGTERM unwinds it, as Ctrl-C does."""
+    return _handled(signal.SIGTERM, signal.SIG_DFL, lambda number, _: sys.exit(128 + number))
+
+
+def _abrupt_interrupts() -> AbstractContextManager[None]:
     # Python's own handler would wait for the kernel, compiler or C library that is running.
+    return _handled(signal.SIGINT, signal.default_int_handler, signal.SIG_DFL)
+
+
+@contextmanager
+def _handled(number: int, usual: Any, handler: Any) -> Iterator[None]:
+    """Use another handler for a signal, unless the program has set one of its own."""
     in_charge = threading.current_thread() is threading.main_thread()
-    if not in_charge or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+    if not in_charge or signal.getsignal(number) is not usual:
         yield
         return
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(number, handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(number, usual)
 
 
 def _compiling_announced() -> AbstractContextManager[Any]:

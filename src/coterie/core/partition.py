@@ -145,9 +145,13 @@ class Partition(Communities):
 
 def _ranks_by_size(nodes: Nodes, labels: np.ndarray) -> Ints:
     """Number groups from 0, largest first. Of equally large ones, the first name decides."""
-    _, first, groups, sizes = np.unique(
-        labels[nodes.order], return_index=True, return_inverse=True, return_counts=True
-    )
-    ranks = np.empty(len(nodes), np.int64)
-    ranks[nodes.order] = np.argsort(np.lexsort((first, -sizes)))[groups]
+    groups, n = labels[nodes.order], len(nodes)
+    if labels.dtype.kind != "i" or groups.min(initial=0) < 0 or groups.max(initial=0) >= 2 * n:
+        groups = np.unique(groups, return_inverse=True)[1]
+    numbers = np.full(groups.max(initial=-1) + 1, n, np.int32)
+    np.minimum.at(numbers, groups, np.arange(n, dtype=np.int32))  # each group's first name
+    used = np.flatnonzero(numbers < n)
+    numbers[used[np.lexsort((numbers[used], -np.bincount(groups)[used]))]] = np.arange(len(used))
+    ranks = np.empty(n, np.int64)
+    ranks[nodes.order] = numbers[groups]
     return ranks

@@ -26,7 +26,7 @@ def subgraph(graph: Graph, members: Ints) -> Graph:
         points = points._replace(coordinates=points.coordinates[placed])
     return replace(
         graph,
-        nodes=Nodes(graph.nodes.array[members]),
+        nodes=Nodes.of(graph.nodes.array[members]),
         adjacency=graph.adjacency[members][:, members].sorted_indices(),
         reading=Reading(graph.reading.source, graph.reading.format, modes=modes and modes.sizes),
         attributes=None if attributes is None else attributes.iloc[members].reset_index(drop=True),

@@ -87,7 +87,7 @@ class Timeline:
         import pandas as pd
 
         snapshots, names, columns = self.memberships()
-        times = Nodes(self.times).array[snapshots].tolist()
+        times = Nodes.of(self.times).array[snapshots].tolist()
         frame = pd.DataFrame({"time": times, "node": names, **columns})
         return frame.astype({"community": "Int64"}) if frame["community"].hasnans else frame
 

@@ -83,7 +83,7 @@ def _from_pairs(
     fractions = sum(isinstance(value, float) and not value.is_integer() for value in distinct)
     if 2 * fractions > len(pairs):
         raise InputError(f"{title} holds measurements, not categories. Put them in bins first.")
-    values = Nodes(distinct)
+    values = Nodes.of(distinct)
     entries = (
         np.ones(len(pairs)),
         (pairs["node"].to_numpy(np.int64), np.argsort(values.order)[codes]),

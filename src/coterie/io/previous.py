@@ -178,7 +178,7 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
             raise InputError(f"{row} has a community but no node. Mend or remove it.")
         if not names:
             raise InputError("No node has a community. Give each row a node and its community.")
-    nodes = Nodes(dict.fromkeys(names))
+    nodes = Nodes.of(dict.fromkeys(names))
     strengths = np.ones(len(names))
     if "strength" in columns:
         texts = pd.Series(columns["strength"]).take(kept).astype(str).str.replace(",", ".")

@@ -20,7 +20,7 @@ class TimelineContent(Content):
 
     @classmethod
     def of_timeline(cls, timeline: Timeline) -> "TimelineContent":
-        nodes = Nodes(dict.fromkeys(name for each in timeline.partitions for name in each.nodes))
+        nodes = Nodes.of(dict.fromkeys(name for each in timeline.partitions for name in each.nodes))
         last = timeline.partitions[-1]
         limits = {name: last.parameters.get(name) for name in ("min_size", "max_size")}
         return cls(nodes, result=last, k=last.provenance.k, timeline=timeline, **limits)

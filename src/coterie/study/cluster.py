@@ -14,7 +14,7 @@ from threading import Timer
 from time import monotonic
 from typing import Any
 
-from coterie.core.errors import CoterieError, InputError, MissingExtraError
+from coterie.core.numerics.cluster import PATIENCE, explained_failures, require_version
 from coterie.core.version import __version__
 from coterie.study.jobs import Finished, Task
 from coterie.study.pool import HEARTBEAT
@@ -22,34 +22,10 @@ from coterie.study.worker import Worker
 
 SLICE = 1.0  # seconds after which a batch hands back what it has, and the rest is sent again
 LARGEST_BATCH = 128
-PATIENCE = 10  # seconds to wait for the scheduler
+THEN = "run again to resume"
 IDLE = 10  # seconds after which an unused process is ended, in case its coordinator was killed
 
 _idle: dict[Worker, Timer] = {}  # on each Dask worker
-
-
-@contextmanager
-def connected(scheduler: Any) -> Iterator[Any]:
-    """A client for an address, a cluster or another client, which is left open."""
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise MissingExtraError(
-            "A scheduler needs Dask, from the extra 'cluster'. In Coterie's checkout, run: "
-            'pip install ".[cluster]"'
-        ) from error
-    if isinstance(scheduler, Client):
-        yield scheduler
-        return
-    try:
-        client = Client(scheduler, timeout=PATIENCE, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(
-            f"Cannot reach a Dask scheduler at {scheduler}. Start `dask scheduler`, and give the "
-            "address that it prints."
-        ) from error
-    with client:
-        yield client
 
 
 def run_on_cluster(tasks: Iterable[Task], client: Any) -> Generator[list[Finished], None, None]:
@@ -62,10 +38,10 @@ def run_on_cluster(tasks: Iterable[Task], client: Any) -> Generator[list[Finishe
     try:
         while True:
             if monotonic() - counted_at > SLICE:  # workers come and go
-                with _explained():
+                with explained_failures(THEN):
                     slots, counted_at = sum(client.nthreads().values()) or 1, monotonic()
             while len(running) < 2 * slots and (batch := _batch(returned, upcoming, size)):
-                with _explained(), warnings.catch_warnings():
+                with explained_failures(THEN), warnings.catch_warnings():
                     warnings.filterwarnings("ignore", "Sending large graph")
                     future = client.submit(_Batch(batch, __version__).run, pure=False)
                 running[future] = batch
@@ -77,7 +53,7 @@ def run_on_cluster(tasks: Iterable[Task], client: Any) -> Generator[list[Finishe
             except Empty:
                 yield []
                 continue
-            with _explained():
+            with explained_failures(THEN):
                 batch, done = running.pop(future), future.result()
             future.release()
             returned.extend(batch[len(done) :])
@@ -95,22 +71,6 @@ def _batch(returned: deque[Task], upcoming: Iterator[Task], size: int) -> list[T
     return [*again, *islice(upcoming, size - len(again))]
 
 
-@contextmanager
-def _explained() -> Iterator[None]:
-    from asyncio import CancelledError
-
-    try:
-        yield
-    except CoterieError:
-        raise
-    except (Exception, CancelledError) as error:
-        reason = " ".join(str(error).split())[:200]
-        raise InputError(
-            f"The Dask cluster failed ({type(error).__name__}: {reason}). Check that it is up and "
-            "has Coterie installed throughout, and run again to resume."
-        ) from error
-
-
 class _Batch:
     """Dask would search plain lists and tuples for its own tasks, and rebuild them."""
 
@@ -118,11 +78,7 @@ class _Batch:
         self.tasks, self.version = tasks, version
 
     def run(self) -> list[list[Finished]]:
-        if self.version != __version__:
-            raise InputError(
-                f"A Dask worker has Coterie {__version__}, not {self.version}. Install the same "
-                "release throughout."
-            )
+        require_version(self.version)
         # Dask marks its workers as daemons, which may have no children. Ours end with it anyway.
         multiprocessing.current_process().daemon = False
         done, start = [], monotonic()

@@ -8,9 +8,10 @@ from typing import Any
 
 from coterie.core import progress
 from coterie.core.errors import CoterieError, InputError
+from coterie.core.numerics.cluster import connected
 from coterie.io.atomic import PathLike
 from coterie.study.attempts import failure
-from coterie.study.cluster import connected, run_on_cluster
+from coterie.study.cluster import run_on_cluster
 from coterie.study.files import ChangedError
 from coterie.study.jobs import Finished, Task, tasks_on
 from coterie.study.packing import PackedGraph, omissions

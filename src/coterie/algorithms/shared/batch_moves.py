@@ -70,13 +70,14 @@ def _choose(
         own, inside, strength = labels[first + row], np.float32(0), np.float32(0)
         for end in range(degree):
             near[end] = label = labels[np.uint32(indices[begin + end])]
-            prefetch(totals, label)
             inside += weights[begin + end] * np.float32(label == own)
             strength += weights[begin + end]
         cost = price * volumes[row]
         stay = inside * (1 + ROUNDING) - cost * (totals[own] * (1 - ROUNDING) - volumes[row])
         if strength - inside <= stay:
             continue
+        for end in range(degree):
+            prefetch(totals, near[end])
         if degree > SHORT_ROW:
             _sum_by_label(near[:degree], weights[begin : begin + degree], keys, sums, weight_to)
         for start in range(0, np.int64(degree) * (degree <= SHORT_ROW), 2 * LANES):

@@ -83,7 +83,7 @@ def _start(
     is_known = previous.labels[linked] >= 0
     if not n_linked or is_known.mean() < constants.LEAST_KNOWN:
         return "few linked nodes had an earlier community"
-    network = network_of(graph.adjacency, order).section(0, n_linked)
+    network = network_of(graph.adjacency, linked)
     nodes = Cores.of_nodes(subtract_background(temper_weights(network)))
     labels = np.where(is_known, np.searchsorted(previous.numbers, previous.labels[linked]), -1)
     difference = Difference(graph, linked, earlier)

@@ -30,6 +30,7 @@ RATED_EDGES = 100_000  # up to here, confidence is quick enough to give every pa
 
 
 def detect(
+    context: typer.Context,
     file: GraphFile,
     k: Count = None,
     method: MethodName = "nested",
@@ -55,6 +56,13 @@ def detect(
     device: Annotated[
         str, typer.Option(metavar="cpu|gpu", help="Where neural and dense stages run.")
     ] = "cpu",
+    memory: Annotated[
+        str | None,
+        typer.Option(metavar="SIZE", help="A budget such as 8GB, past which edges go to disk."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Spread the graph over a Dask cluster.")
+    ] = None,
     *,
     output: OutputOptions,
     reading: ReadingOptions,
@@ -64,11 +72,12 @@ def detect(
     check_paths([*output.paths, save, report], inputs)
     report_format(report or "")
 
-    from coterie.api import resolved, solve
+    from coterie.api import cluster_for, resolved, solve
     from coterie.cli.closer import inside, with_enrichment
     from coterie.cli.delivery import check_page, deliver, page_file
     from coterie.core.folding import check_sizes
     from coterie.core.numerics.device import require_device, require_extra
+    from coterie.core.numerics.memory import memory_budget
     from coterie.io.content import Content
     from coterie.io.tree_file import write_tree
 
@@ -85,6 +94,8 @@ def detect(
         raise MethodError(f"{declared.name} takes no features. Use the default method, nested.")
     require_extra(declared.extra, declared.name)
     require_device(device, declared.name, declared.uses_gpu)
+    context.with_resource(memory_budget(memory, whole_process=True))
+    context.with_resource(cluster_for(method, scheduler, previous))
     graph = reading.read(file)
     if not graph.n_nodes:
         raise InputError(f"{file} holds no nodes. Check the file.")

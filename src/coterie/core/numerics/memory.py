@@ -18,12 +18,12 @@ _ceiling: ContextVar[float] = ContextVar("ceiling", default=inf)
 
 
 @contextmanager
-def memory_budget(memory: str | float | None) -> Iterator[None]:
-    """Allow this much beyond what the process holds now: bytes, or text such as "8GB"."""
+def memory_budget(memory: str | float | None, whole_process: bool = False) -> Iterator[None]:
+    """Allow so many bytes, or text such as "8GB": in all, or beyond what the process holds now."""
     if memory is None:
         yield
         return
-    token = _ceiling.set(min(_ceiling.get(), _bytes(memory) + _held()))
+    token = _ceiling.set(min(_ceiling.get(), _bytes(memory) + (0 if whole_process else _held())))
     try:
         yield
     finally:

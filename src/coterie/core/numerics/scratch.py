@@ -19,7 +19,7 @@ from coterie.core.numerics import memory
 
 LEAN = 2**22  # from this many edge ends, equal weights are stored once and work goes in blocks
 BLOCK = 2**21  # the entries of a long array that one step takes
-NODE_BYTES = 130  # of all the arrays over the nodes, at their peak
+NODE_BYTES = 110  # of all the arrays over the nodes, at their peak
 ROW_BYTES = 40  # of all those over the edges, for each row of a table without weights
 _ELSEWHERE = "Free some space, or set TMPDIR to a folder on a larger disk."
 

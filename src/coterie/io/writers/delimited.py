@@ -1,8 +1,11 @@
 """CSV and TSV, in UTF-8 with a header."""
 
 import re
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
+from coterie.core.arrays import Ints
+from coterie.core.nodes import NodeArray, Nodes
 from coterie.io.content import Content, name_texts
 from coterie.io.spreadsheet_text import guard
 from coterie.io.writers._text import plain_values, write_pieces
@@ -14,8 +17,7 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]|\A[\s#%\ufeff]|\s\Z|\A\Z')
 
 def write_csv(content: Content, stream: BinaryIO, separator: str = ",") -> None:
     table = content.table
-    cells = list(map(name_cell, name_texts(content.nodes)))
-    columns = [map(cells.__getitem__, plain_values(column)) for column in table.names.values()]
+    columns = _name_columns(content.nodes, table.names.values())
     for column in table.values.values():
         columns.append(map(_number, plain_values(column)))
     for values, codes in table.texts.values():
@@ -27,6 +29,13 @@ def write_csv(content: Content, stream: BinaryIO, separator: str = ",") -> None:
 
 def write_tsv(content: Content, stream: BinaryIO) -> None:
     write_csv(content, stream, "\t")
+
+
+def _name_columns(nodes: Nodes, columns: Iterable[Ints]) -> list[Iterator[str]]:
+    if isinstance(nodes, NodeArray):  # too many to hold as text
+        return [map(name_cell, map(str, plain_values(nodes.values[each]))) for each in columns]
+    cells = list(map(name_cell, name_texts(nodes)))
+    return [map(cells.__getitem__, plain_values(each)) for each in columns]
 
 
 def name_cell(text: str) -> str:

@@ -1,31 +1,48 @@
 """Parquet, with the provenance under the key "coterie" of the schema's metadata."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from coterie.core.nodes import Nodes
+from coterie.core.arrays import Ints
+from coterie.core.nodes import NodeArray, Nodes
 from coterie.io.content import Content, name_texts
 from coterie.io.plain_json import json_text
 
+ROW_GROUP = 2**20
+
 
 def write_parquet(content: Content, stream: BinaryIO) -> None:
-    table, names = content.table, _names(content.nodes)
-    columns = [*map(names.take, table.names.values()), *map(pa.array, table.values.values())]
-    columns += [_typed(values).take(codes) for values, codes in table.texts.values()]
-    metadata = {"coterie": json_text(content.about)}
-    pq.write_table(pa.table(columns, names=table.header, metadata=metadata), stream)
+    table, names_at = content.table, _names(content.nodes)
+    texts = [(_typed(values), codes) for values, codes in table.texts.values()]
+
+    def row_group(start: int) -> pa.Table:
+        rows = slice(start, start + ROW_GROUP)
+        columns = [names_at(positions[rows]) for positions in table.names.values()]
+        columns += [pa.array(values[rows]) for values in table.values.values()]
+        columns += [values.take(codes[rows]) for values, codes in texts]
+        return pa.table(columns, table.header, metadata={"coterie": json_text(content.about)})
+
+    first = row_group(0)
+    with pq.ParquetWriter(stream, first.schema) as writer:
+        writer.write_table(first)
+        for start in range(ROW_GROUP, table.n_rows, ROW_GROUP):
+            writer.write_table(row_group(start))
 
 
-def _names(nodes: Nodes) -> pa.Array:
-    return (
-        pa.array(name_texts(nodes), pa.string())
-        if (numbers := _numbers(nodes)) is None
-        else numbers
-    )
+def _names(nodes: Nodes) -> Callable[[Ints], pa.Array]:
+    """What gives the names at some positions."""
+    if not isinstance(nodes, NodeArray):
+        numbers = _numbers(nodes)
+        return (pa.array(name_texts(nodes), pa.string()) if numbers is None else numbers).take
+    values = nodes.values
+    if values.dtype.kind == "T":
+        return lambda positions: pa.array(values[positions].tolist(), pa.string())
+    kind = pa.int64() if values.max() < 2**63 else pa.uint64()
+    return lambda positions: pa.array(values[positions], kind)
 
 
 def _typed(values: Sequence[Any]) -> pa.Array:
