@@ -60,5 +60,5 @@ def test_attributes_become_groups(values, expected):
 
 
 def test_ranges_have_the_digits_that_tell_them_apart():
-    assert categories("x", pd.Series(np.arange(25) / 7))[1].values[1] == "0 to 0.571"
-    assert categories("x", pd.Series(1 + np.arange(25) / 1e5))[1].values[1] == "1 to 1.00004"
+    assert categories("x", pd.Series(np.arange(25) / 7))[0].values[1] == "0 to 0.571"
+    assert categories("x", pd.Series(1 + np.arange(25) / 1e5))[0].values[1] == "1 to 1.00004"

@@ -21,7 +21,7 @@ class Categories(NamedTuple):
     values: list[str]  # the first is NO_VALUE
     codes: Ints  # for each node, a position in `values`
     are_ranges: bool = False
-    are_groups: bool = True  # not so for identifiers and measurements, which few nodes share
+    are_groups: bool = True  # not so for identifiers, which no two nodes share
 
     @property
     def styles(self) -> Ints:
@@ -37,37 +37,43 @@ def attribute_categories(graph: Graph) -> list[Categories]:
 
 
 def categories_titled(graph: Graph, title: str) -> Categories:
-    """The categories of one attribute. A measurement gives its fifths."""
     found = {each.title: each for each in attribute_categories(graph)}
     if not found:
         raise InputError("The graph has no attributes to colour by. Read it with `nodes=`.")
     if (title := str(title)) not in found:
         raise InputError(f"The nodes have no attribute {title!r}. {nearest(title, found)}")
-    exact = found[title]
-    return exact if exact.are_groups else found.get(_in_fifths(title), exact)
+    return found[title]
 
 
 def categories(title: str, values: pd.Series) -> list[Categories]:
-    """The values as they are, and also in fifths if they are many numbers.
+    """The values as they are, or in fifths if they are many numbers.
 
     Whole numbers that repeat may be codes, such as departments, or amounts, such as ages. Nothing
-    tells which, so they count as groups both ways.
+    tells which, so they are given both ways.
     """
-    codes, texts = pd.factorize(values.astype(object).map(_text, na_action="ignore"), sort=True)
-    by_count = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")
-    codes, given = np.r_[np.argsort(by_count) + 1, 0][codes], int((codes >= 0).sum())
-    exact = Categories(title, [NO_VALUE, *texts[by_count]], codes)
-    if not pd.api.types.is_numeric_dtype(values) or len(texts) <= MOST_NUMBERS:
-        return [exact._replace(are_groups=len(texts) < given)]
+    if not pd.api.types.is_numeric_dtype(values) or values.nunique() <= MOST_NUMBERS:
+        return [_as_given(title, values)]
     numbers = values.astype(float).where(np.isfinite)
-    are_codes = bool((numbers.dropna() % 1 == 0).all()) and 2 * len(texts) <= given
-    fifths = numbers.rank(method="min", pct=True).mul(5).apply(np.ceil)
-    ends = numbers.groupby(fifths).agg(["min", "max"]).to_numpy()
+    if (numbers.dropna() % 1 == 0).all() and 2 * values.nunique() <= values.count():
+        return [_as_given(title, values), _in_fifths(f"{title} in fifths", numbers)]
+    return [_in_fifths(title, numbers)]
+
+
+def _as_given(title: str, values: pd.Series) -> Categories:
+    codes, texts = pd.factorize(values.astype(object).map(_text, na_action="ignore"), sort=True)
+    counts = np.bincount(codes[codes >= 0])
+    by_count = np.argsort(-counts, kind="stable")
+    codes = np.r_[np.argsort(by_count) + 1, 0][codes]
+    return Categories(
+        title, [NO_VALUE, *texts[by_count]], codes, are_groups=bool((counts > 1).any())
+    )
+
+
+def _in_fifths(title: str, numbers: pd.Series) -> Categories:
+    fifths = np.ceil(5 * numbers.rank(method="min", pct=True))
+    ranges = _ranges(numbers.groupby(fifths).agg(["min", "max"]).to_numpy())
     codes = pd.factorize(fifths, sort=True)[0] + 1
-    return [
-        exact._replace(are_groups=are_codes),
-        Categories(_in_fifths(title), [NO_VALUE, *_ranges(ends)], codes, are_ranges=True),
-    ]
+    return Categories(title, [NO_VALUE, *ranges], codes, are_ranges=True)
 
 
 def _ranges(ends: Floats) -> list[str]:
@@ -82,10 +88,6 @@ def _ranges(ends: Floats) -> list[str]:
 def _rounded(number: float, digits: int) -> str:
     """The whole part is never rounded, as it may be a year."""
     return f"{number:.0f}" if 10 ** (digits - 1) <= abs(number) < 1e15 else f"{number:.{digits}g}"
-
-
-def _in_fifths(title: str) -> str:
-    return f"{title} in fifths"
 
 
 def _text(value: Any) -> str:

@@ -142,30 +142,29 @@ def test_two_modes_are_drawn_and_downloaded(show):
 
 
 def test_a_large_network_opens_down_to_its_nodes_and_survives_a_reload(show, monkeypatch):
-    monkeypatch.setattr(arrangement, "MOST_NODES", 1000)
-    graph = nx.ring_of_cliques(130, 10)
-    page = show(tree := ct.hierarchy(graph))
-    cut_at(page, 2)
+    monkeypatch.setattr(arrangement, "MOST_NODES", 100)
+    graph = nx.ring_of_cliques(61, 10)
+    page = show(tree := ct.hierarchy(graph), k=1)
     page.click("[data-community='0'] button")
     settled(page)
     sizes = list(map(int, re.findall(r"<b>(\d+) node", str(plotted(page, "network", "data[0]")))))
-    assert len(sizes) > 2 and sum(sizes) == tree.cut(2).sizes[0]
+    assert len(sizes) > 2 and sum(sizes) == len(graph)
     page.locator("#network .point").first.click(force=True)
     page.wait_for_selector("#network-note:has-text('nodes of a part')")
     settled(page)
     part = sorted(map(int, drawn_nodes(page)))
-    assert len(part) == sizes[0] and part in tree.cut(130).communities
+    assert len(part) == sizes[0] and part in tree.cut(61).communities
 
     cut_at(page, 7)
-    find(page, "640")
+    find(page, "340")
     page.reload()
     settled(page)
-    assert len(rows(page)) == 7 and page.text_content("#details h2") == "640"
-    assert sorted(map(int, drawn_nodes(page))) == sorted([640, *graph[640]])
+    assert len(rows(page)) == 7 and page.text_content("#details h2") == "340"
+    assert sorted(map(int, drawn_nodes(page))) == sorted([340, *graph[340]])
     page.click("#back")
     settled(page)
     cut = tree.cut(7)
-    assert sorted(map(int, drawn_nodes(page))) == cut.communities[cut.labels[640]]
+    assert sorted(map(int, drawn_nodes(page))) == cut.communities[cut.labels[340]]
 
 
 def test_enrichment_is_that_of_the_library(show):
@@ -208,8 +207,8 @@ def test_numbers_and_changes_follow_the_previous_result(show, tmp_path):
     assert f"{changes.stayed} stayed, {changes.moved} moved, 6 arrived" in page.inner_text("header")
     assert [row[0] for row in rows(page)] == [f"#{number}" for number in cut.numbers]
     said = {row[0]: row[-2] for row in rows(page)}
-    assert [said[f"#{cut.labels[node]}"] for node in (6, 12, 18, 30)] == [
-        *("split from #90", "merged from #7, #8", "–", "new")
+    assert [said[f"#{cut.labels[node]}"] for node in (0, 6, 12, 18, 30)] == [
+        *(f"lost #{cut.labels[6]}", "split from #90", "merged from #7, #8", "–", "new")
     ]
     assert f"{changes.moved} nodes moved" in page.inner_text("#details")
     for k in 6, 2, 11:

@@ -1,5 +1,7 @@
 """How a result differs from the `previous` one, for its page."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from coterie.core.changes import NO_COMMUNITY, Changes, Previous
@@ -22,13 +24,13 @@ def change_facts(changes: Changes | None) -> Facts:
 
 
 def origins(changes: Changes) -> dict[int, str]:
-    """What became each community, for those that do not simply carry on."""
+    """What happened to each community, for those that do not simply carry on."""
     texts = dict.fromkeys(changes.born, "new")
     for whole, parts in changes.split.items():
-        texts |= dict.fromkeys(parts, f"split from #{whole}")
+        others = [part for part in parts if part != whole]
+        texts |= dict.fromkeys(others, f"split from #{whole}") | {whole: f"lost {_numbers(others)}"}
     return texts | {
-        whole: f"merged from {listed(*(f'#{part}' for part in parts))}"
-        for whole, parts in changes.merged.items()
+        whole: f"merged from {_numbers(parts)}" for whole, parts in changes.merged.items()
     }
 
 
@@ -38,6 +40,10 @@ def previous_categories(previous: Previous) -> Categories:
     codes = np.where(labels == NO_COMMUNITY, 0, np.searchsorted(previous.numbers, labels) + 1)
     values = ["(none)", *(f"#{number}" for number in previous.numbers)]
     return Categories("previous community", values, codes)
+
+
+def _numbers(numbers: Iterable[int]) -> str:
+    return ", ".join(f"#{number}" for number in numbers)
 
 
 def _counts(counts: dict[str, int]) -> str:

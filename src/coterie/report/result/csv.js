@@ -14,8 +14,9 @@ function csvColumns(cut) {
       data.opening.counts[node] ? asFloat(strengths[membershipOffsets[node] + at]) : "";
   }
   for (const k of tree?.levels ?? []) {
-    const { labels } = partitionAt(k);
-    columns[`level_${k}`] = (node) => labels[node];
+    const { labels, communities } = partitionAt(k);
+    if (data.previous && k === tree.best) inheritNumbers(communities);
+    columns[`level_${k}`] = (node) => communities[labels[node]].number;
   }
   if (cut.strays?.includes(1)) columns.stray = (node) => (cut.strays[node] ? "True" : "False");
   if (cut.confidence) {

@@ -116,9 +116,7 @@ function nodeDetails(node) {
     tieFact(sentences(data.ties.signed && "positive", measure), positive),
     data.ties.signed && tieFact(`negative ${measure}`, negative),
     cut.confidence && ["Confidence", cut.confidence[node].toFixed(2)],
-    ...data.attributes.map(
-      ({ title, codes, values, areRanges }) => !areRanges && [title, values[codes[node]]],
-    ),
+    ...data.attributes.map(({ title, codes, values }) => [title, values[codes[node]]]),
   ];
   return [
     factList(facts),

@@ -44,7 +44,6 @@ function tableColumns() {
     Object.keys(data.previous?.origins ?? {}).length > 0 &&
       state.cut === opening && {
         title: "Change",
-        kind: "wraps",
         cell: ({ number }) => shortened(data.previous.origins[number] ?? "–", 26),
       },
     {
