@@ -16,7 +16,7 @@ tree = ct.hierarchy(nx.stochastic_block_model(sizes, chances, seed=1))
 
 figure = Figure(figsize=(12, 4.2), layout="constrained")
 left, middle, right = figure.subplots(1, 3, width_ratios=[5, 2.6, 4])
-ct.plot.network(tree, 10, ax=left)
+ct.plot.network(tree, 10, legend=False, ax=left)
 ct.plot.dendrogram(tree, 10, leaves=10, ax=middle)
 ct.plot.matrix(tree, 10, ax=right)
 figure.savefig(Path(__file__).with_name("communities.png"), dpi=100)

@@ -91,7 +91,7 @@ def draw_network(
     points = arrangement.points(seed)
     is_named = len(points) <= MOST_NAMES if names is None else names
     scale = fit_view(ax, points, np.full(len(points), 1.5), margin, border=14)
-    usual = float(np.clip(1.1 * scale, 2, 17))
+    usual = float(np.clip(1.1 * scale, 2, 17 if is_named else 10))
     widths = usual * arrangement.node_sizes
     _draw_edges(ax, arrangement, points, widths, np.clip(scale / 14, 0.3, 1), styles is None)
     fills = _draw_nodes(ax, arrangement, points, widths, styles)

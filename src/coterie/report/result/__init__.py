@@ -37,6 +37,10 @@ def page(
         k: The cut that a hierarchy's page opens on. By default it is `cut()`.
         graph: The graph to lay communities over, if they come without one.
         title: By default the name of the file that the graph was read from.
+
+    Example:
+        >>> import coterie as ct
+        >>> ct.plot.page(ct.hierarchy("karate"), "karate.html", k=4)
     """
     check_page_path(path)
     check_outputs([path])
