@@ -44,7 +44,7 @@ def test_within_takes_a_lasting_number_and_keeps_what_the_graph_holds():
 
 
 def test_within_goes_on_using_the_features():
-    graph, _ = ct.generators.sbm([60, 60], 0.15, 0.002, seed=1)
+    graph = nx.planted_partition_graph(2, 60, 0.15, 0.002, seed=1)
     groups = np.arange(120) // 30
     features = np.eye(4)[groups] + np.random.default_rng(0).normal(0, 0.1, (120, 4))
     inside = ct.detect(graph, k=2, features=features).within(0).cut(2)

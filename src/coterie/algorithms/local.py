@@ -25,6 +25,7 @@ RISE = 1.2  # the factor by which conductance must rise after a minimum
 RISE_Z = 2.5  # and the standard errors, which keeps a few nodes from making a minimum by chance
 HOLD = 1 / 3  # the seeds' share of weight inside the community, over that of all its members
 PARTING = 0.3  # the resolution at which the community must hold together as a graph of its own
+LOOSER = 3.0  # the factor by which the conductance of the seeds' part may be above the whole's
 POLISHES = 8
 DIGITS = 9  # scores are rounded, as the order of the input changes their last digits
 
@@ -86,7 +87,7 @@ def local_community(graph: Graph, seeds: Ints, max_size: int) -> list[Any]:
         return np.r_[:n_seeds, others[np.argsort(-closeness[others], kind="stable")]]
 
     part = _polished(region, _seeds_part(region, ranked(members), n_seeds), n_seeds, max_size)
-    if region.conductance(part) <= RISE * region.conductance(members):
+    if region.conductance(part) <= LOOSER * region.conductance(members):
         members = part
     return [graph.nodes[node] for node in nodes[ranked(members)].tolist()]
 

@@ -13,9 +13,12 @@ CLOSE = 0.6  # from here they merge if their lift has risen
 MERGE_NATS = 3.0  # the least evidence that their lift is that inside communities
 
 # Splits
-SMALL = 0.1  # the share of the nodes that are in small communities
+SMALL = 0.2  # the share of the nodes that are in small communities
 LEAST_SIZE = 1 / 8  # of a new community, over the size of a small one
 SPLIT_NATS = 8.0  # the least evidence that a lift has fallen
+FALLING = 0.95  # without that evidence, a known lift must be below this share of the earlier one,
+DISTINCT = 2.0  # and below this many times that between communities,
+SHARP = 1.5  # unless the split gains this many nats for each node that leaves
 SURELY_TESTED = 0.1  # a community with this share of its weight changed is always tested
 
 # Starting afresh

@@ -37,7 +37,9 @@ class Scale(NamedTuple):
         inner, outer = (observed + 1) / (expected + 1)
         is_assortative = inner > outer * (1 + 1e-6)
         resolution = (inner - outer) / np.log(inner / outer) if is_assortative else 1.0
-        sizes = np.sort(tallies[:, SIZE])
+        # Whole components say nothing of the scale at which the graph is divided.
+        is_linked = tallies[:, INSIDE] < tallies[:, VOLUME] * (1 - 1e-9)
+        sizes = np.sort(tallies[is_linked if is_linked.any() else slice(None), SIZE])
         small = sizes[np.searchsorted(np.cumsum(sizes), constants.SMALL * sizes.sum())]
         evidence = rel_entr(observed, expected).sum() * is_assortative
         return cls(inner, outer, resolution, small, float(evidence))

@@ -127,12 +127,14 @@ class Update:
             edges = part.lift * part.expected / self.nodes.edge_weight + 0.5
             if not change or kl_div(edges, edges / change) > constants.SPLIT_NATS:
                 return True
-        if change >= 1:
+        if change >= constants.FALLING:
             return False
-        if part.explains_all:
-            return part.lift < max(2 * outer_lift, resolution / 2)
-        is_large = len(part.members) >= small_size / 2
-        return is_large and part.lift < min(2 * outer_lift, resolution / 8)
+        size, is_distinct = len(part.members), part.lift < constants.DISTINCT * outer_lift
+        if part.explains_all and size >= small_size / 4:
+            return is_distinct or (
+                part.lift < resolution / 2 and part.gain > constants.SHARP * size
+            )
+        return is_distinct and size >= small_size / 2 and part.lift < resolution / 8
 
     def _find_parts(self, tested: Mask, resolution: float, least_size: float) -> list[Part]:
         chosen = self._holding(tested) & (np.bincount(self.labels) >= 2 * least_size)
