@@ -21,6 +21,7 @@ LEAST_PROXIMITY = 1e-6
     output="partition",
     weighted=False,
     traits=["modularity", "spreading"],
+    revision=1,
     citation="De Meo, Ferrara, Fiumara and Provetti (2014), Journal of Computer and System "
     "Sciences 80:72",
     parameters={"steps": Parameter(int, "the most edges of one walk", default=20, at_least=1)},

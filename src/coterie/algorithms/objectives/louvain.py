@@ -14,6 +14,7 @@ from coterie.core.method import algorithm
     output="partition",
     weighted=True,
     traits=["modularity"],
+    revision=1,
     citation="Blondel, Guillaume, Lambiotte and Lefebvre (2008), Journal of Statistical Mechanics "
     "P10008",
     parameters={"resolution": RESOLUTION},

@@ -17,6 +17,7 @@ MAX_ROUNDS = 20
     output="partition",
     weighted=True,
     traits=["modularity", "spreading"],
+    revision=1,
     citation="Barber and Clark (2009), Physical Review E 80:026129",
 )
 def lpam(adjacency: csr_array, rng: np.random.Generator) -> Ints:

@@ -21,6 +21,7 @@ MIN_SIZE = 3
     output="cover",
     weighted=True,
     traits=["overlapping", "modularity"],
+    revision=1,
     parameters={
         "resolution": Parameter(
             float, "higher values give smaller communities", (0.5, 1.0, 2.0), above=0

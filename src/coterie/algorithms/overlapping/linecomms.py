@@ -23,6 +23,7 @@ from coterie.core.parameter import Parameter
     output="cover",
     weighted=True,
     traits=["overlapping", "modularity"],
+    revision=1,
     parameters={
         "share": Parameter(
             float,
