@@ -220,11 +220,9 @@ def solve(
         if earlier and declared.name == "nested" and graph.n_nodes:
             from coterie.algorithms.warm.method import warm_start
 
-            needs: dict[str, Any] = {
-                "max_size": max_size,
-                "needs_tree": needs_tree or max_size is not None,
-            }
-            start = partial(warm_start, own=features, earlier=earlier, **needs)
+            sizes = min_size or 1, max_size or graph.n_nodes
+            start = partial(warm_start, own=features, earlier=earlier, sizes=sizes)
+            start = partial(start, needs_tree=needs_tree or max_size is not None)
             result = run(replace(declared, function=start), graph, given, k, seed)
         elif earlier and earlier.graph and declared.name == "lcden":
             result = run(

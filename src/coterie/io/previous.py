@@ -166,8 +166,11 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
         cells = table.load(list(chosen.values()))
         columns = {name: cells.column(at) for at, name in enumerate(chosen)}
         numbers = _numbers(table, columns["community"], "community")
-        next_number = _numbers(table, columns.get("next_number", []), "next number").max(initial=0)
         is_kept = numbers != NO_COMMUNITY
+        next_number = 0
+        if "next_number" in columns:
+            unused = _numbers(table, columns["next_number"], "next number")
+            next_number = unused[is_kept].max(initial=0)
         if times := columns.get("time"):  # a timeline, of which the last snapshot counts
             next_number = max(next_number, numbers.max() + 1)
             is_kept &= np.array([time == times[-1] for time in times])

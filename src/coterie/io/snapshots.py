@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+DATE_FORMS = "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"
 LEAST_MEAN_EDGES = 3  # with fewer edges to each time, the times are those of single events
 MOST_TIMES = 1000  # likewise, with more distinct times
 
@@ -82,7 +83,9 @@ def _read_with_times_as_layers(table: Any, time: str | int, options: dict[str, A
         return read(table, layer_column=time, **options)
     except InputError as error:
         message = str(error).replace(option("layer_column"), option("time"))
-        raise InputError(message.replace("The layers need", "The times need")) from None
+        message = message.replace("The layers need", "The times need")
+        reader = "coterie.io.snapshots.read_snapshots, whose result track takes."
+        raise InputError(re.sub(r"(?<=Keywords go to ).*", reader, message)) from None
 
 
 def _snapshot(whole: Graph, edges: Edges) -> Graph:
@@ -104,7 +107,7 @@ def _window_starts(texts: Sequence[str], window: str | float | None) -> list[Any
             width, first = _width(window), numbers.min()
             numbers = (first + ((numbers - first) / width).round(9) // 1 * width).round(9)
         return (numbers.astype(np.int64) if (numbers % 1 == 0).all() else numbers).tolist()
-    dates = pd.to_datetime(cells, format="ISO8601", utc=True, errors="coerce").dt.tz_localize(None)
+    dates = _dates(cells)
     if dates.notna().all():
         dates = dates if window is None else _floored(dates, window)
         if window is None and cells.str.fullmatch(r"\d{4}-\d\d").all():
@@ -121,6 +124,20 @@ def _window_starts(texts: Sequence[str], window: str | float | None) -> list[Any
         f"The order of times such as {listed(odd, 2)} is not clear. Write them all as numbers, or "
         "all as dates like 2024-01-31."
     )
+
+
+def _dates(cells: "pd.Series") -> "pd.Series":
+    """As ISO dates, or else in the one other form that fits them all. 01/02/2024 fits two."""
+    import pandas as pd
+
+    def parsed(format: str) -> pd.Series:
+        return pd.to_datetime(cells, format=format, utc=True, errors="coerce").dt.tz_localize(None)
+
+    if (dates := parsed("ISO8601")).notna().any():
+        return dates
+    clock = ("", " %H:%M", " %H:%M:%S")[min(cells[0].count(":"), 2)]
+    readings = [each for form in DATE_FORMS if (each := parsed(form + clock)).notna().all()]
+    return readings[0] if len(readings) == 1 else dates
 
 
 def _width(window: str | float) -> float:

@@ -23,6 +23,13 @@ def test_a_split_and_a_merge_are_found_when_they_happen(blocks, from_table):
     assert (result.changes.died, result.next_number) == ((2,), 6)
 
 
+def test_three_communities_merge_into_one_that_is_most_of_the_graph():
+    sizes = [20, 20, 40, 40, 40], [20, 20, 120]
+    timeline = ct.track([nx.random_partition_graph(each, 0.35, 0.02, seed=5) for each in sizes])
+    assert timeline.partitions[1].sizes.tolist() == [120, 20, 20]
+    assert list(timeline.changes[1].merged.values()) == [(0, 1, 2)]
+
+
 def test_a_gradual_split_is_found_in_the_end():
     graph = nx.planted_partition_graph(4, 60, 0.3, 0.01, seed=0)
     across = [(a, b) for a, b in graph.edges if a < 30 <= b < 60]

@@ -50,7 +50,11 @@ def merge_indistinct(
     local_lift = weights * (one + other) / (one * other)
     nats_per_weight = abs(np.log(scale.inner_lift / scale.outer_lift)) / communities.edge_weight
     excess = (weights - scale.resolution * expected) * nats_per_weight
-    is_due = excess > constants.MERGE_NATS
+    # In a community that is most of the graph, no lift is much above 1. Then the pair alone tells.
+    edges = weights / communities.edge_weight
+    is_one = local_lift > 1 - constants.ERROR / np.sqrt(edges)
+    stands_out = (1 - scale.outer_lift * expected / weights) * np.sqrt(edges) > constants.MERGE_Z
+    is_due = (is_one & stands_out) | (excess > constants.MERGE_NATS)
     is_due &= (local_lift >= constants.CLOSE) & (changed[first] | changed[second])
     is_due &= sizes[first] + sizes[second] <= max_size
     joined, is_taken = np.arange(len(volumes), dtype=np.int32), np.zeros(len(volumes), np.bool_)

@@ -40,10 +40,13 @@ def warm_start(
     features: str,
     own: Any,
     earlier: Earlier,
-    max_size: int | None,
+    sizes: tuple[int, int],
     needs_tree: bool,
 ) -> Hierarchy | Partition:
-    """Like `nested`, from the earlier communities. The tree is left out unless it is needed."""
+    """Like `nested`, from the earlier communities. The tree is left out unless it is needed.
+
+    Splits, merges and moves respect the least and greatest `sizes`, which the caller will apply.
+    """
     table, given = None, features if own is None else own
     if are_asked_for(given):
         table = node_features(graph, given, keep_counts=True)
@@ -57,12 +60,12 @@ def warm_start(
     order, n_linked = np.r_[order[is_linked], order[~is_linked]], int(is_linked.sum())
 
     with progress.step("Updating the communities"):
-        update = _start(analysed, order, n_linked, earlier, max_size or n, seed)
+        update = _updated(analysed, order, n_linked, earlier, k, sizes, seed)
         if isinstance(update, str):
             tree = nested.function(graph, seed, confidence=confidence, features=features, own=own)
             note = f"It started afresh, as {update}. Numbers carry over where communities match."
             return replace(tree, provenance=Provenance(notes=(*tree.notes, note)))
-        labels = _with_lone_nodes(update.run(k), earlier.previous.labels[order], k is not None)
+        labels = _with_lone_nodes(update.labels, earlier.previous.labels[order], k is not None)
     provenance = Provenance(notes=(*([table.note] if table else []), *notes, CONTINUED))
     if needs_tree or confidence or k not in (None, labels.max() + 1):
         with progress.step("Building the tree"):
@@ -75,10 +78,16 @@ def warm_start(
     return Partition.of(graph.nodes, found, **details)
 
 
-def _start(
-    graph: Graph, order: Ints, n_linked: int, earlier: Earlier, max_size: int, seed: int
+def _updated(
+    graph: Graph,
+    order: Ints,
+    n_linked: int,
+    earlier: Earlier,
+    k: int | None,
+    sizes: tuple[int, int],
+    seed: int,
 ) -> Update | str:
-    """The earlier communities with the new nodes placed, or why they are nothing to start from."""
+    """The present communities, or why the earlier ones are nothing to start from."""
     previous, linked = earlier.previous, order[:n_linked]
     is_known = previous.labels[linked] >= 0
     if not n_linked or is_known.mean() < constants.LEAST_KNOWN:
@@ -87,12 +96,13 @@ def _start(
     nodes = Cores.of_nodes(subtract_background(temper_weights(network)))
     labels = np.where(is_known, np.searchsorted(previous.numbers, previous.labels[linked]), -1)
     difference = Difference(graph, linked, earlier)
-    update = Update(nodes, labels, pieces(network), difference, max_size, generator(seed, 1))
+    update = Update(nodes, labels, pieces(network), difference, sizes, generator(seed, 1))
     if _is_undivided(update):
         return "the earlier communities did not divide the graph"
     if update.scale.evidence < constants.LEAST_EVIDENCE and update.changes.any():
         return "the earlier communities no longer explain the edges"
-    return update
+    update.run(k)
+    return "the earlier communities all merged" if _is_undivided(update) else update
 
 
 def _is_undivided(update: Update) -> bool:

@@ -27,31 +27,34 @@ class Update:
         earlier: Ints,
         components: Ints,
         difference: Difference,
-        max_size: int,
+        sizes: tuple[int, int],
         rng: np.random.Generator,
     ) -> None:
         """Place the nodes whose `earlier` label is -1, and measure the scale."""
         self.nodes, self.components, self.difference = nodes, components, difference
-        self.max_size, self.rng = max_size, rng
+        (self.min_size, self.max_size), self.rng = sizes, rng
         self.changes, self.is_new = difference.changed_edges(rng), earlier < 0
         self.labels = _renumbered(np.where(self.is_new, _own_labels(earlier), earlier))
         if self.is_new.any():
             is_left = self._attach(self.is_new)
             self.labels = _renumbered(np.where(is_left, len(earlier) + components, self.labels))
+        self.homes = np.where(self.is_new, -1, self.labels)  # which a node needs evidence to leave
         self.scale = Scale.of(tally_communities(nodes, self.labels), nodes.edge_weight)
 
     @property
     def k(self) -> int:
         return int(self.labels.max()) + 1
 
-    def run(self, k: int | None) -> Ints:
+    def run(self, k: int | None) -> None:
         """With `k`, aim for that many communities, and leave strays where they ride along."""
         active, untested = self.changes > 0, self._draw_tested()
-        self.homes = np.where(self.is_new, -1, self.labels)
         for _ in range(constants.ROUNDS):
-            active |= (merged := self._merge(active))
-            self._move(active)
-            active = self._split(untested)
+            merged = np.zeros_like(active)
+            # All merges come first, as moves would fit the boundaries between them to chance.
+            while (joined := self._merge(active)).any():
+                merged |= joined
+            self._move(active | merged)
+            active = self._split(untested, has_room=k is None or k > self.k)
             untested = active | merged
             if not untested.any():
                 break
@@ -59,7 +62,6 @@ class Update:
         self._connect(keep_strays=k is not None)
         if k is not None and k != self.k:
             self._reach(k)
-        return self.labels
 
     def _draw_tested(self) -> Mask:
         """The members of the communities to look inside, which is the dearest step.
@@ -89,7 +91,8 @@ class Update:
 
     def _join(self, joined: Ints) -> Mask:
         is_merged = (np.bincount(joined) > 1)[joined][self.labels]
-        self._set(joined[self.labels], is_merged)
+        if is_merged.any():
+            self._set(joined[self.labels], is_merged)
         return is_merged
 
     def _move(self, active: Mask) -> None:
@@ -110,15 +113,18 @@ class Update:
         is_redrawn = constants.REDRAWN * len(network.indices) < self.changes.sum() < np.inf
         return Cores.of_nodes(self.difference.pooled(network)) if is_redrawn else None
 
-    def _split(self, tested: Mask) -> Mask:
+    def _split(self, tested: Mask, has_room: bool) -> Mask:
         """Returns the nodes of the communities that split."""
         scale = self.scale
-        parts = self._find_parts(tested, scale.resolution, scale.least_size)
-        return self._set_apart([part for part in parts if self._has_left(part)])
+        parts = self._find_parts(tested, scale.resolution, max(scale.least_size, self.min_size))
+        return self._set_apart([part for part in parts if self._has_left(part, has_room)])
 
-    def _has_left(self, part: Part) -> bool:
+    def _has_left(self, part: Part, has_room: bool) -> bool:
         """Real communities have parts that pass any test, and had them before too. So a part must
-        have drawn apart since, or else be plainly as distinct as the communities are."""
+        have drawn apart since, or else be plainly as distinct as the communities are.
+
+        Without room for one more community a split costs a merge, so a slight fall is not enough.
+        """
         _, outer_lift, resolution, small_size, _ = self.scale
         if part.gain <= 0 or part.lift >= resolution:
             return False
@@ -127,12 +133,12 @@ class Update:
             edges = part.lift * part.expected / self.nodes.edge_weight + 0.5
             if not change or kl_div(edges, edges / change) > constants.SPLIT_NATS:
                 return True
-        if change >= constants.FALLING:
+        if change >= (constants.FALLING if has_room else 1 / constants.CHANGED_LIFT):
             return False
         size, is_distinct = len(part.members), part.lift < constants.DISTINCT * outer_lift
         if part.explains_all and size >= small_size / 4:
             return is_distinct or (
-                part.lift < resolution / 2 and part.gain > constants.SHARP * size
+                part.lift < 0.75 * resolution and part.gain > constants.SHARP * size
             )
         return is_distinct and size >= small_size / 2 and part.lift < resolution / 8
 
