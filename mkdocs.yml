@@ -53,6 +53,8 @@ nav:
       - command-line.md
       - reading.md
       - kinds.md
+      - closer-look.md
+      - time.md
       - output.md
       - pictures.md
       - compare.md

@@ -186,6 +186,7 @@ def solve(
     """Whatever the method makes, uncut. The method is checked before the graph is read.
 
     The limits on size are those that the caller will apply, which a warm start must know.
+    `previous` may also be a function that lays an earlier result over the nodes.
     """
     if (features := options.get("features")) is not None:
         options = {**options, "features": written_features(features)}
@@ -214,8 +215,10 @@ def solve(
             notes.append(note)
         k = None if k is None else checked_k(k, graph.n_nodes)
         notes += unused_kinds(declared, graph)
-        earlier = previous
-        if previous is not None and not isinstance(previous, Earlier):
+        earlier: Earlier | None = None
+        if callable(previous):
+            earlier = previous(graph.nodes)
+        elif previous is not None:
             earlier = read_previous(previous, graph, k=k, min_size=min_size, max_size=max_size)
         if earlier and declared.name == "nested" and graph.n_nodes:
             from coterie.algorithms.warm.method import warm_start

@@ -1,6 +1,7 @@
 """`track`: communities through a sequence of snapshots."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from coterie.api import detect
@@ -9,7 +10,6 @@ from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.partition import Partition
 from coterie.core.timeline import Timeline, by_time
-from coterie.io import read
 from coterie.io.previous import earlier_result
 from coterie.io.snapshots import read_snapshots
 
@@ -62,8 +62,7 @@ def track(
     for snapshot, count in progress.track(
         list(zip(timed.values(), counts, strict=True)), "Snapshots"
     ):
-        graph = read(snapshot)
         # Unlike `previous=` from a user, a snapshot may share no node with the one before.
-        earlier = earlier_result(results[-1], graph.nodes) if results else previous
-        results.append(detect(graph, method, k=count, previous=earlier, **options))
+        earlier = partial(earlier_result, results[-1]) if results else previous
+        results.append(detect(snapshot, method, k=count, previous=earlier, **options))
     return Timeline(tuple(timed), tuple(results))

@@ -174,6 +174,7 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
         if times := columns.get("time"):  # a timeline, of which the last snapshot counts
             next_number = max(next_number, numbers.max() + 1)
             is_kept &= np.array([time == times[-1] for time in times])
+            table.notes.append(f"The earlier communities are those of the time {shown(times[-1])}.")
         kept = np.flatnonzero(is_kept)
         names = [columns["node"][row] for row in kept.tolist()]
         if None in names:

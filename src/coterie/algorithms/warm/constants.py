@@ -11,7 +11,7 @@ CHANGED_LIFT = 2.0  # the factor by which a lift must differ from that in the ea
 INDISTINCT = 0.9  # from here they merge, whatever they were before
 CLOSE = 0.6  # from here they merge if their lift has risen
 MERGE_NATS = 3.0  # the least evidence that their lift is that inside communities
-MERGE_Z = 4.0  # or else the standard errors by which it is above that between communities,
+MANY_EDGES = 25  # between the two, which can do without that evidence
 ERROR = 1.5  # if their own lift is within this, over the root of their edges, of 1
 
 # Splits

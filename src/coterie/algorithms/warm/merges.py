@@ -1,6 +1,7 @@
 """Join communities: those that the edges no longer tell apart, and loose groups of nodes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -34,34 +35,38 @@ def merge_indistinct(
     scale: Scale,
     changed: Mask,
     max_size: int,
-    has_risen: Callable[[int, int], bool],
+    lift_change: Callable[[int, int], float],
 ) -> Ints:
     """For each community, the one that it is part of afterwards.
 
     Two merge if their lift is likelier inside a community than between two, and if in the graph of
     just those two there is nearly as much weight between them as there would be in one community.
-    Less will do if their lift `has_risen` since the earlier graph.
+    Less will do if their `lift_change` since the earlier graph is large.
     """
     volumes, sizes = communities.network.volumes, communities.sizes
     inside = (volumes - communities.network.without_loops().volumes).clip(0)
     # With less weight than this on both sides, a pair cannot be `CLOSE`.
     first, second, weights, expected = Pairs.of(communities, inside * constants.CLOSE / 2)
     one, other = inside[first] + weights, inside[second] + weights
-    local_lift = weights * (one + other) / (one * other)
-    nats_per_weight = abs(np.log(scale.inner_lift / scale.outer_lift)) / communities.edge_weight
-    excess = (weights - scale.resolution * expected) * nats_per_weight
-    # In a community that is most of the graph, no lift is much above 1. Then the pair alone tells.
-    edges = weights / communities.edge_weight
-    is_one = local_lift > 1 - constants.ERROR / np.sqrt(edges)
-    stands_out = (1 - scale.outer_lift * expected / weights) * np.sqrt(edges) > constants.MERGE_Z
-    is_due = (is_one & stands_out) | (excess > constants.MERGE_NATS)
-    is_due &= (local_lift >= constants.CLOSE) & (changed[first] | changed[second])
-    is_due &= sizes[first] + sizes[second] <= max_size
+    local_lift, edges = weights * (one + other) / (one * other), weights / communities.edge_weight
+    log_ratio = abs(np.log(scale.inner_lift / scale.outer_lift))
+    nats = log_ratio * edges * (1 - scale.resolution * expected / weights)
+    # In a community that is most of the graph no lift is far above 1, so the pair alone must tell.
+    is_one = (edges >= constants.MANY_EDGES) & (weights >= expected)
+    is_one &= local_lift > 1 - constants.ERROR / np.sqrt(edges)
+
+    def is_due(pair: int) -> bool:
+        change = partial(lift_change, first[pair], second[pair])
+        if nats[pair] <= constants.MERGE_NATS:
+            return not change() < constants.CHANGED_LIFT**2  # or it is not known
+        return local_lift[pair] >= constants.INDISTINCT or change() > constants.CHANGED_LIFT
+
+    is_open = (is_one | (nats > constants.MERGE_NATS)) & (local_lift >= constants.CLOSE)
+    is_open &= (changed[first] | changed[second]) & (sizes[first] + sizes[second] <= max_size)
     joined, is_taken = np.arange(len(volumes), dtype=np.int32), np.zeros(len(volumes), np.bool_)
-    for pair in np.flatnonzero(is_due)[np.argsort(-excess[is_due], kind="stable")]:
+    for pair in np.flatnonzero(is_open)[np.argsort(-nats[is_open], kind="stable")]:
         ends = [first[pair], second[pair]]
-        is_indistinct = local_lift[pair] >= constants.INDISTINCT
-        if not is_taken[ends].any() and (is_indistinct or has_risen(*ends)):
+        if not is_taken[ends].any() and is_due(pair):
             joined[ends], is_taken[ends] = first[pair], True
     return joined
 

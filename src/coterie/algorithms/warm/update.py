@@ -79,13 +79,13 @@ class Update:
         """Returns the nodes of the communities that merged."""
         labels = self.labels
 
-        def has_risen(first: int, second: int) -> bool:
+        def lift_change(first: int, second: int) -> float:
             groups = np.flatnonzero(labels == first), np.flatnonzero(labels == second)
-            return self.difference.lift_change(*groups) > constants.CHANGED_LIFT
+            return self.difference.lift_change(*groups)
 
         communities = self.nodes.merged(labels)
         joined = merge_indistinct(
-            communities, self.scale, self._holding(changed), self.max_size, has_risen
+            communities, self.scale, self._holding(changed), self.max_size, lift_change
         )
         return self._join(joined)
 
