@@ -105,7 +105,8 @@ class _Cells(NamedTuple):
         if title not in adata.obs:
             raise InputError(f"obs has no column {title!r}. {nearest(str(title), adata.obs)}")
         column, categories = adata.obs[title], list(map(str, np.atleast_1d(wanted)))
-        names = np.where(column.notna(), column.astype(str), None)  # type: ignore[call-overload]
+        names = column.astype(str).to_numpy(object, copy=True)
+        names[column.isna().to_numpy()] = None
         present = set(names) - {None}
         for category in categories or [""]:
             if category not in present:
