@@ -201,6 +201,7 @@ def solve(
     """Whatever the method makes, uncut. The method is checked before the graph is read.
 
     The limits on size are those that the caller will apply, which a warm start must know.
+    `previous` may also be a function that lays an earlier result over the nodes.
     """
     if (features := options.get("features")) is not None:
         options = {**options, "features": written_features(features)}
@@ -229,17 +230,17 @@ def solve(
             notes.append(note)
         k = None if k is None else checked_k(k, graph.n_nodes)
         notes += unused_kinds(declared, graph)
-        earlier = previous
-        if previous is not None and not isinstance(previous, Earlier):
+        earlier: Earlier | None = None
+        if callable(previous):
+            earlier = previous(graph.nodes)
+        elif previous is not None:
             earlier = read_previous(previous, graph, k=k, min_size=min_size, max_size=max_size)
         if earlier and declared.name == "nested" and graph.n_nodes:
             from coterie.algorithms.warm.method import warm_start
 
-            needs: dict[str, Any] = {
-                "max_size": max_size,
-                "needs_tree": needs_tree or max_size is not None,
-            }
-            start = partial(warm_start, own=features, earlier=earlier, **needs)
+            sizes = min_size or 1, max_size or graph.n_nodes
+            start = partial(warm_start, own=features, earlier=earlier, sizes=sizes)
+            start = partial(start, needs_tree=needs_tree or max_size is not None)
             result = run(replace(declared, function=start), graph, given, k, seed)
         elif earlier and earlier.graph and declared.name == "lcden":
             result = run(
