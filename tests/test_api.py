@@ -11,7 +11,7 @@ from tests.graphs import as_sets
 
 
 @pytest.mark.parametrize(
-    "module", ["api", "tracking", "core.result", "io.snapshots", "report.figures.alluvial"]
+    "module", ["api", "tracking", "core.result", "io.snapshots", "report.figures.flows"]
 )
 def test_the_examples_in_docstrings_run(module):
     plt.switch_backend("agg")

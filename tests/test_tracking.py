@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 import coterie as ct
 from benchmarks.deep import SPLIT_AT, accuracy_and_steadiness, splitting_snapshots
-from coterie.report.figures.alluvial import alluvial_file
+from coterie.report.figures.flows import alluvial_file
 
 
 def test_lcden_follows_a_split_more_steadily_than_snapshot_by_snapshot():

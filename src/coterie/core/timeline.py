@@ -99,7 +99,7 @@ class Timeline:
 
     def plot(self, **options: Any) -> Any:
         """Draw an alluvial diagram, and return its matplotlib axes."""
-        from coterie.report.figures.alluvial import alluvial
+        from coterie.report.figures.flows import alluvial
 
         return alluvial(self, **options)
 

@@ -12,7 +12,7 @@ from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.spelling import option
 from coterie.io.atomic import expanded
-from coterie.io.readers.tables.groups import _memberships as read_memberships
+from coterie.io.readers.tables.groups import read_memberships
 from coterie.io.readers.tables.node_table import NodeIndex, none_in_graph, opened_nodes
 from coterie.io.readers.text import listed, shown
 

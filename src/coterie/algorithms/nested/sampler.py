@@ -53,7 +53,7 @@ def _sample(
     terms, weight_to = np.zeros((k, 3)), np.zeros(k)
     seen, odds = np.zeros(k + 2, np.int32), np.zeros(k + 2)
     for inverse_temperature in inverse_temperatures:
-        _estimate(tallies, edge_weight, inverse_temperature, pooling, terms)
+        estimate_odds(tallies, edge_weight, inverse_temperature, pooling, terms)
         for node in range(len(labels)):
             if not active[node]:
                 continue
@@ -108,7 +108,7 @@ def _sample(
 
 
 @kernel
-def _estimate(
+def estimate_odds(
     tallies: Floats, unit: float, inverse_temperature: float, pooling: float, terms: Floats
 ) -> None:
     """For each community: the log odds gained per edge, lost per pair, and given by its size.

@@ -147,6 +147,8 @@ def _tree(
         f"The earlier communities explain the present edges by {evidence:,.0f} nats more than "
         "the degrees alone do."
     )
+    if k is not None:
+        reason += " The number of communities was given, and was not tested."
     levels = (count,) if count > 1 else ()
     verdict = Verdict(levels, count, reason, test="persistence", statistic=round(evidence, 4))
 

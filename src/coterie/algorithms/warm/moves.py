@@ -10,7 +10,7 @@ from coterie.algorithms.nested.planted_partition import (
     add_to_tally,
     tally_communities,
 )
-from coterie.algorithms.nested.sampler import _estimate as estimate_odds
+from coterie.algorithms.nested.sampler import estimate_odds
 from coterie.algorithms.shared.local_moving import MAX_SWEEPS
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.kernel import kernel
@@ -52,7 +52,7 @@ def _sweep(
             continue
         active[node] = False
         own, volume, count = labels[node], volumes[node], 0
-        edges = range(np.uint32(indptr[node]), np.uint32(indptr[node + 1]))
+        edges = range(np.uint64(indptr[node]), np.uint64(indptr[node + 1]))
         for edge in edges:
             label = np.uint32(labels[np.uint32(indices[edge])])
             seen[count] = label

@@ -15,14 +15,12 @@ from coterie.cli.options import (
     Seed,
     option,
 )
-from coterie.cli.output import OutputOptions, check_paths, summary_page, write_all
+from coterie.cli.output import OutputOptions, check_paths, report_format, summary_page, write_all
 from coterie.cli.working import working
 from coterie.core.errors import InputError
 
 if TYPE_CHECKING:
     from coterie.core.graph import Graph
-
-PICTURES = ("html", "svg", "png", "pdf")
 
 
 def track(
@@ -57,9 +55,7 @@ def track(
 ) -> None:
     """Follow communities through a sequence of snapshots."""
     check_paths([*output.paths, report], [*files, *reading.files, *filter(None, [previous])])
-    picture = Path(report or "").suffix.lower().lstrip(".")
-    if report is not None and picture not in PICTURES:
-        raise InputError(f"Cannot draw {report}. End its name in .{', .'.join(PICTURES)}.")
+    picture = report_format(report or "")
 
     from coterie import tracking
     from coterie.api import resolved
@@ -81,7 +77,7 @@ def track(
         summary = timeline_summary(timeline, truths)
     jobs = output.jobs(TimelineContent.of_timeline(timeline))
     if report is not None:
-        from coterie.report.figures.alluvial import alluvial_file
+        from coterie.report.figures.flows import alluvial_file
 
         jobs[report] = lambda stream: stream.writelines([alluvial_file(timeline, picture)])
     write_all(jobs)

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from coterie.core.hierarchy import Hierarchy
 from coterie.report.figures.adjacency import matrix
 from coterie.report.figures.drawing import network
+from coterie.report.figures.flows import alluvial
 from coterie.report.figures.trees import dendrogram, quality
 
-__all__ = ["default_figure", "dendrogram", "matrix", "network", "quality"]
+__all__ = ["alluvial", "default_figure", "dendrogram", "matrix", "network", "quality"]
 
 
 def default_figure(result: Any, **options: Any) -> Axes:

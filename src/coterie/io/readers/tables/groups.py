@@ -38,7 +38,7 @@ def read_groups(
         groups = list(groups.items())
     index = NodeIndex(graph)
     with opened_nodes(groups, index, encoding) as table:
-        pairs = _memberships(table, index, graph)
+        pairs = read_memberships(table, index, graph)
         if not pairs:
             raise InputError("No node has a group. Give each row a node and its group.")
         notes = [*table.notes, *look_alikes(dict.fromkeys(group for _, group in pairs), "groups")]
@@ -47,7 +47,7 @@ def read_groups(
     return _result(pairs, Provenance(notes=tuple(notes)))
 
 
-def _memberships(table: Table, index: NodeIndex, graph: Graph | None) -> Memberships:
+def read_memberships(table: Table, index: NodeIndex, graph: Graph | None) -> Memberships:
     if not isinstance(table, TextTable):
         return _from_columns(table, index)
     grid = table.grid

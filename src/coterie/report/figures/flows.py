@@ -1,12 +1,10 @@
 """An alluvial diagram: a column of communities for each snapshot, and the flows between them."""
 
 from html import escape
-from io import BytesIO
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
@@ -19,6 +17,7 @@ from coterie.core.partition import Partition
 from coterie.core.timeline import Timeline
 from coterie.io.previous import earlier_result
 from coterie.report import palette
+from coterie.report.figure_files import figure_file
 from coterie.report.figures._axes import AS_TEXT, INK, axes_or_new, keep_spines, short_texts
 
 OTHERS = -1  # the number of the block that holds the small communities
@@ -84,15 +83,11 @@ def alluvial(timeline: Timeline, *, most: int = 20, ax: Axes | None = None) -> A
 
 def alluvial_file(timeline: Timeline, format: str) -> bytes:
     """The diagram as "svg", "png" or "pdf", or as an "html" page that needs no other file."""
-    figure, stream = Figure(_figure_size(timeline), dpi=150, layout="constrained"), BytesIO()
+    figure = Figure(_figure_size(timeline), layout="constrained")
     alluvial(timeline, ax=figure.add_subplot())
-    kind = "svg" if format == "html" else format
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "coterie"}):
-        figure.savefig(stream, format=kind, metadata=undated)
     if format != "html":
-        return stream.getvalue()
-    drawing = stream.getvalue().decode()
+        return figure_file(figure, format)
+    drawing = figure_file(figure, "svg").decode()
     title = escape(repr(timeline).strip("<>"))
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
