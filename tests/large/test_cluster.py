@@ -7,7 +7,6 @@ import pytest
 import coterie as ct
 from coterie.algorithms.shared.cluster_shards import ClusterShards
 from coterie.core.errors import InputError, MethodError
-from coterie.core.numerics.cluster import sweeping_on
 from tests.large.test_method import planted
 
 distributed = pytest.importorskip("distributed")
@@ -36,8 +35,7 @@ def executed(client):
 
 def test_the_workers_sweep_and_the_tree_is_the_same(client):
     matrix, before = planted(weighted=True)[0], executed(client)
-    with sweeping_on(client):
-        tree = ct.hierarchy(matrix)
+    tree = ct.hierarchy(matrix, scheduler=client)
     assert (tree.merges == ct.hierarchy(matrix).merges).all()
     assert all(tasks > before[worker] + 20 for worker, tasks in executed(client).items())
 
@@ -53,7 +51,13 @@ def test_a_killed_worker_changes_nothing(client, monkeypatch):
         return replicas
 
     monkeypatch.setattr(ClusterShards, "_replicas", kill_midway)
-    with sweeping_on(client.scheduler.address):
-        tree = ct.hierarchy(matrix)
+    tree = ct.hierarchy(matrix, scheduler=client.scheduler.address)
     assert victim not in client.run(os.getpid).values()
     assert (tree.merges == ct.hierarchy(matrix).merges).all()
+
+
+def test_what_cannot_use_a_cluster_is_refused():
+    with pytest.raises(MethodError, match="Leave out scheduler="):
+        ct.detect("karate", "leiden", scheduler="tcp://127.0.0.1:1")
+    with pytest.raises(InputError, match="Cannot reach a Dask scheduler"):
+        ct.detect("karate", scheduler="no such://address")
