@@ -48,8 +48,9 @@ def adjacency_by_blocks(
 
     def built(mirrored: bool) -> tuple[csr_array, int, int, bool] | None:
         """None as soon as rows that were taken to be symmetric prove not to be."""
-        degrees, indices = scratch.EdgeArray(np.int32, n), scratch.EdgeArray(np.int32, 2 * rows, n)
-        sums, n_kept, n_arcs = scratch.Weights(2 * rows, n, scratch.is_constant(weights)), 0, 0
+        ends = rows if mirrored else 2 * rows
+        degrees, indices = scratch.EdgeArray(np.int32, n), scratch.EdgeArray(np.int32, ends, n)
+        sums, n_kept, n_arcs = scratch.Weights(ends, n, scratch.is_constant(weights)), 0, 0
         with progress.step("Sorting the edges", n) as advance:
             blocks = _arcs_by_block(n, sources, targets, weights)
             for kept, leaving, entering in parallel_stream(summed, blocks):
@@ -103,7 +104,7 @@ def _arcs_by_block(
     sides = (sources, targets), (targets, sources)
     degrees = parallel_map(lambda ends: _count(n, *ends, weights), sides)
     starts, is_unit = offsets(degrees[0] + degrees[1]), scratch.is_constant(weights)
-    size = scratch.window_size(4 if is_unit else 12, n)
+    size = scratch.window_size(4 if is_unit else 12, n) // 2  # the matrix grows meanwhile
     if not scratch.is_on_disk(sources):
         size = min(size, max(int(starts[-1]) // 4, scratch.BLOCK))
 

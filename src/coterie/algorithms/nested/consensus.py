@@ -32,8 +32,7 @@ def consensus_links(ensemble: Ensemble) -> Ints:
         constants.COSINE,
         constants.EDGE_VOTE,
     )
-    n = len(ensemble.core_of)
-    edges = indptr, working_copy(indices, n), working_copy(weights, n)
+    edges = indptr, working_copy(indices), working_copy(weights)
     return best_first(*agglomerate(*edges, criterion, floors=FLOORS))
 
 

@@ -1,20 +1,18 @@
 """The inside of each community as a graph of its own, in pieces that fit a core's cache."""
 
 from collections.abc import Callable
-from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from coterie.algorithms.shared.contraction import grouped
 from coterie.algorithms.shared.network import Network
-from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, visit_rows
+from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, map_rows
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.offsets import batch_bounds, offset_type, offsets
-from coterie.core.numerics.threads import parallel_stream
 
 Outcome = TypeVar("Outcome")
 
@@ -46,8 +44,8 @@ def map_interiors(
     places[members] = np.arange(len(members), dtype=np.int32)
     bounds = batch_bounds(edge_starts, edge_ends)
 
-    def apply(batch: tuple[tuple[int, int], tuple[Rows, Ints]]) -> Outcome:
-        (first, last), (rows, row_numbers) = batch
+    def apply(batch: int, rows: Rows, row_numbers: Ints) -> Outcome:
+        first, last = bounds[batch : batch + 2].tolist()
         nodes = members[starts[first] : starts[last]]
         room = edge_starts[last] - edge_starts[first] + 1
         blocks = np.repeat(np.arange(last - first, dtype=np.int32), sizes[first:last])
@@ -58,10 +56,9 @@ def map_interiors(
         inner = inner._replace(indices=indices[: indptr[-1]], weights=weights[: indptr[-1]])
         return function(Interior(inner, nodes, blocks))
 
-    spans, outcomes = list(pairwise(bounds.tolist())), []
-    batches = zip(spans, visit_rows(network.rows, members, starts[bounds]), strict=True)
-    with progress.step("Looking inside communities", len(spans)) as advance:
-        for outcome in parallel_stream(apply, batches, ahead=16):
+    outcomes = []
+    with progress.step("Looking inside communities", len(bounds) - 1) as advance:
+        for outcome in map_rows(apply, network.rows, members, starts[bounds], ahead=16):
             outcomes.append(outcome)
             advance(1)
     return outcomes

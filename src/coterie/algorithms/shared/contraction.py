@@ -6,13 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.network import Network, Shard, block_size
-from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, visit_rows
+from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, map_rows
 from coterie.algorithms.shared.shards import cluster_shards, map_shards
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.offsets import batch_bounds, offsets
-from coterie.core.numerics.threads import parallel_stream
 
 
 def contract(adjacency: csr_array, labels: Ints) -> csr_array:
@@ -37,18 +36,17 @@ def contracted(network: Network, labels: Ints) -> Network:
     # Each batch clears an array over the communities, so it must not be much shorter than that.
     bounds = batch_bounds(ends, max(block_size(ends[-1]), count))
 
-    def contract_batch(batch: tuple[tuple[int, int], tuple[Rows, Ints]]) -> tuple[np.ndarray, ...]:
-        (first, last), (rows, places) = batch
+    def contract_batch(batch: int, rows: Rows, places: Ints) -> tuple[np.ndarray, ...]:
+        first, last = bounds[batch : batch + 2].tolist()
         room = min(ends[last] - ends[first], (last - first) * count)
         own_starts = starts[first : last + 1] - starts[first]
         return _contract(rows, labels, places, own_starts, first, count, int(room))
 
-    batches = zip(pairwise(bounds.tolist()), visit_rows(rows, members, starts[bounds]), strict=True)
     arrays = [
-        scratch.EdgeArray(kind, length, network.n)
+        scratch.EdgeArray(kind, length, network.n, is_bound=True)
         for kind, length in ((np.int32, count), (np.int32, ends[-1]), (np.float32, ends[-1]))
     ]
-    for parts in parallel_stream(contract_batch, batches):
+    for parts in map_rows(contract_batch, rows, members, starts[bounds]):
         for array, part in zip(arrays, parts, strict=True):
             array.extend(part)
     degrees, indices, weights = (array.finish() for array in arrays)
@@ -58,8 +56,8 @@ def contracted(network: Network, labels: Ints) -> Network:
 def _edges_between(network: Network, labels: Ints) -> Rows:
     """Each node's edges to other communities, which are named in place of the neighbours."""
     n, ends, is_unit = network.n, len(network.indices), scratch.is_constant(network.weights)
-    degrees, indices = scratch.EdgeArray(np.int32, n), scratch.EdgeArray(np.int32, ends, n)
-    weights = scratch.EdgeArray(np.float32, 0 if is_unit else ends, n)
+    degrees, indices = scratch.EdgeArray(np.int32, n), scratch.EdgeArray(np.int32, ends, n, True)
+    weights = scratch.EdgeArray(np.float32, 0 if is_unit else ends, n, True)
     for span in pairwise(batch_bounds(network.indptr, max(ends // 32, scratch.BLOCK)).tolist()):
         for parts in map_shards(_leaving_edges, network, *span, labels, not is_unit):
             for array, part in zip((degrees, indices, weights), parts, strict=True):

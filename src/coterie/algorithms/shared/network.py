@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, visit_rows
+from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, map_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.graph import row_sums
 from coterie.core.numerics import scratch
 from coterie.core.numerics.disjoint_sets import connected_pieces
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.offsets import batch_bounds, offset_type, offsets
-from coterie.core.numerics.threads import parallel_map, parallel_stream, thread_count
+from coterie.core.numerics.threads import parallel_map, thread_count
 
 LARGE = 2**18  # the number of edge ends from which a second thread pays
 SHORT_ROW = 256  # up to here, counting the smaller entries is the fastest way to sort
@@ -99,8 +99,8 @@ def network_of(adjacency: csr_array, order: Ints | None = None) -> Network:
     ends, is_unit = int(indptr[-1]), lightest == heaviest
     bounds = batch_bounds(indptr, block_size(ends))
 
-    def copy_batch(batch: tuple[tuple[int, int], tuple[Rows, Ints]]) -> Rows:
-        (first, last), (rows, places) = batch
+    def copy_batch(batch: int, rows: Rows, places: Ints) -> Rows:
+        first, last = bounds[batch : batch + 2].tolist()
         starts = (indptr[first : last + 1] - indptr[first]).astype(np.int32)
         copy = Rows(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
         if _copy_rows(rows, 0.0 if is_unit else heaviest, places, ranks, copy) > SHORT_ROW:
@@ -111,8 +111,7 @@ def network_of(adjacency: csr_array, order: Ints | None = None) -> Network:
 
     indices = scratch.EdgeArray(np.int32, ends, n)
     weights = scratch.EdgeArray(np.float32, 0 if is_unit else ends, n)
-    batches = zip(pairwise(bounds.tolist()), visit_rows(rows, order, bounds), strict=True)
-    for copy in parallel_stream(copy_batch, batches):
+    for copy in map_rows(copy_batch, rows, order, bounds):
         indices.extend(copy.indices)
         weights.extend(copy.weights[: 0 if is_unit else None])
     scaled = scratch.unit_weights(ends, np.float32) if is_unit else weights.finish()

@@ -1,8 +1,7 @@
 """Visit the rows of a sparse matrix in a scattered order, be it in memory or on disk."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,6 +9,9 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel, kernel_with, prefetch
 from coterie.core.numerics.offsets import offsets
+from coterie.core.numerics.threads import parallel_stream
+
+Outcome = TypeVar("Outcome")
 
 AHEAD = 8  # how many rows early a scattered row is asked for
 
@@ -20,26 +22,38 @@ class Rows(NamedTuple):
     weights: Floats
 
 
-def visit_rows(rows: Rows, nodes: Ints, bounds: Ints) -> Iterator[tuple[Rows, Ints]]:
-    """For each batch of `nodes` between two `bounds`: rows, and where each node's is in them.
+def map_rows(
+    function: Callable[[int, Rows, Ints], Outcome],
+    rows: Rows,
+    nodes: Ints,
+    bounds: Ints,
+    ahead: int = 1,
+) -> Iterator[Outcome]:
+    """Call a function on threads, for each batch of `nodes` between two `bounds`. It gets the
+    batch's number, some rows, and the place of each node's row in those.
 
     A disk is slow to read at random, so as many batches as fit are fetched in one pass over it.
     """
+
+    def map_window(first: int, last: int, is_fetched: bool) -> Iterator[Outcome]:
+        members, starts = nodes[bounds[first] : bounds[last]], bounds - bounds[first]
+        window, places = _fetch(rows, members) if is_fetched else (rows, members)
+        return parallel_stream(
+            lambda batch: function(batch, window, places[starts[batch] : starts[batch + 1]]),
+            range(first, last),
+            ahead,
+        )
+
     if not scratch.is_on_disk(rows.indices):
-        yield from ((rows, nodes[start:stop]) for start, stop in pairwise(bounds))
+        yield from map_window(0, len(bounds) - 1, False)
         return
-    starts = offsets(np.diff(rows.indptr)[nodes])[bounds]
+    ends, first = offsets(np.diff(rows.indptr)[nodes])[bounds].astype(np.int64), 0
     entry_bytes = 4 + (0 if scratch.is_constant(rows.weights) else rows.weights.itemsize)
-    size = scratch.window_size(2 * entry_bytes, len(rows.indptr))
-    first = 0
     while first < len(bounds) - 1:
-        last = max(int(np.searchsorted(starts, int(starts[first]) + size, "right")) - 1, first + 1)
-        window, places = rows, nodes[bounds[first] : bounds[last]]
+        limit = ends[first] + scratch.window_size(entry_bytes, len(rows.indptr))
+        last = max(int(np.searchsorted(ends, limit, "right")) - 1, first + 1)
         # A batch that is too large to fetch has so many of the rows that it is read where it is.
-        if starts[last] - starts[first] <= size:
-            window, places = _fetch(rows, places)
-        for start, stop in pairwise(bounds[first : last + 1] - bounds[first]):
-            yield window, places[start:stop]
+        yield from map_window(first, last, ends[last] <= limit)
         first = last
 
 

@@ -19,6 +19,7 @@ from coterie.core.numerics import memory
 
 LEAN = 2**22  # from this many edge ends, equal weights are stored once and work goes in blocks
 BLOCK = 2**21  # the entries of a long array that one step takes
+LARGEST_WINDOW = 4 * 10**9  # bytes; more would only take memory from the cache of files
 NODE_BYTES = 110  # of all the arrays over the nodes, at their peak
 ROW_BYTES = 40  # of all those over the edges, for each row of a table without weights
 _ELSEWHERE = "Free some space, or set TMPDIR to a folder on a larger disk."
@@ -27,20 +28,25 @@ _ELSEWHERE = "Free some space, or set TMPDIR to a folder on a larger disk."
 class EdgeArray:
     """A long array that is written from its start to its end."""
 
-    def __init__(self, dtype: DTypeLike, expected: int, n_nodes: int = 0) -> None:
-        """Memory that is set aside but never written costs nothing, so `expected` may be a bound.
+    def __init__(
+        self, dtype: DTypeLike, expected: int, n_nodes: int = 0, is_bound: bool = False
+    ) -> None:
+        """It may grow past the `expected` length. If that `is_bound`, it may stay far shorter.
 
         Room is left for the arrays over `n_nodes`, which must stay in memory.
         """
         self._dtype, self._n_nodes, self._count = np.dtype(dtype), n_nodes, 0
-        self._values = np.empty(self._capacity(expected), dtype)
+        capacity = self._capacity(expected)
+        self._cannot_fit = capacity < expected and not is_bound
+        # Memory that is set aside but never written costs nothing.
+        self._values = np.empty(0 if self._cannot_fit else capacity, dtype)
         self._file: IO[bytes] | None = None
 
     def extend(self, values: np.ndarray) -> None:
         end = self._count + len(values)
         if self._file is None and end > len(self._values):
             held, capacity = self._values[: self._count], self._capacity(4 * end)
-            if capacity < 2 * end:
+            if self._cannot_fit or capacity < 2 * end:
                 self._file = tempfile.TemporaryFile(dir=scratch_folder())  # noqa: SIM115
                 self._values = self._values[:0].copy()
                 self._write(held)
@@ -105,7 +111,7 @@ def spare_memory(n_nodes: int = 0) -> int:
 
 def window_size(bytes_each: int, n_nodes: int) -> int:
     """How many entries of an array on disk to bring into memory at a time."""
-    return min(max(spare_memory(n_nodes) // bytes_each, BLOCK), 2**8 * BLOCK)
+    return max(min(2 * spare_memory(n_nodes), LARGEST_WINDOW) // bytes_each, BLOCK)
 
 
 def require_node_memory(n_nodes: int) -> None:
@@ -147,8 +153,11 @@ def blocks(count: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK) for start in range(0, max(count, 1), BLOCK))
 
 
-def working_copy(array: np.ndarray, n_nodes: int = 0) -> np.ndarray:
-    copy = EdgeArray(array.dtype, len(array), n_nodes)
+def working_copy(array: np.ndarray) -> np.ndarray:
+    """A copy to be changed in any order. That is slow on disk, so it may take more memory."""
+    if len(array) < LEAN or array.nbytes <= 1.5 * spare_memory():
+        return array.copy()
+    copy = EdgeArray(array.dtype, len(array))
     for block in blocks(len(array)):
         copy.extend(array[block])
     return copy.finish()
@@ -156,7 +165,7 @@ def working_copy(array: np.ndarray, n_nodes: int = 0) -> np.ndarray:
 
 def blank(count: int, dtype: DTypeLike) -> np.ndarray:
     """An array to be filled in any order."""
-    if count < LEAN or count * np.dtype(dtype).itemsize <= spare_memory():
+    if count < LEAN or count * np.dtype(dtype).itemsize <= 1.5 * spare_memory():
         return np.empty(count, dtype)
     return working_copy(np.broadcast_to(np.zeros(1, dtype), count))
 

@@ -9,7 +9,7 @@ import numpy as np
 from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
 from coterie.core.kinds import Modes
-from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.scratch import blocks
 from coterie.core.spelling import option
 from coterie.io.readers.matrices import two_mode_names
 from coterie.io.readers.names import doubtful_names
@@ -39,22 +39,29 @@ def nodes_of(
 
 def in_order_of_appearance(values: Sequence[Any], codes: Ints) -> tuple[Sequence[Any], Ints]:
     """The values that occur, in the order of the rows, and the codes renumbered to match."""
-    positions = np.full(len(values), -1, np.int32)
-    order = _number_by_appearance(codes, positions)
-    if np.array_equal(order, np.arange(len(values), dtype=np.int32)):
+    if _are_in_order(codes, len(values)):
         return values, codes
+    first = np.full(len(values), codes.size)
+    for side, column in enumerate(codes):
+        for rows in blocks(len(column)):
+            places = rows.start + np.arange(len(column[rows]))
+            np.minimum.at(first, column[rows], places * len(codes) + side)
+    order = np.argsort(first)[: np.count_nonzero(first < codes.size)]
+    positions = np.empty(len(values), np.int32)
+    positions[order] = np.arange(len(order))
     return [values[code] for code in order.tolist()], renumbered(codes, positions)
 
 
-@kernel
-def _number_by_appearance(codes: Ints, positions: Ints) -> Ints:
-    order, count = np.empty_like(positions), 0
-    for row in range(codes.shape[1]):
-        for column in range(codes.shape[0]):
-            if positions[codes[column, row]] < 0:
-                positions[codes[column, row]], order[count] = count, codes[column, row]
-                count += 1
-    return order[:count]
+def _are_in_order(codes: Ints, count: int) -> bool:
+    """Whether all codes occur, and each is at most one above the highest before it."""
+    highest = -1
+    for rows in blocks(codes.shape[1]):
+        running = np.maximum.accumulate(np.r_[highest, codes[:, rows].T.ravel()])
+        if np.diff(running).max(initial=0) > 1:
+            return False
+        if (highest := running[-1]) == count - 1:
+            break
+    return bool(highest == count - 1)
 
 
 def _neo4j_id_spaces(table: Table, pair: Pair) -> list[str]:
