@@ -6,11 +6,12 @@ from unittest.mock import patch
 import networkx as nx
 import psutil
 import pytest
+from numba.core import event
 
 import coterie as ct
 from coterie.algorithms.pipelines import routes
 from coterie.similarities import walks
-from coterie.study import attempts, worker
+from coterie.study import attempts, warm_up, worker
 from coterie.study.jobs import Job, Limits, Task, tasks_on
 from coterie.study.packing import PackedGraph
 from coterie.study.pool import run_locally
@@ -51,7 +52,7 @@ def test_each_failure_is_an_outcome_and_the_next_job_runs(trouble):
 
 
 def test_among_jobs_sent_together_only_the_guilty_one_fails(trouble, monkeypatch):
-    monkeypatch.setattr(worker, "BRIEF", 1e6)
+    monkeypatch.setattr(worker, "BRIEF_SECONDS", 1e6)
     jobs = [Job("dawdler"), Job("fickle"), Job("dawdler", seed=1)]
     statuses = []
     with closing(worker.Worker()) as alone:
@@ -59,6 +60,33 @@ def test_among_jobs_sent_together_only_the_guilty_one_fails(trouble, monkeypatch
             tasks = tasks_on(PackedGraph.of(ct.read(nx.path_graph(n))), jobs, Limits())
             statuses += [outcome.status for _, outcome in alone.run(*tasks)]
     assert statuses == ["ok"] * 7 + ["crashed", "ok"]
+
+
+def test_a_job_past_its_limit_times_out_in_a_batch_too(trouble, monkeypatch):
+    monkeypatch.setattr(worker, "BRIEF_SECONDS", 1e6)
+    graph, jobs = PackedGraph.of(ct.read(karate())), (Job("dawdler(pause=0.1)"),)
+    with closing(worker.Worker()) as alone:
+        ((_, first),) = alone.run(Task(graph, jobs, Limits()))
+        ((_, second),) = alone.run(Task(graph, jobs, Limits(0.05)))
+    assert (first.status, second.status) == ("ok", "timeout")
+
+
+def test_a_method_that_hangs_on_every_graph_is_warmed_up_once(trouble, monkeypatch):
+    monkeypatch.setattr(warm_up, "TIME_LIMIT", 0.2)
+    task = Task(PackedGraph.of(ct.read(karate())), (Job("sleeper"),), Limits(0.2))
+    with closing(worker.Worker()) as alone:
+        assert [outcome.status for _, outcome in alone.run(task, task)] == ["timeout"] * 2
+
+
+@pytest.mark.parametrize("method", ["nested", "louvain", "ppmi(steps=2)+average"])
+def test_a_warm_up_leaves_nothing_to_import_or_compile(method):
+    task = Task(PackedGraph.of(ct.read(karate())), (Job(method),), Limits())
+    for each in warm_up.warm_ups(task):
+        assert attempts.LoadedGraph(each.graph).run(each.job).ok
+    modules = set(sys.modules)
+    with event.install_recorder("numba:compiler_lock") as compilations:
+        assert attempts.LoadedGraph(task.graph).run(task.jobs[0]).ok
+    assert (compilations.buffer, set(sys.modules) - modules) == ([], set())
 
 
 def test_results_are_those_of_detect_with_any_node_names():
@@ -77,12 +105,12 @@ def test_results_are_those_of_detect_with_any_node_names():
 def test_shared_stages_are_computed_once():
     jobs = [Job(method, seed=1, k=2) for method in PIPELINES]
     (task,) = tasks_on(PackedGraph.of(ct.read(karate())), jobs, Limits())
-    attempts.load(task.graph)
+    loaded = attempts.LoadedGraph(task.graph)
     with (
         patch.object(walks, "transitions", wraps=walks.transitions) as similarity,
         patch.object(routes, "leading_eigenpairs", wraps=routes.leading_eigenpairs) as spectra,
     ):
-        assert all(attempts.attempt(job, None, keeps_source=True).ok for job in task.jobs)
+        assert all(loaded.run(job, keeps_source=True).ok for job in task.jobs)
     assert (similarity.call_count, spectra.call_count) == (1, 2)
 
 
@@ -94,5 +122,5 @@ def test_jobs_with_other_seeds_or_k_share_nothing():
 def test_a_worker_keeps_jax_to_the_cpu(monkeypatch):
     monkeypatch.setenv("JAX_PLATFORMS", "cuda,cpu")
     with closing(worker.Worker()) as alone:
-        alone._load(PackedGraph.of(ct.read(karate())))
+        alone._prepare(Task(PackedGraph.of(ct.read(karate())), (), Limits()))
         assert alone._call(worker.UNLIMITED, os.getenv, "JAX_PLATFORMS") == "cpu"

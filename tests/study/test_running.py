@@ -7,7 +7,7 @@ import pytest
 
 import coterie as ct
 from coterie.study import attempts, running
-from coterie.study.worker import stamped
+from coterie.study.worker import with_settings
 from tests.study.helpers import rows_of
 
 GRAPHS = [{"files": "*.csv"}, {"generator": "lfr", "n": 50, "overlapping": [False, True]}]
@@ -20,9 +20,9 @@ def run(tmp_path, monkeypatch):
 
     def run_here(tasks, workers):
         for task in tasks:
-            attempts.load(task.graph)
+            loaded = attempts.LoadedGraph(task.graph)
             for job in task.jobs:
-                yield [(job, stamped(attempts.attempt(job, None, False), job, task.limits))]
+                yield [(job, with_settings(loaded.run(job), job, task.limits))]
 
     monkeypatch.setattr(running, "run_locally", run_here)
     monkeypatch.chdir(tmp_path)

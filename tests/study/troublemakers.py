@@ -20,6 +20,7 @@ NAMES = (
     "latecomer",
     "quitter",
     "segfault",
+    "sleeper",
     "stumbler",
     "survivor",
     "thrower",
@@ -60,12 +61,17 @@ def hog(adjacency):
     return together(adjacency)
 
 
+@numba.njit
+def _three():
+    return np.arange(3).sum()
+
+
 @plug_in()
 def latecomer(adjacency):
     """Spends its time on an import and a compilation."""
     import slow_module  # noqa: F401
 
-    return together(adjacency) + numba.njit(lambda: np.arange(3).sum())()
+    return together(adjacency) + _three()
 
 
 @plug_in()
@@ -79,6 +85,11 @@ def segfault(adjacency):
 
 
 @plug_in()
+def sleeper(adjacency):
+    time.sleep(600)
+
+
+@plug_in()
 def stumbler(adjacency):
     """Fails until a file exists."""
     Path(__file__).with_name("mended").read_text()
@@ -87,8 +98,8 @@ def stumbler(adjacency):
 
 @plug_in()
 def survivor(adjacency):
-    """Is killed once, as if from outside."""
-    if not (mark := Path(__file__).with_name("killed")).exists():
+    """Is killed once on the karate club, as if from outside."""
+    if adjacency.shape[0] == 34 and not (mark := Path(__file__).with_name("killed")).exists():
         mark.touch()
         os.kill(os.getpid(), signal.SIGKILL)
     return together(adjacency)

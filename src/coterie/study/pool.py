@@ -13,11 +13,11 @@ from coterie.core.numerics.memory import available_memory
 from coterie.core.numerics.threads import thread_count
 from coterie.core.parameter import Parameter
 from coterie.study.jobs import Finished, Task
-from coterie.study.worker import BRIEF, Worker
+from coterie.study.worker import BRIEF_SECONDS, Worker
 
 HEARTBEAT = 0.25  # seconds
-GATHER = 0.02  # seconds between looks, as waking for each short job is costly
-HANDFUL = 24
+GATHER_SECONDS = 0.02  # Results are collected at intervals, as waking for each one is costly.
+BATCH_SIZE = 24
 JOBS_AHEAD = 32  # for each worker
 WORKER_BYTES = 700e6  # with every library loaded
 WORKERS = Parameter(int, "the number of worker processes", at_least=1, at_most=1024)
@@ -44,12 +44,12 @@ def run_locally(tasks: Iterable[Task], workers: int) -> Generator[list[Finished]
         with closing(Worker(stopping)) as worker:
             try:
                 while (task := waiting.get()) and not stopping.is_set():
-                    for finished in worker.run(*_handful(task, waiting, worker)):
+                    for finished in worker.run(*_take_batch(task, waiting, worker)):
                         arrived.put(finished)
             except BaseException as error:
                 arrived.put(error)
 
-    lanes: list[Thread] = []
+    threads: list[Thread] = []
     upcoming, open_jobs, longest = iter(tasks), 0, JOBS_AHEAD
     try:
         while True:
@@ -58,9 +58,9 @@ def run_locally(tasks: Iterable[Task], workers: int) -> Generator[list[Finished]
             while open_jobs < 2 * workers * longest and (task := next(upcoming, None)):
                 waiting.put(task)
                 open_jobs, longest = open_jobs + len(task.jobs), max(longest, len(task.jobs))
-                if len(lanes) < workers:
-                    lanes.append(Thread(target=serve, name="coterie-worker", daemon=True))
-                    lanes[-1].start()
+                if len(threads) < workers:
+                    threads.append(Thread(target=serve, name="coterie-worker", daemon=True))
+                    threads[-1].start()
                 if monotonic() > pause_at:
                     break
             if not open_jobs:
@@ -70,17 +70,17 @@ def run_locally(tasks: Iterable[Task], workers: int) -> Generator[list[Finished]
             yield finished
     finally:
         stopping.set()
-        for _ in lanes:
+        for _ in threads:
             waiting.put(None)
-        for lane in lanes:
-            lane.join()
+        for thread in threads:
+            thread.join()
 
 
-def _handful(first: Task, waiting: SimpleQueue[Task | None], worker: Worker) -> list[Task]:
-    """More tasks while they are brief, so that no worker hoards slow ones."""
+def _take_batch(first: Task, waiting: SimpleQueue[Task | None], worker: Worker) -> list[Task]:
+    """Add waiting tasks only while the batch is brief, so that slow ones go to other workers."""
     tasks, seconds = [first], worker.forecast(first)
     with suppress(Empty):
-        while seconds < BRIEF and len(tasks) < HANDFUL:
+        while seconds < BRIEF_SECONDS and len(tasks) < BATCH_SIZE:
             if (task := waiting.get_nowait()) is None:
                 waiting.put(None)
                 break
@@ -90,7 +90,7 @@ def _handful(first: Task, waiting: SimpleQueue[Task | None], worker: Worker) -> 
 
 
 def _arrivals(arrived: SimpleQueue[Finished | BaseException]) -> Iterator[Finished]:
-    sleep(GATHER)
+    sleep(GATHER_SECONDS)
     timeout = HEARTBEAT
     while True:
         try:

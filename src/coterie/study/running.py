@@ -20,7 +20,7 @@ from coterie.study.pool import run_locally, worker_count
 from coterie.study.specification import Study
 from coterie.study.store import Store
 from coterie.study.summary import Status, status
-from coterie.study.worker import stamped
+from coterie.study.worker import with_settings
 
 STEP = "Running the study"
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -102,4 +102,4 @@ def _missing_tasks(
             if packed:
                 yield from tasks_on(packed, jobs, study.limits)
             elif refusal:
-                record([(job, stamped(refusal, job, study.limits)) for job in jobs])
+                record([(job, with_settings(refusal, job, study.limits)) for job in jobs])

@@ -2,14 +2,13 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, wait
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from math import inf
 from threading import Event
-from time import monotonic
 from typing import Any
 
 import psutil
@@ -17,15 +16,14 @@ from loky.backend.context import LokyContext
 from pebble import ProcessExpired, ProcessPool
 
 from coterie.study import attempts
-from coterie.study.clock import ALARM
 from coterie.study.jobs import Finished, Job, Limits, Task, stages_of
 from coterie.study.outcome import Outcome
 from coterie.study.packing import PackedGraph
+from coterie.study.warm_up import warm_ups
 
-POLL = 0.02  # seconds between looks at the memory
-BRIEF = 0.2  # seconds
-LEASH = 2.0  # seconds after which a job that should have been brief is started again by itself
-ALLOWANCE = 900 if ALARM else 0  # seconds for imports and compilation, should either hang
+MEMORY_POLL_SECONDS = 0.02
+BRIEF_SECONDS = 0.2  # Tasks that are expected to take less are sent in batches.
+BATCH_TIME_LIMIT = 2.0  # After this many seconds, a batch's jobs are run again one by one.
 THREAD_SETTINGS = (
     "COTERIE_THREADS",
     "MKL_NUM_THREADS",
@@ -46,11 +44,15 @@ class _Context(LokyContext):
     Process = staticmethod(partial(LokyContext.Process, env=ENVIRONMENT))
 
 
-class _Ended(Exception):
-    """The process is lost, with this outcome for its job."""
+class _OverMemoryLimit(Exception):
+    """The process grew by more than its limit, and was killed."""
 
-    def __init__(self, **details: Any) -> None:
-        self.outcome = Outcome(**details)
+
+class _ProcessLost(Exception):
+    """The process has ended, with this outcome for its job."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
 
 
 class Worker:
@@ -64,19 +66,21 @@ class Worker:
         self._pool: ProcessPool | None = None
         self._process: psutil.Process | None = None
         self._graph: PackedGraph | None = None
+        self._warm: set[Hashable] = set()  # the warm-ups that this process has had
+        self._fatal: set[Hashable] = set()  # the warm-ups that ended a process
         self._history: dict[str, tuple[float, int]] = {}  # seconds, and the size of the graph
 
     def run(self, *tasks: Task) -> Iterator[Finished]:
-        """Jobs that have proved brief travel together, as each trip costs as much as one."""
+        """Brief tasks go in batches, since a call to the process costs as much as such a task."""
         for (is_brief, *_), group in groupby(
-            tasks, lambda task: (self.forecast(task) < BRIEF, task.graph, task.limits)
+            tasks, lambda task: (self.forecast(task) < BRIEF_SECONDS, task.graph, task.limits)
         ):
             alike = list(group)
-            if is_brief and (finished := self._together(alike)):
+            if is_brief and (finished := self._run_batch(alike)):
                 yield from finished
             else:
                 for task in alike:
-                    yield from self._one_by_one(task)
+                    yield from self._run_singly(task)
 
     def forecast(self, task: Task) -> float:
         """The seconds that a task should take, by its methods' last jobs here."""
@@ -91,110 +95,121 @@ class Worker:
             self._pool.stop()
             self._pool.join()
         self._pool = self._process = self._graph = None
+        self._warm.clear()
 
-    def _together(self, tasks: list[Task]) -> list[Finished]:
+    def _run_batch(self, tasks: list[Task]) -> list[Finished]:
         """Nothing if the process is lost, since it is then unknown which job was to blame."""
-        graph, _, limits = tasks[0]
-        orders = [(job, _keeps_source(task)) for task in tasks for job in task.jobs]
-        leash = min(limits.seconds or inf, LEASH)
+        jobs = [(job, _keeps_source(task)) for task in tasks for job in task.jobs]
+        limits = tasks[0].limits._replace(seconds=BATCH_TIME_LIMIT)
         try:
-            self._load(graph)
-            timed = self._call(Limits(LEASH, limits.gigabytes), attempts.attempt_all, orders, leash)
-        except _Ended:
-            self.close()
+            self._prepare(*tasks)
+            timed = self._call(limits, attempts.run_jobs, jobs)
+        except _ProcessLost:
             self._history.clear()
             return []
-        return [
-            self._noted(tasks[0], job, outcome, seconds)
-            for (job, _), (outcome, seconds) in zip(orders, timed, strict=True)
-        ]
+        pairs = zip(jobs, timed, strict=True)
+        return [self._finish(tasks[0], job, *each) for (job, _), each in pairs]
 
-    def _one_by_one(self, task: Task) -> Iterator[Finished]:
+    def _run_singly(self, task: Task) -> Iterator[Finished]:
+        keeps_source = _keeps_source(task)
         for _, group in groupby(task.jobs, lambda job: stages_of(job.method)):
-            jobs, start = list(group), monotonic()
-            # A shared stage that breaks a limit does so once, not once for each pipeline.
-            lost = len(jobs) > 1 and self._try(attempts.prepare, task, jobs[0])
+            jobs, failed = list(group), None
+            part = task._replace(jobs=tuple(jobs))
+            if len(jobs) > 1:  # A shared stage that breaks a limit should do so only once.
+                failed = self._try(part, attempts.cache_distances, jobs[0], keeps_source)
             for job in jobs:
-                outcome = lost or self._try(attempts.attempt, task, job)
-                yield self._noted(task, job, outcome, monotonic() - start)
-                start = monotonic()
+                found = failed or self._try(part, attempts.run_jobs, [(job, keeps_source)])
+                outcome, seconds = (found, inf) if isinstance(found, Outcome) else found[0]
+                yield self._finish(task, job, outcome, seconds)
 
-    def _noted(self, task: Task, job: Job, outcome: Outcome, seconds: float) -> Finished:
+    def _finish(self, task: Task, job: Job, outcome: Outcome, wall_seconds: float) -> Finished:
+        # Pebble's limit sees neither a stage from the cache nor the single jobs of a batch.
+        seconds = max(wall_seconds, outcome.seconds or 0)
+        if outcome.ok and seconds > (task.limits.seconds or inf):
+            outcome = _timeout(task.limits)
         self._history[job.method] = seconds if outcome.ok else inf, _size(task.graph)
-        return job, stamped(outcome, job, task.limits)
+        return job, with_settings(outcome, job, task.limits)
 
-    def _try(self, function: Callable[..., Any], task: Task, job: Job) -> Any:
-        arguments = job, task.limits.seconds, _keeps_source(task)
+    def _try(self, task: Task, function: Callable[..., Any], *arguments: Any) -> Any:
+        """What the function returns within the task's limits, or else the failure's `Outcome`."""
         # A job that crashes does so again. One whose process was killed from outside does not.
         for _ in range(2):
             try:
-                self._load(task.graph)
+                self._prepare(task)
                 return self._call(task.limits, function, *arguments)
-            except _Ended as ended:
-                self.close()
-                outcome = ended.outcome
+            except _ProcessLost as lost:
+                outcome = lost.outcome
                 if outcome.status != "crashed":
                     break
         return outcome
 
-    def _load(self, graph: PackedGraph) -> None:
+    def _prepare(self, *tasks: Task) -> None:
+        """Have a process that holds the tasks' graph and has warmed up their methods."""
+        graph, _, limits = tasks[0]
         if self._pool is None:
             self._pool = ProcessPool(1, context=_Context())
-            self._call(UNLIMITED, attempts.begin, os.getpid())
+            self._call(UNLIMITED, attempts.initialise, os.getpid())
+        for key, job, sample, time_limit in chain.from_iterable(map(warm_ups, tasks)):
+            if key in self._warm or key in self._fatal:
+                continue
+            try:
+                self._call(limits._replace(seconds=time_limit), attempts.warm_up, job, sample)
+            except _ProcessLost:  # The method may still work on the job's own graph.
+                self._fatal.add(key)
+                return self._prepare(*tasks)
+            self._warm.add(key)
         if graph != self._graph:
             self._call(UNLIMITED, attempts.load, graph)
             self._graph = graph
 
     def _call(self, limits: Limits, function: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            return self._watched(limits, function, arguments)
+            return self._watch(limits, function, arguments)
         except TimeoutError:
-            raise _timed_out(limits) from None
-        except ProcessExpired as death:
-            if ALARM and limits.seconds and death.exitcode == -ALARM:
-                raise _timed_out(limits) from None
-            raise _Ended(status="crashed", cause=_obituary(death.exitcode)) from None
+            outcome = _timeout(limits)
+        except _OverMemoryLimit:
+            cause = f"It took more than {limits.gigabytes:g} GB of memory."
+            outcome = Outcome(status="memory", cause=cause)
+        except ProcessExpired as expired:
+            outcome = Outcome(status="crashed", cause=_exit_message(expired.exitcode))
         except (BrokenExecutor, psutil.NoSuchProcess, MemoryError):
-            raise _Ended(status="crashed", cause="The worker died before the job began.") from None
+            outcome = Outcome(status="crashed", cause="The worker died before the job began.")
+        self.close()
+        raise _ProcessLost(outcome)
 
-    def _watched(self, limits: Limits, function: Callable[..., Any], arguments: Any) -> Any:
+    def _watch(self, limits: Limits, function: Callable[..., Any], arguments: Any) -> Any:
+        """Pebble keeps the time limit. It has no limit on memory, so we poll for that."""
         assert self._pool is not None
         if not self._pool.active:
             raise BrokenExecutor
-        ceiling = limits.gigabytes and self._resident() + limits.gigabytes * 1e9
-        backstop = limits.seconds and limits.seconds + ALLOWANCE
-        future = self._pool.schedule(function, arguments, timeout=backstop)
-        while not wait([future], POLL).done:
+        ceiling = limits.gigabytes and self._resident_bytes() + limits.gigabytes * 1e9
+        future = self._pool.schedule(function, arguments, timeout=limits.seconds)
+        while not wait([future], MEMORY_POLL_SECONDS).done:
             if self._stopping.is_set():
                 raise CancelledError
-            if ceiling and self._resident() > ceiling:
-                self._kill()
-                cause = f"It took more than {limits.gigabytes:g} GB of memory."
-                raise _Ended(status="memory", cause=cause)
-        if function is attempts.begin:
+            if self._process and ceiling and self._resident_bytes() > ceiling:
+                self._process.kill()  # `close` would leave it 0.1 s in which to take more.
+                raise _OverMemoryLimit
+        if function is attempts.initialise:
             self._process = psutil.Process(future.result())
         return future.result()
 
-    def _resident(self) -> int:
+    def _resident_bytes(self) -> int:
         try:
             return self._process.memory_info().rss if self._process else 0
-        except psutil.NoSuchProcess:  # Pebble will say how it ended
+        except psutil.NoSuchProcess:  # Pebble will say how it ended.
             return 0
 
-    def _kill(self) -> None:
-        """Sooner than `close`, which leaves a tenth of a second in which to take more memory."""
-        assert self._process is not None
-        self._process.kill()
 
-
-def stamped(outcome: Outcome, job: Job, limits: Limits) -> Outcome:
-    """The outcome with what the job was given."""
+def with_settings(outcome: Outcome, job: Job, limits: Limits) -> Outcome:
+    """The outcome, with the seed, k and limits that the job was given."""
     return replace(
         outcome, seed=job.seed, k=job.k, time_limit=limits.seconds, memory_limit=limits.gigabytes
     )
 
 
 def _keeps_source(task: Task) -> bool:
+    """Whether the task's pipelines make several kinds of distance from their first stage."""
     return stages_of(task.jobs[0].method) != stages_of(task.jobs[-1].method)
 
 
@@ -202,11 +217,11 @@ def _size(graph: PackedGraph) -> int:
     return 1 + graph.n_nodes + graph.n_edges
 
 
-def _timed_out(limits: Limits) -> _Ended:
-    return _Ended(status="timeout", cause=f"It took more than {limits.seconds:g} s.")
+def _timeout(limits: Limits) -> Outcome:
+    return Outcome(status="timeout", cause=f"It took more than {limits.seconds:g} s.")
 
 
-def _obituary(code: int) -> str:
+def _exit_message(code: int) -> str:
     if code < 0:
         return f"The worker was ended by signal {-code} ({signal.strsignal(-code)})."
     return f"The worker exited with status {code}."

@@ -3,29 +3,38 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import wraps
+from time import process_time
 from typing import Any
 
 from coterie.algorithms.pipelines import Pipeline
 from coterie.algorithms.pipelines.routes import Route
 from coterie.core.arrays import Floats
 from coterie.core.graph import Graph
-from coterie.study.clock import Clock
 
 
-class Shelf:
-    """Holds the last array that was computed, with what it cost."""
+class CpuClock:
+    """The CPU time of this process, plus that of the stages that were taken from a cache."""
 
-    def __init__(self, clock: Clock) -> None:
+    reused_seconds = 0.0
+
+    def now(self) -> float:
+        return process_time() + self.reused_seconds
+
+
+class StageCache:
+    """Holds the last array that was computed, with the CPU time that it took."""
+
+    def __init__(self, clock: CpuClock) -> None:
         self._clock = clock
         self._held: dict[Hashable, tuple[Floats, float]] = {}
 
     def fetch(self, key: Hashable, compute: Callable[[], Floats]) -> Floats:
         if key in self._held:
-            self._clock.charge(self._held[key][1])
+            self._clock.reused_seconds += self._held[key][1]
         else:
             self.clear()
-            start = self._clock.seconds
-            self._held[key] = compute(), self._clock.seconds - start
+            start = self._clock.now()
+            self._held[key] = compute(), self._clock.now() - start
         return self._held[key][0]
 
     def clear(self) -> None:
@@ -33,16 +42,16 @@ class Shelf:
 
 
 @dataclass(frozen=True)
-class _ShelvedRoute:
+class _CachedRoute:
     """Stands in for a route whose settings are final."""
 
     route: Route[Any]
-    shelf: Shelf
+    cache: StageCache
 
     def distances(self, graph: Graph, k: int | None, seed: int) -> Floats:
-        return self.shelf.fetch((str(self), k, seed), lambda: self.route.distances(graph, k, seed))
+        return self.cache.fetch((str(self), k, seed), lambda: self.route.distances(graph, k, seed))
 
-    def configured(self, settings: Any) -> "_ShelvedRoute":
+    def configured(self, settings: Any) -> "_CachedRoute":
         return self
 
     def __getattr__(self, name: str) -> Any:
@@ -52,18 +61,18 @@ class _ShelvedRoute:
         return str(self.route)
 
 
-def with_shared_distances(pipeline: Pipeline, shelf: Shelf) -> Pipeline:
-    return replace(pipeline, route=_ShelvedRoute(pipeline.route, shelf))  # type: ignore[arg-type]
+def with_shared_distances(pipeline: Pipeline, cache: StageCache) -> Pipeline:
+    return replace(pipeline, route=_CachedRoute(pipeline.route, cache))  # type: ignore[arg-type]
 
 
-def with_shared_source(pipeline: Pipeline, shelf: Shelf, context: Hashable) -> Pipeline:
+def with_shared_source(pipeline: Pipeline, cache: StageCache, context: Hashable) -> Pipeline:
     """`context` is whatever else decides the similarity or embedding: the seed and k."""
     source = pipeline.route.source
 
     @wraps(source.function)
-    def shelved(*arguments: Any, **values: Any) -> Floats:
-        found = shelf.fetch((str(source), context), lambda: source.function(*arguments, **values))
+    def cached(*arguments: Any, **values: Any) -> Floats:
+        found = cache.fetch((str(source), context), lambda: source.function(*arguments, **values))
         return found.copy()  # routes work in place
 
-    route = replace(pipeline.route, source=replace(source, function=shelved))
+    route = replace(pipeline.route, source=replace(source, function=cached))
     return replace(pipeline, route=route)
