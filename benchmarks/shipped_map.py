@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 import coterie as ct
-from coterie.asn.summary import SHIPPED
+from coterie.asn.method_map import SHIPPED
 from coterie.cli.working import progress_bars
 
 MOST_NODES = 300

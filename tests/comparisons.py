@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import coterie as ct
-from coterie.comparison import Comparison
+from coterie.comparing import Comparison
 from coterie.comparison.rows import row_of
 from coterie.study.outcome import Outcome
 from coterie.study.scores import scores

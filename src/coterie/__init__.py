@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from coterie.algorithms.pipelines import pipeline
     from coterie.api import around, detect, hierarchy
     from coterie.asn import alternatives
-    from coterie.comparison import Comparison, compare
+    from coterie.comparing import Comparison, compare
     from coterie.core.cover import Cover
     from coterie.core.graph import Graph
     from coterie.core.hierarchy import Hierarchy
@@ -68,7 +68,7 @@ __all__ = [
 
 # Names load on first use, so that `coterie --help` imports no numerical library.
 _HOMES = {
-    "Comparison": "comparison",
+    "Comparison": "comparing",
     "Cover": "core.cover",
     "Graph": "core.graph",
     "Hierarchy": "core.hierarchy",
@@ -76,7 +76,7 @@ _HOMES = {
     "Timeline": "core.timeline",
     "alternatives": "asn",
     "around": "api",
-    "compare": "comparison",
+    "compare": "comparing",
     "detect": "api",
     "hierarchy": "api",
     "methods": "algorithms.catalogue",

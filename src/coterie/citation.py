@@ -3,7 +3,7 @@
 from coterie.api import resolved
 from coterie.core.errors import CoterieError
 from coterie.core.result import Result
-from coterie.core.words import listed
+from coterie.core.strings import listed
 
 SOFTWARE = "The Coterie developers. Coterie: community detection in networks, version {}."
 DEFAULT_REFERENCES = (

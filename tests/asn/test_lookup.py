@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import coterie as ct
+from coterie.asn.method_map import SHIPPED
 from coterie.asn.profiles import Profile
-from coterie.asn.summary import SHIPPED
 from tests.asn.studies import CLANS, SECONDS
 
 

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from coterie.asn.lookup import Alternative, alternatives
-from coterie.asn.summary import MethodMap, load_map
+from coterie.asn.lookup import Alternative, alternatives, load_map
+from coterie.asn.method_map import MethodMap
 
 if TYPE_CHECKING:
     from coterie.asn.agreement import mutual_top

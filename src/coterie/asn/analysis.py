@@ -1,26 +1,31 @@
 """All of sections 3 and 4 of Coscia (2019), on the results of any study."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.catalogue import FAMILIES
 from coterie.asn.evidence import Evidence
-from coterie.asn.ground_truth import PathTest, nearest_to_truth
+from coterie.asn.ground_truth import PathTest, mean_path, nearest_to_truth
+from coterie.asn.method_map import MethodMap
 from coterie.asn.network import Network
 from coterie.asn.profiles import Profile
 from coterie.asn.robustness import Contrast, contrasts
 from coterie.asn.settings import Settings
-from coterie.asn.summary import MethodMap
 from coterie.core.errors import InputError, nearest
 from coterie.core.method import CAPABILITIES, Trait
+from coterie.core.version import __version__
 from coterie.io.atomic import PathLike
+from coterie.io.plain_json import json_value
 from coterie.study.results import Results
 
 if TYPE_CHECKING:
     import pandas as pd
+
+FINDINGS_VERSION = 1  # of the format of findings.json
 
 
 def analyse(results: PathLike, **settings: Any) -> "Analysis":
@@ -104,16 +109,40 @@ class Analysis:
     @cached_property
     def tables(self) -> "dict[str, pd.DataFrame]":
         """Each table that `coterie map` writes, by the name of its file."""
-        from coterie.asn.tables import tables
+        from coterie.asn.tables import build_tables  # Only the tables need pandas.
 
-        return tables(self)
+        return build_tables(self.network, self.with_truth, self.contrasts)
 
     @cached_property
     def findings(self) -> dict[str, Any]:
         """The figures that stand in the paper's text, as plain values."""
-        from coterie.asn.findings import findings
-
-        return findings(self)
+        category, truth, test = self.category, self.with_truth, self.path_test
+        weights = self.network.grouped.backbone.weights
+        document = {
+            "format_version": FINDINGS_VERSION,
+            "version": __version__,
+            "settings": asdict(self.settings),
+            "sample": asdict(self.evidence.sample),
+            "weights": {
+                "median": np.median(weights),
+                "largest": np.sort(weights)[:-4:-1].astype(int),
+            },
+            "network": _shape(self.network),
+            "category": category and _shape(category),
+            "with_truth": truth and _shape(truth),
+            "path_test": test
+            and {
+                "methods": test.n_methods,
+                "mean_path": test.observed,
+                "draws": len(test.drawn),
+                "as_close": test.hits,
+                "p_value": test.p_value,
+            },
+            "robustness": self.tables["robustness"].to_dict("records"),
+            "failures": self.tables["failures"].groupby("status")["graphs"].sum().to_dict(),
+            "notes": self.notes,
+        }
+        return json_value(document)
 
     @property
     def gaps(self) -> dict[str, str]:
@@ -142,3 +171,22 @@ class Analysis:
     def __repr__(self) -> str:
         counts = len(self.evidence.profiles), len(self.evidence.agreement.synthetic)
         return "<Analysis of {:,} methods on {:,} graphs>".format(*counts)
+
+
+def _shape(network: Network) -> dict[str, Any]:
+    found = network.grouped
+    edges = found.backbone
+    is_automatic = edges.given_delta is None and edges.weakest is not None
+    return {
+        "methods": edges.n_nodes,
+        "edges": edges.kept.sum(),
+        "delta": edges.delta,
+        "delta_set_by": network.methods[edges.weakest or 0] if is_automatic else None,
+        "density": found.density,
+        "transitivity": found.transitivity,
+        "components": connected_components(edges.adjacency)[0],
+        "mean_path": mean_path(found.hops),
+        "codelength": found.code.codelength,
+        "one_level_codelength": found.code.one_level_codelength,
+        "groups": [asdict(group) for group in network.map.groups],
+    }

@@ -8,9 +8,9 @@ import numpy as np
 
 from coterie import metrics
 from coterie.asn.agreement import Agreement
+from coterie.asn.method_map import Sample
 from coterie.asn.profiles import Profile
 from coterie.asn.settings import Settings
-from coterie.asn.summary import Sample
 from coterie.core import progress
 from coterie.core.arrays import Floats
 from coterie.core.cover import Cover

@@ -1,12 +1,15 @@
-"""What gives the same answer as this method, but faster?"""
+"""Open a map, and look up the methods whose results are like those of another."""
 
+import os
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 
-from coterie.asn.summary import MethodMap, load_map
-from coterie.core.errors import MethodError, nearest
+from coterie.asn.method_map import CURE, FILE_NAME, SHIPPED, MethodMap, parse_map
+from coterie.core.errors import InputError, MethodError, nearest
 from coterie.core.parameter import Parameter, checked_values
 
+SQLITE_SIGNATURE = b"SQLite format 3\0"
 COUNT = Parameter(int, "how many methods to list", at_least=1)
 
 
@@ -19,6 +22,23 @@ class Alternative:
     traits: tuple[str, ...]
     limited: bool  # it declares a limit on the size of graphs, or needs n x n memory
     timed_out: bool = False  # on some graph, so that it is slower than `relative_time` says
+
+
+def load_map(source: str | PathLike[str] | None = None) -> MethodMap:
+    """The shipped map, or that of a study: its results file, or what `coterie map` wrote."""
+    path = SHIPPED if source is None else Path(os.path.expanduser(source))  # noqa: PTH111
+    path = path / FILE_NAME if path.is_dir() else path
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(len(SQLITE_SIGNATURE))
+            text = start + stream.read() if start.lstrip().startswith(b"{") else b""
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. {CURE}") from error
+    if start == SQLITE_SIGNATURE:
+        from coterie.asn.analysis import analyse  # Only this case needs NumPy.
+
+        return analyse(path, resamples=0).map
+    return parse_map(text, path)
 
 
 def alternatives(

@@ -11,9 +11,9 @@ from coterie.asn.agreement import Agreement
 from coterie.asn.evidence import Evidence
 from coterie.asn.groups import Grouped, Stability, bootstrap
 from coterie.asn.layout import layout
+from coterie.asn.method_map import Edge, Group, MethodMap, Node
 from coterie.asn.panel import panel
 from coterie.asn.profiles import Profile
-from coterie.asn.summary import Edge, Group, MethodMap, Node
 from coterie.core.arrays import Floats, Ints
 
 TRUTH = Profile("ground_truth")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coterie.asn.summary import Group, Node
+from coterie.asn.method_map import Group, Node
 from coterie.core.arrays import Floats
 
 SIZE = 10

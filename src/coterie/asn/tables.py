@@ -1,6 +1,6 @@
 """The tables of an analysis: the paper's three, and those behind its figures."""
 
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,6 @@ from coterie.asn.ground_truth import nearest_to_truth
 from coterie.asn.network import Network
 from coterie.asn.robustness import Contrast
 from coterie.core.method import Trait
-
-if TYPE_CHECKING:
-    from coterie.asn.analysis import Analysis
 
 STATISTICS = (
     *("communities", "size", "density", "modularity", "lazar_modularity"),
@@ -33,18 +30,19 @@ PUBLISHED = {
 }
 
 
-def tables(analysis: "Analysis") -> dict[str, pd.DataFrame]:
-    network = analysis.network
+def build_tables(
+    network: Network, with_truth: Network | None, contrasts: list[Contrast]
+) -> dict[str, pd.DataFrame]:
     methods = _methods(network)
     return {
         "table-1": _traits_by_group(network),
         "table-2": _statistics_by_group(network, methods),
-        "table-3": _nearest_to_truth(analysis.with_truth, methods),
+        "table-3": _nearest_to_truth(with_truth, methods),
         "methods": methods,
         "pairs": _pairs(network),
         "weights": _weight_distribution(network),
-        "robustness": _robustness(analysis.contrasts),
-        "failures": _failures(analysis.evidence),
+        "robustness": _robustness(contrasts),
+        "failures": _failures(network.evidence),
     }
 
 

@@ -3,13 +3,12 @@
 from typing import Any
 
 from coterie.cli.terminal import Page, printable, shortened
-from coterie.core.words import (
+from coterie.core.strings import counted, listed
+from coterie.report.phrases import (
     VERDICTS,
-    counted,
     describe_cleaning,
     describe_method,
     describe_size,
-    listed,
     percentage,
 )
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from coterie.algorithms.nested import strays
-from coterie.algorithms.nested.linkage import Rule, labels_after, linked, linked_within
+from coterie.algorithms.shared import strays
 from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.shared.linkage import Rule, labels_after, linked, linked_within
 from coterie.algorithms.shared.network import Network, network_of, pieces, representatives
 from coterie.comparison.votes import MAJORITY, Votes, linked_by_votes
 from coterie.core.arrays import Floats, Ints

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from coterie.algorithms.catalogue import all_names, find_method
 from coterie.algorithms.pipelines import Pipeline
 from coterie.api import resolved
-from coterie.asn.summary import load_map
+from coterie.asn.lookup import load_map
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
 from coterie.core.notation import parse

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from coterie.core.errors import MethodError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
-from coterie.core.words import counted
+from coterie.core.strings import counted
 from coterie.study.outcome import Outcome
 from coterie.study.packing import omissions
 from coterie.study.scores import scores
@@ -32,13 +31,8 @@ DISPUTED = 1 / 3  # the least disagreement of a disputed node
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
-    """What `compare` found.
-
-    Attributes:
-        rows: A `Row` of scores for every method, failed or not, in the order given.
-        results: The Partition or Cover of each method that finished.
-    """
+class Findings:
+    """The answers of several methods, and what follows from them. `Comparison` adds the page."""
 
     graph: Graph
     rows: tuple[Row, ...]
@@ -162,12 +156,6 @@ class Comparison:
         counts = dict.fromkeys(["communities", "runs", "family"], "Int64")
         return frame.astype(dict.fromkeys(numeric, "float64") | counts)
 
-    def write_page(self, path: str | PathLike[str], *, title: str | None = None) -> None:
-        """Write an interactive page that works offline."""
-        from coterie.report.comparison import page
-
-        page(self, path, title=title)
-
     @cached_property
     def _agreement(self) -> Floats:
         return agreement_matrix(list(self.answers.values()))
@@ -179,11 +167,6 @@ class Comparison:
     @cached_property
     def _consensus_agreement(self) -> dict[str, float]:
         return {name: metrics.onmi(answer, self.agreed) for name, answer in self.answers.items()}
-
-    def _repr_html_(self) -> str:
-        from coterie.report.comparison import display
-
-        return display(self)
 
     def __repr__(self) -> str:
         methods, nodes = counted(len(self.rows), "method"), counted(self.graph.n_nodes, "node")

@@ -9,8 +9,8 @@ from coterie.core.arrays import Ints
 from coterie.core.errors import InputError, MethodError, nearest
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
+from coterie.core.strings import natural_key
 from coterie.core.subgraph import subgraph
-from coterie.core.words import natural_key
 from coterie.io import read
 from coterie.io.content import Content
 

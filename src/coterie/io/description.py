@@ -8,7 +8,7 @@ from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
 from coterie.core.spelling import option
-from coterie.core.words import counted, listed, shortened
+from coterie.core.strings import counted, listed, shortened
 
 SHOWN_LAYERS = 12
 

@@ -12,8 +12,8 @@ from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
 from coterie.core.spelling import option
+from coterie.core.strings import natural_key
 from coterie.core.subgraph import subgraph
-from coterie.core.words import natural_key
 from coterie.io import read
 from coterie.io.readers.kind_columns import NO_LAYER
 from coterie.io.readers.text import listed, shown

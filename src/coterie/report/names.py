@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from coterie.core.graph import Graph
-from coterie.core.words import shortened
+from coterie.core.strings import shortened
 from coterie.io.node_labels import label_column
 from coterie.io.readers.names import distinct_names
 

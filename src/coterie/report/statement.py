@@ -11,15 +11,9 @@ from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance
-from coterie.core.words import (
-    VERDICTS,
-    counted,
-    describe_cleaning,
-    describe_method,
-    describe_size,
-    listed,
-)
+from coterie.core.strings import counted, listed
 from coterie.io.description import kind_facts, kind_summary
+from coterie.report.phrases import VERDICTS, describe_cleaning, describe_method, describe_size
 
 Facts = list[tuple[str, str]]
 

@@ -11,7 +11,7 @@ from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
-from coterie.core.words import counted
+from coterie.core.strings import counted
 from coterie.io.atomic import PathLike, expanded
 from coterie.study.outcome import Outcome
 from coterie.study.packing import PackedGraph

@@ -13,8 +13,6 @@ from coterie.algorithms.nested import rewiring
 from coterie.algorithms.nested.agreement import adjusted_rand_index, agreement_with_cuts
 from coterie.algorithms.nested.cores import Cores
 from coterie.algorithms.nested.dendrogram import Dendrogram
-from coterie.algorithms.nested.interiors import map_interiors
-from coterie.algorithms.nested.linkage import Rule, labels_after, linked
 from coterie.algorithms.nested.planted_partition import (
     description_length_gain,
     implied_resolution,
@@ -24,6 +22,8 @@ from coterie.algorithms.nested.sampler import anneal_partition
 from coterie.algorithms.nested.triangles import excess_triangles
 from coterie.algorithms.nested.weights import temper_weights
 from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.shared.interiors import map_interiors
+from coterie.algorithms.shared.linkage import Rule, labels_after, linked
 from coterie.algorithms.shared.local_moving import moved
 from coterie.algorithms.shared.network import network_of, renumber
 from coterie.core.numerics.seeds import generator, new_state

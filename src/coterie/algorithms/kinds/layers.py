@@ -8,7 +8,7 @@ from coterie.algorithms.kinds.profiles import in_own_units
 from coterie.algorithms.kinds.step import Step
 from coterie.core.cleaning import net_matrix
 from coterie.core.kinds import Edges
-from coterie.core.words import shortened
+from coterie.core.strings import shortened
 
 NOISE = 1 / 3  # a layer is noise only if its modularity is surely below this share of the best
 

@@ -8,9 +8,9 @@ import numpy as np
 from coterie.algorithms.kinds.cloud import FEWEST, MANY_DIMENSIONS, THINNER, Valleys
 from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.dendrogram import Dendrogram
-from coterie.algorithms.nested.linkage import labels_after
 from coterie.algorithms.nested.stability import Stabilities
 from coterie.algorithms.nested.verdict import Evidence
+from coterie.algorithms.shared.linkage import labels_after
 from coterie.core.arrays import Floats, Ints
 
 TESTED_SPLITS = (0, 1, 2, 3, 5, 7, 11, 15, 23, 31)  # counted from the top of the tree

@@ -2,7 +2,7 @@
 
 from coterie.core.graph import Graph
 from coterie.core.method import Method
-from coterie.core.words import counted
+from coterie.core.strings import counted
 
 USED = {"nested": ("signs", "layers", "modes"), "roles": ("direction", "signs", "layers", "modes")}
 

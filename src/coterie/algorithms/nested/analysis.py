@@ -10,11 +10,11 @@ from coterie.algorithms.nested.consensus import consensus_links
 from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.ensemble import Ensemble, run_ensemble
 from coterie.algorithms.nested.levels import find_levels
-from coterie.algorithms.nested.linkage import Rule, linked_within
 from coterie.algorithms.nested.passes import find_cores
 from coterie.algorithms.nested.stability import Level
 from coterie.algorithms.nested.verdict import Evidence, weigh_evidence
 from coterie.algorithms.nested.weights import subtract_background, temper_weights
+from coterie.algorithms.shared.linkage import Rule, linked_within
 from coterie.algorithms.shared.network import Network, representatives
 from coterie.algorithms.shared.shards import on_cluster
 from coterie.core import progress

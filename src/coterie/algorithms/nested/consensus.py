@@ -6,7 +6,7 @@ import numpy as np
 
 from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.ensemble import Ensemble
-from coterie.algorithms.nested.linkage import best_first
+from coterie.algorithms.shared.linkage import best_first
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.chains import agglomerate
 from coterie.core.numerics.scratch import working_copy

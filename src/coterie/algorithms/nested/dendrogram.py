@@ -8,8 +8,8 @@ import numpy as np
 from coterie.algorithms.nested import planted_partition
 from coterie.algorithms.nested.agreement import index_from_pairs, pairs_by_cut
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.linkage import labels_after, merges_of
 from coterie.algorithms.nested.planted_partition import INSIDE, SQUARES, VOLUME
+from coterie.algorithms.shared.linkage import labels_after, merges_of
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.kernel import kernel
 from coterie.core.trees import Tree, completed, joined_weights

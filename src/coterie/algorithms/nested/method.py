@@ -9,11 +9,11 @@ import numpy as np
 from coterie.algorithms.features import FEATURES, are_asked_for, node_features
 from coterie.algorithms.kinds.derivation import derive_graph
 from coterie.algorithms.kinds.point_levels import review_levels
-from coterie.algorithms.nested import strays
 from coterie.algorithms.nested.analysis import Analysis, analyse
-from coterie.algorithms.nested.linkage import merges_of
 from coterie.algorithms.nested.posterior import posterior_samples, sample_count
 from coterie.algorithms.nested.stability import Level
+from coterie.algorithms.shared import strays
+from coterie.algorithms.shared.linkage import merges_of
 from coterie.algorithms.shared.network import network_of
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints

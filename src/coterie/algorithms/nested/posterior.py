@@ -5,10 +5,10 @@ import numpy as np
 from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.linkage import labels_after
 from coterie.algorithms.nested.planted_partition import description_length_gain
 from coterie.algorithms.nested.sampler import sample_partition
 from coterie.algorithms.nested.stability import Level
+from coterie.algorithms.shared.linkage import labels_after
 from coterie.algorithms.shared.network import pieces
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State, substate

@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from coterie.algorithms.nested.interiors import map_interiors
+from coterie.algorithms.shared.interiors import map_interiors
 from coterie.algorithms.shared.local_moving import optimised
 from coterie.algorithms.shared.network import Network, inner_weights
 from coterie.core.arrays import Ints, Mask

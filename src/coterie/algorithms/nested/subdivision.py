@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.interiors import Interior, map_interiors
 from coterie.algorithms.nested.planted_partition import (
     TINY,
     description_length_gain,
     tally_communities,
 )
+from coterie.algorithms.shared.interiors import Interior, map_interiors
 from coterie.algorithms.shared.local_moving import optimised
 from coterie.algorithms.shared.network import renumber, representatives
 from coterie.core.arrays import Ints

@@ -7,14 +7,14 @@ import numpy as np
 
 from coterie.algorithms.features import are_asked_for, node_features
 from coterie.algorithms.kinds.derivation import derive_graph
-from coterie.algorithms.nested import strays
 from coterie.algorithms.nested.constants import CHAIN
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.linkage import merges_of
 from coterie.algorithms.nested.method import nested
 from coterie.algorithms.nested.posterior import sample_count
 from coterie.algorithms.nested.sampler import sample_partition
 from coterie.algorithms.nested.weights import subtract_background, temper_weights
+from coterie.algorithms.shared import strays
+from coterie.algorithms.shared.linkage import merges_of
 from coterie.algorithms.shared.network import network_of, pieces
 from coterie.algorithms.warm import constants
 from coterie.algorithms.warm.difference import Difference

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.interiors import Interior, map_interiors
 from coterie.algorithms.nested.planted_partition import (
     INSIDE,
     SIZE,
@@ -17,6 +16,7 @@ from coterie.algorithms.nested.planted_partition import (
 )
 from coterie.algorithms.nested.subdivision import FEW_SWEEPS
 from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.shared.interiors import Interior, map_interiors
 from coterie.algorithms.shared.local_moving import moved, optimised
 from coterie.algorithms.shared.network import representatives
 from coterie.core.arrays import Floats, Ints, Mask, first_of_each

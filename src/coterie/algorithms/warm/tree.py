@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from coterie.algorithms.nested import strays
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.linkage import Rule, linked, linked_within
 from coterie.algorithms.nested.subdivision import subdivide
+from coterie.algorithms.shared import strays
 from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.shared.linkage import Rule, linked, linked_within
 from coterie.algorithms.shared.network import pieces, representatives
 from coterie.core.arrays import Ints, first_of_each
 from coterie.core.numerics.links import merging_links

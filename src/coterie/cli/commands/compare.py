@@ -21,7 +21,7 @@ from coterie.cli.working import progress_bars, working
 from coterie.core.errors import InputError
 
 if TYPE_CHECKING:
-    from coterie.comparison import Comparison
+    from coterie.comparing import Comparison
 
 # A comma, or a space between the end of one method and the start of another.
 BETWEEN_METHODS = re.compile(r",|(?<=[\w)])\s+(?=\w)")
@@ -64,7 +64,7 @@ def compare(
     if stray := [text for text in further or () if Path(text).suffix and Path(text).is_file()]:
         raise InputError(f"{stray[0]} is a file. Name one network, before any --methods.")
 
-    from coterie import comparison
+    from coterie import comparing
     from coterie.cli.summary import graph_summary, truth_summary
     from coterie.cli.wording import show
     from coterie.comparison.entries import entries
@@ -82,7 +82,7 @@ def compare(
     output.check_names(graph)
     settings: dict[str, Any] = {"seeds": seeds, "time_limit": time_limit, "workers": workers}
     with progress_bars():  # Ctrl-C must let the workers be ended
-        found = comparison.compare(graph, chosen, k=k, seed=seed, truth=truth, **settings)
+        found = comparing.compare(graph, chosen, k=k, seed=seed, truth=truth, **settings)
 
     summary, jobs = graph_summary(found.graph), {}
     with working():

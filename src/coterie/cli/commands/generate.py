@@ -9,7 +9,7 @@ from coterie.cli.output import STANDARD_OUTPUT, check_paths, summary_page, write
 from coterie.cli.working import working
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.core.words import counted
+from coterie.core.strings import counted
 
 app = typer.Typer(help="Make a random graph with known communities.")
 

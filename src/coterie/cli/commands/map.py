@@ -7,7 +7,7 @@ from coterie.cli.output import check_paths, report_format, summary_page, write_a
 from coterie.cli.terminal import Page
 from coterie.cli.working import progress_bars, working
 from coterie.core.errors import InputError
-from coterie.core.words import counted, listed
+from coterie.core.strings import counted, listed
 
 if TYPE_CHECKING:
     from coterie.asn import MethodMap

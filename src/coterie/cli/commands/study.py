@@ -14,7 +14,7 @@ from coterie.cli.terminal import Page
 from coterie.cli.working import progress_bars
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.core.words import counted
+from coterie.core.strings import counted
 
 if TYPE_CHECKING:
     from coterie.study import Status

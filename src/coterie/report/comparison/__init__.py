@@ -1,28 +1,25 @@
 """The page of a comparison, and its display in a notebook."""
 
-from typing import TYPE_CHECKING
-
-from coterie.core.words import counted, describe_method
+from coterie.comparison.findings import Findings
+from coterie.core.strings import counted
 from coterie.io.atomic import PathLike, check_outputs
 from coterie.report import statement
 from coterie.report.comparison import wording
 from coterie.report.comparison.data import page_data
+from coterie.report.phrases import describe_method
 from coterie.report.shell import check_page_path, fragment, render, write_page
-
-if TYPE_CHECKING:
-    from coterie.comparison import Comparison
 
 SCRIPTS = ("table", "agreement", "network", "consensus", "disputes", "panels", "controls")
 MOST_ROWS = 20  # in a notebook
 
 
-def page(found: "Comparison", path: PathLike, *, title: str | None = None) -> None:
+def page(found: Findings, path: PathLike, *, title: str | None = None) -> None:
     check_page_path(path)
     check_outputs([path])
     write_page(comparison_page(found, title), path)
 
 
-def comparison_page(found: "Comparison", title: str | None = None) -> bytes:
+def comparison_page(found: Findings, title: str | None = None) -> bytes:
     data, (answers, *others) = page_data(found), wording.findings(found)
     methods = describe_method(counted(len(found.rows), "method"), (), found.seed)
     truth = [] if found.truth is None else [("Truth", counted(found.truth.k, "group"))]
@@ -47,7 +44,7 @@ def comparison_page(found: "Comparison", title: str | None = None) -> bytes:
     )
 
 
-def display(found: "Comparison") -> str:
+def display(found: Findings) -> str:
     columns, records = wording.columns(found), wording.ordered_records(found)
     rows = [
         {"Method": wording.name_and_status(record)}

@@ -3,20 +3,18 @@
 Nodes are known there by their places in the consensus. Only the agreed communities have numbers.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.sparse import triu
 
+from coterie.comparison.findings import Findings
 from coterie.core.arrays import Ints
 from coterie.report import palette
 from coterie.report.arrangement import MOST_NODES, Arrangement, Branches
 from coterie.report.comparison import wording
 from coterie.report.method_names import short_method_names
 from coterie.report.names import abbreviations
-
-if TYPE_CHECKING:
-    from coterie.comparison import Comparison
 
 MOST_EDGES = 8_000
 MOST_SPLITS = 120
@@ -25,7 +23,7 @@ METHOD_WIDTHS = {"narrow": 14, "wide": 28}  # in letters, like the next
 NAME_WIDTHS = {"short": 12, "long": 60}
 
 
-def page_data(found: "Comparison") -> dict[str, Any]:
+def page_data(found: Findings) -> dict[str, Any]:
     arrangement, methods = Arrangement.of(found.consensus), wording.ordered_methods(found)
     branches, n = arrangement.branches, found.graph.n_nodes
     assert branches is not None
@@ -62,7 +60,7 @@ def page_data(found: "Comparison") -> dict[str, Any]:
     }
 
 
-def _answer(found: "Comparison", method: str, agreed_styles: Ints, shown: Ints) -> dict[str, Any]:
+def _answer(found: Findings, method: str, agreed_styles: Ints, shown: Ints) -> dict[str, Any]:
     """The largest part of an agreed community takes its colour, and the others its other shades."""
     answer, (counterparts, homes, placements) = found.answers[method], found.matchings[method]
     order = np.argsort(counterparts, kind="stable")
@@ -96,7 +94,7 @@ def _dendrogram(branches: Branches, heights: np.ndarray) -> list[list[float]]:
     return lines + [[middle(each), top, middle(each), 0.0] for each, (_, top) in runs.items()]
 
 
-def _disputes(found: "Comparison", methods: list[str], arrangement: Arrangement) -> dict[str, Any]:
+def _disputes(found: Findings, methods: list[str], arrangement: Arrangement) -> dict[str, Any]:
     nodes, (against, cast) = found.disputed_positions, found.votes
     places = np.argsort(arrangement.order)[nodes]
     return {

@@ -1,13 +1,14 @@
 """The figure of a comparison: the agreement between the answers, beside their consensus."""
 
 import textwrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from coterie.comparison.findings import Findings
 from coterie.report import palette, statement
 from coterie.report.arrangement import Arrangement
 from coterie.report.comparison import wording
@@ -15,15 +16,12 @@ from coterie.report.figures._axes import AS_TEXT, INK, MUTED, one_line, text_wid
 from coterie.report.figures.drawing import draw_network
 from coterie.report.method_names import short_method_names
 
-if TYPE_CHECKING:
-    from coterie.comparison import Comparison
-
 FONT_SIZE, NAME_WIDTH = 8, 48
 FRAME: dict[str, Any] = {"fill": False, "color": palette.HUES[1], "lw": 1.8, "clip_on": False}
 MOST_WITH_FIGURES = 24  # answers
 
 
-def comparison_figure(found: "Comparison") -> Figure:
+def comparison_figure(found: Findings) -> Figure:
     methods = wording.ordered_methods(found)
     names = list(map(one_line, short_method_names(methods, NAME_WIDTH)))
     # In inches. The matrix grows with the methods, so that every name can be read.
@@ -49,7 +47,7 @@ def comparison_figure(found: "Comparison") -> Figure:
     return figure
 
 
-def _draw_agreement(ax: Axes, found: "Comparison", methods: list[str], names: list[str]) -> None:
+def _draw_agreement(ax: Axes, found: Findings, methods: list[str], names: list[str]) -> None:
     agreement = found.agreement.loc[methods, methods].to_numpy()
     cells = ax.imshow(agreement, cmap="Blues", vmin=0, vmax=1, interpolation="none")
     ax.set_title("Agreement (overlapping NMI)", size=10)

@@ -1,16 +1,14 @@
 """A comparison in words and figures, the same in the terminal, a notebook and the page."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from coterie.core.words import counted, listed
+from coterie.comparison.findings import Findings
+from coterie.core.strings import counted, listed
 from coterie.report.names import abbreviations, node_labels
 from coterie.report.statement import Facts
-
-if TYPE_CHECKING:
-    from coterie.comparison import Comparison
 
 NAMES_SHOWN, NAME_WIDTH = 5, 32
 Record = dict[str, Any]
@@ -43,15 +41,15 @@ COLUMNS = (
 )
 
 
-def columns(found: "Comparison") -> list[Column]:
+def columns(found: Findings) -> list[Column]:
     return [each for each in COLUMNS if found.truth is not None or each.key != "truth_onmi"]
 
 
-def ordered_methods(found: "Comparison") -> list[str]:
+def ordered_methods(found: Findings) -> list[str]:
     return [method for family in found.families for method in family]
 
 
-def ordered_records(found: "Comparison") -> list[Record]:
+def ordered_records(found: Findings) -> list[Record]:
     """Family by family, then the failures, and last the consensus."""
     records = {record["method"]: record for record in found.records()}
     answered = [records.pop(method) for method in ordered_methods(found)]
@@ -62,7 +60,7 @@ def name_and_status(record: Record) -> str:
     return record["method"] + ("" if record["status"] == "ok" else f" ({record['status']})")
 
 
-def headline(found: "Comparison") -> str:
+def headline(found: Findings) -> str:
     answers, families = len(found.answers), len(found.families)
     if answers < 2:
         return f"{'One method' if answers else 'No method'} gave an answer."
@@ -75,7 +73,7 @@ def headline(found: "Comparison") -> str:
     return f"The {answers} answers fall into {families} families."
 
 
-def warnings(found: "Comparison") -> list[str]:
+def warnings(found: Findings) -> list[str]:
     """What a reader must know before any figure."""
     said, n = [], found.graph.n_nodes
     if failed := [name_and_status(asdict(row)) for row in found.rows if row.status != "ok"]:
@@ -86,7 +84,7 @@ def warnings(found: "Comparison") -> list[str]:
     return [*said, *found.notes]
 
 
-def findings(found: "Comparison") -> Facts:
+def findings(found: Findings) -> Facts:
     if not found.answers:
         return []
     sizes, disputed = found.agreed.sizes, found.disputed_positions
@@ -112,7 +110,7 @@ def findings(found: "Comparison") -> Facts:
     ]
 
 
-def caveats(found: "Comparison") -> list[str]:
+def caveats(found: Findings) -> list[str]:
     """Whatever makes one row unlike another."""
     said, answers = [], found.answers
     if any(row.lazar_modularity is not None for row in found.rows):
@@ -128,7 +126,7 @@ def caveats(found: "Comparison") -> list[str]:
     return said + [note for note in notes if note not in found.notes]
 
 
-def summary(found: "Comparison") -> Facts:
+def summary(found: Findings) -> Facts:
     """All that is said beside the table, where that has no room for the causes of failures."""
     return [
         *findings(found),

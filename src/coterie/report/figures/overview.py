@@ -4,13 +4,14 @@ import textwrap
 
 from matplotlib.figure import Figure
 
-from coterie.core.words import counted, describe_method
+from coterie.core.strings import counted
 from coterie.io.content import Content
 from coterie.report import statement
 from coterie.report.arrangement import Arrangement
 from coterie.report.figures._axes import AS_TEXT, MUTED, one_line
 from coterie.report.figures.adjacency import draw_matrix
 from coterie.report.figures.drawing import draw_network
+from coterie.report.phrases import describe_method
 
 
 def overview(content: Content) -> Figure:

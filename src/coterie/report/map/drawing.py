@@ -17,7 +17,7 @@ from matplotlib.patches import Circle, Wedge
 from matplotlib.patheffects import withStroke
 from matplotlib.textpath import text_to_path
 
-from coterie.asn.summary import Group, MethodMap, Node
+from coterie.asn.method_map import Group, MethodMap, Node
 from coterie.core.arrays import Floats
 from coterie.core.method import Trait
 from coterie.report import palette

@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from coterie.asn.analysis import Analysis
+from coterie.asn.method_map import FILE_NAME
 from coterie.asn.network import Network
-from coterie.asn.summary import FILE_NAME
 from coterie.core import progress
 from coterie.core.errors import InputError
 from coterie.io.atomic import PathLike, atomic_write, check_outputs, expanded

@@ -4,9 +4,9 @@ from dataclasses import asdict
 from os import PathLike
 from typing import Any
 
-from coterie.asn.lookup import alternatives
-from coterie.asn.summary import MethodMap, load_map
-from coterie.core.words import counted
+from coterie.asn.lookup import alternatives, load_map
+from coterie.asn.method_map import MethodMap
+from coterie.core.strings import counted
 from coterie.io.atomic import check_outputs
 from coterie.report import palette
 from coterie.report.method_names import short_method_names

@@ -7,10 +7,10 @@ from coterie.core.cover import Cover
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
-from coterie.core.words import percentage
 from coterie.metrics import community_table
 from coterie.report import statement
 from coterie.report.names import abbreviations
+from coterie.report.phrases import percentage
 from coterie.report.shell import fragment
 
 MOST_ROWS = 8

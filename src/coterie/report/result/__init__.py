@@ -4,12 +4,12 @@ from typing import Any
 
 from coterie.core.errors import TooLargeError
 from coterie.core.graph import Graph
-from coterie.core.words import describe_method
 from coterie.io.atomic import PathLike, check_outputs
 from coterie.io.content import Content, name_texts
 from coterie.io.two_mode import describe_two_mode
 from coterie.report import statement
 from coterie.report.arrangement import Arrangement
+from coterie.report.phrases import describe_method
 from coterie.report.result.changes import change_facts
 from coterie.report.result.data import page_data
 from coterie.report.shell import check_page_path, render, write_page

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from coterie.core.changes import NO_COMMUNITY, Changes, Previous
-from coterie.core.words import listed
+from coterie.core.strings import listed
 from coterie.report.attributes import Categories
 from coterie.report.statement import Facts
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from coterie.core.words import counted
+from coterie.core.strings import counted
 from coterie.report.method_names import short_method_names
 from coterie.report.palette import HUES
 from coterie.report.study.exhibits import Exhibit, Picture, Table, timed

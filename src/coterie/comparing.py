@@ -1,12 +1,12 @@
-"""From a graph and some methods to a comparison."""
+"""`compare`, which runs several methods on one graph, and the `Comparison` that it returns."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from coterie.comparison.entries import entries
-from coterie.comparison.findings import Comparison, notes_on
+from coterie.comparison.findings import Findings, notes_on
 from coterie.comparison.rows import row_of
 from coterie.comparison.trials import run_trials
 from coterie.core import progress
@@ -18,7 +18,9 @@ from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter, checked_values
 from coterie.core.partition import Partition
 from coterie.io import read
+from coterie.io.atomic import PathLike
 from coterie.metrics.groupings import covered, membership_on
+from coterie.report.comparison import display, page
 from coterie.study.jobs import Job
 from coterie.study.packing import PackedGraph
 from coterie.study.pool import worker_count
@@ -28,6 +30,23 @@ SETTINGS = {
     "seeds": Parameter(int, "how many seeds each method runs under", at_least=1, at_most=100),
     "time_limit": Parameter(float, "the seconds for each method", at_least=0.01, at_most=1e6),
 }
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Findings):
+    """What `compare` found.
+
+    Attributes:
+        rows: A `Row` of scores for every method, failed or not, in the order given.
+        results: The Partition or Cover of each method that finished.
+    """
+
+    def write_page(self, path: PathLike, *, title: str | None = None) -> None:
+        """Write an interactive page that works offline."""
+        page(self, path, title=title)
+
+    def _repr_html_(self) -> str:
+        return display(self)
 
 
 def compare(

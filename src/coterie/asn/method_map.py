@@ -1,7 +1,6 @@
 """A finished map as plain data, and its JSON. Reading one needs only the standard library."""
 
 import json
-import os
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from pathlib import Path
 from types import UnionType
@@ -14,7 +13,7 @@ FORMAT, FORMAT_VERSION = "coterie-map", 2
 FILE_NAME = "map.json"
 SHIPPED = Path(__file__).with_name(FILE_NAME)
 SIGNIFICANT_DELTA = 1.64  # a one-sided p of 0.05
-SQLITE_SIGNATURE = b"SQLite format 3\0"
+CURE = "Name a study's results, or the folder that `coterie map` wrote."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,21 +121,8 @@ class MethodMap:
         return "<MethodMap: {} methods, {} edges, {} groups>".format(*sizes)
 
 
-def load_map(source: str | os.PathLike[str] | None = None) -> MethodMap:
-    """The shipped map, or that of a study: its results file, or what `coterie map` wrote."""
-    path = SHIPPED if source is None else Path(os.path.expanduser(source))  # noqa: PTH111
-    path = path / FILE_NAME if path.is_dir() else path
-    cure = "Name a study's results, or the folder that `coterie map` wrote."
-    try:
-        with path.open("rb") as stream:
-            start = stream.read(len(SQLITE_SIGNATURE))
-            text = start + stream.read() if start.lstrip().startswith(b"{") else b""
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. {cure}") from error
-    if start == SQLITE_SIGNATURE:
-        from coterie.asn.analysis import analyse
-
-        return analyse(path, resamples=0).map
+def parse_map(text: bytes, path: Path) -> MethodMap:
+    """The map in a JSON text of any format version. `path` is for messages."""
     try:
         document = json.loads(text)
         if document["format"] != FORMAT:
@@ -146,7 +132,7 @@ def load_map(source: str | os.PathLike[str] | None = None) -> MethodMap:
         if document["format_version"] <= FORMAT_VERSION:
             return _whole(_typed(MethodMap, document))
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f"{path} is not a map, or is damaged. {cure}") from None
+        raise InputError(f"{path} is not a map, or is damaged. {CURE}") from None
     raise InputError(f"{path} is a map in a newer format than this release reads. Upgrade Coterie.")
 
 

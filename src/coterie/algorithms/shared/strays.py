@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coterie.algorithms.nested.linkage import labels_after
+from coterie.algorithms.shared.linkage import labels_after
 from coterie.core.arrays import Floats, Ints
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coterie.algorithms.nested.interiors import Interior, map_interiors
+from coterie.algorithms.shared.interiors import Interior, map_interiors
 from coterie.algorithms.shared.network import Network
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.chains import agglomerate
