@@ -17,7 +17,7 @@ from coterie.embeddings.shared.padding import padded_size
 from coterie.study.jobs import Job, Task, stages_of
 from coterie.study.packing import PackedGraph
 
-TIME_LIMIT = 300.0  # seconds for a warm-up on the small graph, in case the method hangs
+TIME_LIMIT = 300.0  # seconds for a warm-up on a small graph, in case the method hangs
 JAX_SECONDS = 30.0  # added to a job's time limit while JAX compiles for the size of its graph
 N_NODES, N_GROUPS = 48, 3
 
@@ -35,7 +35,8 @@ def warm_ups(task: Task) -> Iterator[WarmUp]:
     weighted = graph.weights is not None
     for job in task.jobs:
         small = Job(_with_default_numbers(job.method), k=job.k and N_GROUPS)
-        yield WarmUp((small, weighted), small, _small_graph(weighted), TIME_LIMIT)
+        for sample in _small_graphs(weighted):
+            yield WarmUp((small, sample), small, sample, TIME_LIMIT)
         if _uses_jax(job.method):  # JAX compiles again for each shape of its padded arrays.
             stages = stages_of(job.method)
             shape = padded_size(graph.n_nodes), padded_size(2 * graph.n_edges), job.k
@@ -63,10 +64,15 @@ def _uses_jax(method: str) -> bool:
 
 
 @cache
-def _small_graph(weighted: bool) -> PackedGraph:
-    """A connected planted partition, with its truth so that the scores are compiled too."""
+def _small_graphs(weighted: bool) -> tuple[PackedGraph, ...]:
+    """One clear and one faint, since a method may test a faint structure with further code."""
+    return _planted_partition(0.5, 0.05, weighted), _planted_partition(0.25, 0.07, weighted)
+
+
+def _planted_partition(p_in: float, p_out: float, weighted: bool) -> PackedGraph:
+    """With its truth, so that the scores are compiled too."""
     rng, labels = np.random.default_rng(0), np.arange(N_NODES) % N_GROUPS
-    probabilities = np.where(labels[:, None] == labels, 0.5, 0.05)
+    probabilities = np.where(labels[:, None] == labels, p_in, p_out)
     upper = np.triu(rng.random(probabilities.shape) < probabilities, 1).astype(float)
     if weighted:
         upper *= 0.5 + rng.random(upper.shape)

@@ -67,7 +67,7 @@ class Worker:
         self._process: psutil.Process | None = None
         self._graph: PackedGraph | None = None
         self._warm: set[Hashable] = set()  # the warm-ups that this process has had
-        self._fatal: set[Hashable] = set()  # the warm-ups that ended a process
+        self._fatal: set[Job] = set()  # the jobs whose warm-up ended a process
         self._history: dict[str, tuple[float, int]] = {}  # seconds, and the size of the graph
 
     def run(self, *tasks: Task) -> Iterator[Finished]:
@@ -150,12 +150,12 @@ class Worker:
             self._pool = ProcessPool(1, context=_Context())
             self._call(UNLIMITED, attempts.initialise, os.getpid())
         for key, job, sample, time_limit in chain.from_iterable(map(warm_ups, tasks)):
-            if key in self._warm or key in self._fatal:
+            if key in self._warm or job in self._fatal:
                 continue
             try:
                 self._call(limits._replace(seconds=time_limit), attempts.warm_up, job, sample)
             except _ProcessLost:  # The method may still work on the job's own graph.
-                self._fatal.add(key)
+                self._fatal.add(job)
                 return self._prepare(*tasks)
             self._warm.add(key)
         if graph != self._graph:
