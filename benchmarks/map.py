@@ -24,8 +24,8 @@ from coterie.core.result import Provenance
 from coterie.io.stored_records import encoded_record
 from coterie.study import Outcome, Results
 from coterie.study.jobs import Job
-from coterie.study.packing import PackedGraph, packed_communities
-from coterie.study.scores import scores
+from coterie.study.outcome import scores
+from coterie.study.packed_graph import PackedGraph, pack_communities
 from coterie.study.specification import Study
 from coterie.study.store import Store
 
@@ -39,12 +39,12 @@ def write_study(path: Path, specification: Mapping[str, Any], answer: Callable[.
         store.plan()
         for section in study.sections:
             for source in section.sources():
-                number, missing = store.missing(source, section.entrants)
+                number, missing = store.missing(source, section.methods)
                 graph, truth = source.make()
                 store.add_contents(number, PackedGraph.of(graph, truth))
-                for method, entrant in missing.items():
-                    if outcome := answer(entrant.name, entrant.trial, graph, truth):
-                        store.add([(Job(entrant.method, tag=(number, method)), outcome)])
+                for method, setting in missing.items():
+                    if outcome := answer(setting.name, setting.trial, graph, truth):
+                        store.add([(Job(setting.method, tag=(number, method)), outcome)])
 
 
 def found(graph: ct.Graph, result: ct.Partition | ct.Cover, seconds: float = 0.01) -> Outcome:
@@ -52,7 +52,7 @@ def found(graph: ct.Graph, result: ct.Partition | ct.Cover, seconds: float = 0.0
         status="ok",
         seconds=seconds,
         provenance=PROVENANCE,
-        members=packed_communities(result, graph.nodes),
+        members=pack_communities(result, graph.nodes),
         **scores(graph, result, None),
     )
 

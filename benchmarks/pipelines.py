@@ -18,7 +18,7 @@ import coterie as ct
 from coterie.algorithms.pipelines.routes import DirectRoute, EmbeddingRoute, SpectralRoute
 from coterie.study.jobs import pipeline_of
 from coterie.study.papers.brzozowski import CLASSICAL, GENIES
-from coterie.study.papers.sampling import evenly
+from coterie.study.papers.subsets import spread_over_grid
 
 TARGETS = {
     "ppmi+average": 0.62,
@@ -65,7 +65,7 @@ def chosen(words, methods):
 
 def battery(arguments):
     methods = chosen(arguments.methods, [*TARGETS, *UNPUBLISHED])
-    recipes = evenly(ct.generators.brzozowski_grid(), 12, 24, arguments.graphs)
+    recipes = spread_over_grid(ct.generators.brzozowski_grid(), 12, 24, arguments.graphs)
     study = {"methods": methods, "true_k": True, "graphs": [{"objects": recipes}]}
     with TemporaryDirectory() as folder:
         ct.study.run(study, path := Path(folder) / "results.sqlite", workers=arguments.workers)

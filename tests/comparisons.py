@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import coterie as ct
 from coterie.comparing import Comparison
-from coterie.comparison.rows import row_of
-from coterie.study.outcome import Outcome
-from coterie.study.scores import scores
+from coterie.comparison.method_scores import score_method
+from coterie.study.outcome import Outcome, scores
 
 TIMEOUT = Outcome(status="timeout", cause="It took more than 10 s.", time_limit=10)
 
@@ -25,14 +24,14 @@ def comparison(graph, answers, failures=(), **more):
     results = {name: answer(graph, groups) for name, groups in answers.items()}
     rows = [
         replace(
-            row_of(name, Outcome(status="ok", **scores(graph, one, None)), graph, [one]),
+            score_method(name, Outcome(status="ok", **scores(graph, one, None)), graph, [one]),
             seconds=0.1,
         )
         for name, one in results.items()
     ]
     for name, failure in failures:  # an Outcome, or the cause of an error
         outcome = Outcome(status="error", cause=failure) if isinstance(failure, str) else failure
-        rows.append(row_of(name, outcome, graph, []))
+        rows.append(score_method(name, outcome, graph, []))
     return Comparison(graph, tuple(rows), results, time_limit=10, **more)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from coterie.comparison.entries import entries
 from coterie.comparison.findings import Findings, notes_on
-from coterie.comparison.rows import row_of
+from coterie.comparison.method_list import list_methods
+from coterie.comparison.method_scores import score_method
 from coterie.comparison.trials import run_trials
 from coterie.core import progress
 from coterie.core.cover import Cover
@@ -22,8 +22,8 @@ from coterie.io.atomic import PathLike
 from coterie.metrics.groupings import covered, membership_on
 from coterie.report.comparison import display, page
 from coterie.study.jobs import Job
-from coterie.study.packing import PackedGraph
-from coterie.study.pool import worker_count
+from coterie.study.local_pool import worker_count
+from coterie.study.packed_graph import PackedGraph
 
 LEAST_SECONDS, EDGES_A_SECOND = 10, 20_000
 SETTINGS = {
@@ -37,7 +37,7 @@ class Comparison(Findings):
     """What `compare` found.
 
     Attributes:
-        rows: A `Row` of scores for every method, failed or not, in the order given.
+        rows: A `MethodScores` of scores for every method, failed or not, in the order given.
         results: The Partition or Cover of each method that finished.
     """
 
@@ -77,7 +77,7 @@ def compare(
             more for every 20,000 edges.
         workers: The number of processes. By default, one for each core.
     """
-    chosen, workers = entries(methods), worker_count(workers)
+    chosen, workers = list_methods(methods), worker_count(workers)
     generator(seed)  # refuses a bad seed here, rather than once for each method
     settings = checked_values("compare", SETTINGS, {"seeds": seeds, "time_limit": time_limit})
     graph = read(graph)
@@ -93,7 +93,7 @@ def compare(
     rows, results = [], {}
     for job, outcomes in progress.track(list(zip(jobs, trials, strict=True)), "Scoring"):
         answers = [each for outcome in outcomes if (each := outcome.result_on(graph)) is not None]
-        rows.append(row_of(job.method, outcomes[0], graph, answers))
+        rows.append(score_method(job.method, outcomes[0], graph, answers))
         if answers:
             made = replace(answers[0].provenance, notes=(*notes_on(graph), *answers[0].notes))
             results[job.method] = replace(answers[0], provenance=made)

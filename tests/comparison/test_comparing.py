@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import coterie as ct
-from coterie.comparison.entries import entries
-from coterie.comparison.trials import _affordable
+from coterie.comparison.method_list import list_methods
+from coterie.comparison.trials import _runs_within_limit
 from coterie.core.method import algorithm
 from coterie.study.outcome import Outcome
 from tests.graphs import karate
@@ -64,22 +64,24 @@ def test_a_script_needs_no_main_guard(tmp_path):
 
 
 def test_a_slow_method_is_repeated_only_while_its_time_lasts():
-    counts = [_affordable(Outcome(status="ok", seconds=s), 3, 10) for s in (0, 3, 4, 6, 10.5)]
+    counts = [
+        _runs_within_limit(Outcome(status="ok", seconds=s), 3, 10) for s in (0, 3, 4, 6, 10.5)
+    ]
     assert counts == [3, 3, 2, 1, 1]
-    assert _affordable(Outcome(status="timeout"), 3, 10) == 1
+    assert _runs_within_limit(Outcome(status="timeout"), 3, 10) == 1
 
 
 def test_methods_may_be_written_in_any_way():
     pipeline = ct.pipeline(dissimilarity=ct.similarities.ppmi, linkage=ct.linkages.ward)
     given = ["mcl( inflation = 2 )", "mcl(inflation=2)", ct.methods()[0], pipeline, "paris(k=2)"]
-    assert entries(given) == [
+    assert list_methods(given) == [
         ("mcl(inflation=2)", False),
         ("nested", True),
         ("ppmi+ward", True),
         ("paris(k=2)", False),
     ]
-    assert tuple(entry.method for entry in entries(None)) == ct.asn.load_map().panel
-    assert len(entries(["panel", "all"])) > 70
+    assert tuple(entry.method for entry in list_methods(None)) == ct.asn.load_map().panel
+    assert len(list_methods(["panel", "all"])) > 70
 
 
 @algorithm(family="tests", output="partition", weighted=True, citation="-")

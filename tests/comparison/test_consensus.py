@@ -45,7 +45,9 @@ def test_shares_equal_a_count_over_all_pairs(case):
         together += rows @ rows.T / np.maximum(lengths, 1)
         cast += lengths > 0
     labels = np.arange(graph.n_nodes) // 3
-    pooled = votes.Votes.of([each.membership for each in answers], graph.adjacency).pooled(labels)
+    pooled = votes.Votes.of([each.membership for each in answers], graph.adjacency).aggregate(
+        labels
+    )
     larger, smaller, shares = pooled.shares()
     linked = {
         frozenset(pair) for pair in zip(*labels[list(graph.adjacency.nonzero()),], strict=True)

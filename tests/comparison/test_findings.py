@@ -2,7 +2,7 @@ import networkx as nx
 import pytest
 
 import coterie as ct
-from coterie.report.comparison import wording
+from coterie.report.comparison import sentences
 from tests.comparisons import TIMEOUT, blocks, comparison
 
 RING = nx.ring_of_cliques(4, 5)
@@ -35,8 +35,8 @@ def test_a_method_that_finds_nothing_is_flagged_and_changes_nothing():
     assert after.agreement.equals(before.agreement) and after.families == before.families
     assert (after.consensus.merges == before.consensus.merges).all()
     assert after.records()[1:] == before.records()
-    assert wording.findings(after) == wording.findings(before)
-    assert wording.warnings(after) == ["1 of 4 methods gave no answer: none (empty)."]
+    assert sentences.findings(after) == sentences.findings(before)
+    assert sentences.warnings(after) == ["1 of 4 methods gave no answer: none (empty)."]
     with pytest.raises(ct.CoterieError, match="It found no community"):
         comparison(RING, {"none": []}).consensus.cut()
 

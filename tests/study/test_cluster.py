@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import coterie as ct
-from coterie.study import cluster
+from coterie.study import dask_pool
 from tests.study.helpers import all_gone, finished, rows_of, wait_until
 
 pytest.importorskip("distributed")
@@ -39,7 +39,7 @@ def test_dask_gives_the_local_rows_though_a_worker_is_killed(start, steady, tmp_
 def test_a_scheduler_that_is_not_there_is_one_line_and_no_file(
     steady, trouble, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(cluster, "PATIENCE", 0.3)
+    monkeypatch.setattr(dask_pool, "PATIENCE", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

@@ -11,10 +11,10 @@ from numba.core import event
 import coterie as ct
 from coterie.algorithms.pipelines import routes
 from coterie.similarities import walks
-from coterie.study import attempts, warm_up, worker
+from coterie.study import in_worker, warm_up, worker
 from coterie.study.jobs import Job, Limits, Task, tasks_on
-from coterie.study.packing import PackedGraph
-from coterie.study.pool import run_locally
+from coterie.study.local_pool import run_locally
+from coterie.study.packed_graph import PackedGraph
 from tests.graphs import karate
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="the faults are made with signals")
@@ -82,10 +82,10 @@ def test_a_method_that_hangs_on_every_graph_is_warmed_up_once(trouble, monkeypat
 def test_a_warm_up_leaves_nothing_to_import_or_compile(method):
     task = Task(PackedGraph.of(ct.read(karate())), (Job(method),), Limits())
     for each in warm_up.warm_ups(task):
-        assert attempts.LoadedGraph(each.graph).run(each.job).ok
+        assert in_worker.LoadedGraph(each.graph).run(each.job).ok
     modules = set(sys.modules)
     with event.install_recorder("numba:compiler_lock") as compilations:
-        assert attempts.LoadedGraph(task.graph).run(task.jobs[0]).ok
+        assert in_worker.LoadedGraph(task.graph).run(task.jobs[0]).ok
     assert (compilations.buffer, set(sys.modules) - modules) == ([], set())
 
 
@@ -105,7 +105,7 @@ def test_results_are_those_of_detect_with_any_node_names():
 def test_shared_stages_are_computed_once():
     jobs = [Job(method, seed=1, k=2) for method in PIPELINES]
     (task,) = tasks_on(PackedGraph.of(ct.read(karate())), jobs, Limits())
-    loaded = attempts.LoadedGraph(task.graph)
+    loaded = in_worker.LoadedGraph(task.graph)
     with (
         patch.object(walks, "transitions", wraps=walks.transitions) as similarity,
         patch.object(routes, "leading_eigenpairs", wraps=routes.leading_eigenpairs) as spectra,

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie as ct
-from coterie.study.packing import PackedGraph
+from coterie.study.packed_graph import PackedGraph
 from coterie.study.schema import connect
 from tests.graphs import as_sets, small_graphs
 
@@ -133,7 +133,7 @@ def test_a_graph_and_any_partial_truth_come_back(network, data):
     nodes = list(dict.fromkeys(node for node, _ in pairs))
     groups = [[nodes.index(node) for node, at in pairs if at == group] for group in range(4)]
     for truth in (ct.Cover.of(nodes, groups), ct.Partition.of(nodes, list(dict(pairs).values()))):
-        back, known = PackedGraph.of(graph, truth).unpacked()
+        back, known = PackedGraph.of(graph, truth).unpack()
         assert (back.nodes, known, set(known.nodes)) == (graph.nodes, truth, set(nodes))
         for part in ("indptr", "indices", "data"):
             ours, theirs = getattr(back.adjacency, part), getattr(graph.adjacency, part)

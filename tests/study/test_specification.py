@@ -4,16 +4,16 @@ import pytest
 
 import coterie as ct
 from coterie.core.spelling import spelled_as_flags
-from coterie.study.entrants import entrants
 from coterie.study.files import from_files
 from coterie.study.jobs import seed_of
+from coterie.study.method_settings import method_settings
 from coterie.study.specification import Study
 
 SBM = [{"generator": "sbm"}]
 
 
 def names(entries):
-    return [entrant.name for entrant in entrants(entries, False, 1)]
+    return [setting.name for setting in method_settings(entries, False, 1)]
 
 
 def test_grids_of_methods():
@@ -82,7 +82,7 @@ def test_letter_case_and_a_byte_order_mark_change_nothing(tmp_path):
     for saved in (text.encode(), text.upper().encode("utf-8-sig")):
         (tmp_path / "study.toml").write_bytes(saved)
         (section,) = Study.load(tmp_path / "study.toml").sections
-        studies.append((section.entrants, [source.digest for source in section.sources()]))
+        studies.append((section.methods, [source.digest for source in section.sources()]))
     assert studies[0] == studies[1] and len(studies[0][1]) == 4
 
 
@@ -107,7 +107,7 @@ def test_paths_start_from_the_file_and_truths_are_no_graphs(tmp_path):
 
 
 def sizes(document):
-    return [(len(list(s.sources())), len(s.entrants)) for s in Study.of(document).sections]
+    return [(len(list(s.sources())), len(s.methods)) for s in Study.of(document).sections]
 
 
 def recipes(document):
@@ -150,9 +150,9 @@ def test_advice_on_reading_a_file_names_the_keys_of_a_specification(tmp_path):
 
 def test_a_study_sets_the_criterion_and_distance_that_its_methods_leave_open():
     listed = ["gce", "gce(criterion=description_length)", "leiden", "hope+ward", "ppmi+ward"]
-    found = entrants(listed, False, 1, criterion="modularity", distance="manhattan")
-    assert [entrant.name for entrant in found] == names(listed)
-    assert [entrant.method for entrant in found] == [
+    found = method_settings(listed, False, 1, criterion="modularity", distance="manhattan")
+    assert [setting.name for setting in found] == names(listed)
+    assert [setting.method for setting in found] == [
         "gce(criterion='modularity')",
         "gce(criterion='description_length')",
         "leiden",
@@ -163,7 +163,7 @@ def test_a_study_sets_the_criterion_and_distance_that_its_methods_leave_open():
 
 def test_the_papers_keep_their_own_criterion_and_distance():
     def methods(study):
-        return {each.name: each.method for s in Study.of(study).sections for each in s.entrants}
+        return {each.name: each.method for s in Study.of(study).sections for each in s.methods}
 
     assert methods(ct.study.coscia2019(sample=1))["conga"] == "conga(criterion='modularity')"
     assert "euclidean" in methods(ct.study.brzozowski2023(sample=1))["hope(dim=6)+ward"]

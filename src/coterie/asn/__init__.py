@@ -7,9 +7,9 @@ from coterie.asn.lookup import Alternative, alternatives, load_map
 from coterie.asn.method_map import MethodMap
 
 if TYPE_CHECKING:
-    from coterie.asn.agreement import mutual_top
     from coterie.asn.analysis import Analysis, analyse
     from coterie.asn.backboning import backbone, noise_corrected
+    from coterie.asn.tally import mutual_top
 
 __all__ = [
     "Alternative",
@@ -28,7 +28,7 @@ _HOMES = {
     "Analysis": "analysis",
     "analyse": "analysis",
     "backbone": "backboning",
-    "mutual_top": "agreement",
+    "mutual_top": "tally",
     "noise_corrected": "backboning",
 }
 

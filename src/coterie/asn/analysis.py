@@ -8,13 +8,12 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.catalogue import FAMILIES
-from coterie.asn.evidence import Evidence
+from coterie.asn.evidence import Evidence, Profile
 from coterie.asn.ground_truth import PathTest, mean_path, nearest_to_truth
 from coterie.asn.method_map import MethodMap
-from coterie.asn.network import Network
-from coterie.asn.profiles import Profile
 from coterie.asn.robustness import Contrast, contrasts
-from coterie.asn.settings import Settings
+from coterie.asn.settings import MapSettings
+from coterie.asn.similarity_network import SimilarityNetwork
 from coterie.core.errors import InputError, nearest
 from coterie.core.method import CAPABILITIES, Trait
 from coterie.core.version import __version__
@@ -36,7 +35,7 @@ def analyse(results: PathLike, **settings: Any) -> "Analysis":
         **settings: `variant`, `top`, `ties`, `threshold`, `delta`, `category`, `resamples` and
             `seed`, as for `coterie map`.
     """
-    chosen = Settings.of(**settings)
+    chosen = MapSettings.of(**settings)
     with Results(results) as study:
         # In the order of their names, so that the order in the study changes nothing.
         profiles = [Profile.of(method) for method in sorted(study.methods)]
@@ -62,7 +61,7 @@ class Analysis:
     evidence: Evidence
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> MapSettings:
         return self.evidence.settings
 
     @property
@@ -71,26 +70,28 @@ class Analysis:
         return self.network.map
 
     @cached_property
-    def network(self) -> Network:
-        evidence, everyone = self.evidence, np.arange(len(self.evidence.profiles))
+    def network(self) -> SimilarityNetwork:
+        evidence, places = self.evidence, np.arange(len(self.evidence.profiles))
         delta, resamples = self.settings.delta, self.settings.resamples
-        return Network(evidence, evidence.agreement, everyone, delta, resamples)
+        return SimilarityNetwork(evidence, evidence.agreement, places, delta, resamples)
 
     @cached_property
-    def category(self) -> Network | None:
+    def category(self) -> SimilarityNetwork | None:
         """The weights among one category's methods, with a backbone and a delta of their own."""
         evidence, settings = self.evidence, self.settings
         places = np.flatnonzero(
             [settings.category in each.categories for each in evidence.profiles]
         )
-        network = Network(evidence, evidence.agreement, places, resamples=settings.resamples)
+        network = SimilarityNetwork(
+            evidence, evidence.agreement, places, resamples=settings.resamples
+        )
         return network if network.weights.any() else None
 
     @cached_property
-    def with_truth(self) -> Network | None:
+    def with_truth(self) -> SimilarityNetwork | None:
         """The network of the synthetic graphs, where the truth competes as the last method."""
         tally = self.evidence.with_truth
-        network = Network(self.evidence, tally, np.arange(len(tally.compared)))
+        network = SimilarityNetwork(self.evidence, tally, np.arange(len(tally.compared)))
         return network if network.weights[-1].any() else None
 
     @cached_property
@@ -173,7 +174,7 @@ class Analysis:
         return "<Analysis of {:,} methods on {:,} graphs>".format(*counts)
 
 
-def _shape(network: Network) -> dict[str, Any]:
+def _shape(network: SimilarityNetwork) -> dict[str, Any]:
     found = network.grouped
     edges = found.backbone
     is_automatic = edges.given_delta is None and edges.weakest is not None

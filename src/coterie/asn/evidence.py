@@ -1,20 +1,23 @@
 """One pass over a study's results, which keeps all that a map is made from."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from coterie import metrics
-from coterie.asn.agreement import Agreement
+from coterie.api import resolved
 from coterie.asn.method_map import Sample
-from coterie.asn.profiles import Profile
-from coterie.asn.settings import Settings
+from coterie.asn.settings import MapSettings
+from coterie.asn.tally import AgreementTally
 from coterie.core import progress
 from coterie.core.arrays import Floats
 from coterie.core.cover import Cover
+from coterie.core.errors import CoterieError
 from coterie.core.graph import Graph
+from coterie.core.method import CAPABILITIES
 from coterie.core.partition import Partition
 from coterie.study.results import Results, Row, StoredGraph
 
@@ -26,20 +29,46 @@ MEASURES = (
 SHORTEST_TIME = 1e-6  # a clock may be too coarse to notice a job
 
 
+class Profile(NamedTuple):
+    """What the catalogue declares about a method of the study."""
+
+    method: str
+    family: str = ""
+    traits: tuple[str, ...] = ()
+    limited: bool = False
+
+    @classmethod
+    def of(cls, method: str) -> "Profile":
+        """A method that is unknown here, such as a plug-in of another machine, has no traits."""
+        try:  # A study writes the k of a pipeline after it.
+            declared = resolved(re.sub(r", k=\d+$", "", method), {})[0]
+        except CoterieError:
+            return cls(method)
+        abilities = (each for each in CAPABILITIES if getattr(declared, each))
+        limits = declared.limit, declared.max_nodes, declared.max_edges, declared.dense_copies
+        return cls(method, declared.family, (*sorted(declared.traits), *abilities), any(limits))
+
+    @property
+    def categories(self) -> set[str]:
+        return {self.family, *self.traits} - {""}
+
+
 class Evidence:
     """The methods are in the order of `profiles`. In `with_truth`, the truth comes after them."""
 
-    def __init__(self, results: Results, profiles: Sequence[Profile], settings: Settings) -> None:
+    def __init__(
+        self, results: Results, profiles: Sequence[Profile], settings: MapSettings
+    ) -> None:
         self.profiles, self.settings = profiles, settings
-        self.agreement = Agreement(len(profiles), settings)
-        self.with_truth = Agreement(len(profiles) + 1, settings)
+        self.agreement = AgreementTally(len(profiles), settings)
+        self.with_truth = AgreementTally(len(profiles) + 1, settings)
         self.failures: Counter[tuple[str, str]] = Counter()  # by method and status
         self.causes: dict[tuple[str, str], tuple[str, str]] = {}  # the first graph, and why
         self.n_missing = results.n_jobs  # those that the study has yet to do
         self._study_notes = results.notes
         self._places = {profile.method: place for place, profile in enumerate(profiles)}
         self._sizes: list[int] = []
-        self._measured: list[Floats] = []
+        self._measurements: list[Floats] = []
         with progress.step("Comparing the results", results.n_graphs) as advance:
             for stored in results.graphs():
                 self._add(stored)
@@ -66,13 +95,13 @@ class Evidence:
             notes.append(f"Graphs left out for having fewer than two answers: {self.n_unused:,}.")
         return (*notes, *self._study_notes)
 
-    def measured(self, name: str) -> Floats:
+    def measurements(self, name: str) -> Floats:
         """One of the MEASURES as a matrix of graphs by methods, with NaN where there is none."""
-        return np.array([each[MEASURES.index(name)] for each in self._measured])
+        return np.array([each[MEASURES.index(name)] for each in self._measurements])
 
     def means(self, name: str) -> Floats:
         """Each method's mean over the graphs, or NaN."""
-        return _mean(self.measured(name), axis=0)
+        return _mean(self.measurements(name), axis=0)
 
     @property
     def seconds(self) -> Floats:
@@ -81,7 +110,7 @@ class Evidence:
         Times are taken relative to the others' on the same graph, so that a method does not look
         fast for having refused the large graphs.
         """
-        logs = np.log(self.measured("seconds").clip(SHORTEST_TIME))
+        logs = np.log(self.measurements("seconds").clip(SHORTEST_TIME))
         by_method = np.zeros(logs.shape[1])
         for _ in range(20):
             by_graph = _mean(logs - by_method, axis=1)
@@ -108,7 +137,7 @@ class Evidence:
                 for name in ("communities", "coverage", "modularity", "lazar_modularity"):
                     columns[name][place] = getattr(row, name)
             else:
-                self._failed(stored, row)
+                self._record_failure(stored, row)
         if len(answers) < 2:
             return
         for place, rows in repeats.items():
@@ -117,9 +146,9 @@ class Evidence:
         for name, values in zip(STRUCTURE, self._compare(stored, answers), strict=True):
             columns[name][list(answers)] = values
         self._sizes.append(stored.graph.n_nodes)
-        self._measured.append(measured)
+        self._measurements.append(measured)
 
-    def _failed(self, stored: StoredGraph, row: Row) -> None:
+    def _record_failure(self, stored: StoredGraph, row: Row) -> None:
         key = row.method, "empty" if row.ok else row.status
         self.failures[key] += 1
         self.causes.setdefault(key, (stored.name, row.cause or "It found no community."))
@@ -159,7 +188,7 @@ def _result(row: Row) -> Partition | Cover:
 
 def _similarities(found: Sequence[Partition | Cover]) -> dict[str, Floats]:
     matrices = metrics.onmi_matrices([each.membership for each in found])
-    # Two methods that each give up, with one community, do not thereby agree.
+    # Two answers with a single community do not count as agreeing.
     trivial = np.array([each.k == 1 for each in found])
     for matrix in matrices.values():
         matrix[np.ix_(trivial, trivial)] = np.nan

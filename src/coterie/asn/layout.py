@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
-from coterie.asn.groups import Grouped
+from coterie.asn.backbone_groups import GroupedBackbone
 from coterie.core.arrays import Floats
 
 # The lengths wanted: of an edge inside a group, between two of a group, and of any other edge.
@@ -12,7 +12,7 @@ INSIDE, FELLOWS, ACROSS = 1.0, 1.8, 2.4
 UNLINKED = 3.2, 6.0  # from methods that always agree to those that never do
 
 
-def layout(found: Grouped, agreement: Floats) -> Floats:
+def layout(found: GroupedBackbone, agreement: Floats) -> Floats:
     """An x and a y from 0 to 1 for each node: groups together, and like near like."""
     together = found.membership @ found.membership.T > 0
     lengths = np.select(

@@ -41,7 +41,7 @@ class Edge:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Group:
+class MethodGroup:
     number: int  # from 1, largest first
     methods: tuple[str, ...]  # the most typical first
     stability: float | None  # its mean Jaccard index with the bootstrap's closest group
@@ -66,7 +66,7 @@ class MethodMap:
     top: int
     delta: float
     panel: tuple[str, ...]  # a few fast methods that span the groups
-    groups: tuple[Group, ...]
+    groups: tuple[MethodGroup, ...]
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
     # Row i has an entry for each of the nodes before node i.
@@ -78,20 +78,26 @@ class MethodMap:
 
     @property
     def warnings(self) -> list[str]:
-        """What must be said wherever the map is shown."""
-        said = []
+        """The caveats to show with the map."""
+        warnings = []
         if len(self.nodes) <= self.top + 1:
-            said.append(
+            warnings.append(
                 f"With {len(self.nodes)} methods, each is in every other's top {self.top}, so the "
                 "weights say little. Add methods, or lower top."
             )
         if self.delta < SIGNIFICANT_DELTA:
-            said.append(f"Delta is only {self.delta:.2f}, so some edges may be noise. Add graphs.")
+            warnings.append(
+                f"Delta is only {self.delta:.2f}, so some edges may be noise. Add graphs."
+            )
         if lone := [node.method for node in self.nodes if not node.strength]:
-            said.append(f"These agree with no other method, and have no edge: {', '.join(lone)}.")
+            warnings.append(
+                f"These agree with no other method, and have no edge: {', '.join(lone)}."
+            )
         if late := ", ".join(self.timed_out):
-            said.append(f"A timeout counts at its limit, so these are slower than shown: {late}.")
-        return [*said, *self.notes]
+            warnings.append(
+                f"A timeout counts at its limit, so these are slower than shown: {late}."
+            )
+        return [*warnings, *self.notes]
 
     @property
     def methods(self) -> list[str]:
@@ -130,27 +136,27 @@ def parse_map(text: bytes, path: Path) -> MethodMap:
         if document["format_version"] == 1:
             document |= {"timed_out": [], "notes": []}
         if document["format_version"] <= FORMAT_VERSION:
-            return _whole(_typed(MethodMap, document))
+            return _check_shape(_convert(MethodMap, document))
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{path} is not a map, or is damaged. {CURE}") from None
     raise InputError(f"{path} is a map in a newer format than this release reads. Upgrade Coterie.")
 
 
-def _typed(kind: Any, value: Any) -> Any:
+def _convert(kind: Any, value: Any) -> Any:
     """JSON's value as the type that a field declares, or else a TypeError."""
     if is_dataclass(kind) and isinstance(kind, type):
-        return kind(**{each.name: _typed(each.type, value[each.name]) for each in fields(kind)})
+        return kind(**{each.name: _convert(each.type, value[each.name]) for each in fields(kind)})
     if isinstance(kind, UnionType):
-        return None if value is None else _typed(get_args(kind)[0], value)
+        return None if value is None else _convert(get_args(kind)[0], value)
     if get_origin(kind) is tuple:
         item_kind = get_args(kind)[0]
-        return tuple(_typed(item_kind, item) for item in _typed(list, value))
+        return tuple(_convert(item_kind, item) for item in _convert(list, value))
     if not isinstance(value, (int, float) if kind is float else kind) or value != value:
         raise TypeError
     return value
 
 
-def _whole(found: MethodMap) -> MethodMap:
+def _check_shape(found: MethodMap) -> MethodMap:
     lengths = list(range(len(found.nodes)))
     if any(list(map(len, rows)) != lengths for rows in (found.agreements, found.weights)):
         raise ValueError

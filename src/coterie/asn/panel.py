@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coterie.asn.method_map import Group, Node
+from coterie.asn.method_map import MethodGroup, Node
 from coterie.core.arrays import Floats
 
 SIZE = 10
@@ -12,7 +12,9 @@ LEAST_ANSWERED = 0.95
 DEFAULT_METHOD = "nested"
 
 
-def panel(nodes: Sequence[Node], groups: Sequence[Group], agreement: Floats) -> tuple[str, ...]:
+def panel(
+    nodes: Sequence[Node], groups: Sequence[MethodGroup], agreement: Floats
+) -> tuple[str, ...]:
     """The default method, and the most typical candidate of each group that still lacks one.
 
     A candidate nearly always answers, declares no limit on size, and is among the faster two
@@ -33,12 +35,12 @@ def panel(nodes: Sequence[Node], groups: Sequence[Group], agreement: Floats) -> 
         if not set(group.methods) & set(chosen):
             chosen += [method for method in group.methods if method in candidates][:1]
 
-    likeness = dict(zip((node.method for node in nodes), np.nan_to_num(agreement), strict=True))
-    if DEFAULT_METHOD in likeness:
+    similarity = dict(zip((node.method for node in nodes), np.nan_to_num(agreement), strict=True))
+    if DEFAULT_METHOD in similarity:
         chosen.insert(0, DEFAULT_METHOD)
 
     def coverage_with(method: str) -> float:
-        return np.max([likeness[each] for each in (*chosen, method)], axis=0).sum()
+        return np.max([similarity[each] for each in (*chosen, method)], axis=0).sum()
 
     while len(chosen) < SIZE and (others := [each for each in candidates if each not in chosen]):
         chosen.append(max(others, key=coverage_with))

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.spatial.distance import squareform
 from scipy.stats import rankdata
 
-from coterie.asn.groups import Grouped
-from coterie.asn.network import Network
+from coterie.asn.backbone_groups import GroupedBackbone
+from coterie.asn.similarity_network import SimilarityNetwork
 from coterie.core.arrays import Floats
 from coterie.metrics.overlapping_nmi import VARIANTS, onmi
 
@@ -33,7 +33,7 @@ class Contrast(NamedTuple):
         return _correlation(rankdata(self.first_weights), rankdata(self.second_weights))
 
 
-def contrasts(network: Network) -> Iterator[Contrast]:
+def contrasts(network: SimilarityNetwork) -> Iterator[Contrast]:
     tally, settings = network.tally, network.evidence.settings
     for first, second in combinations(VARIANTS, 2):
         weights = (squareform(tally.counts(variant=each)) for each in (first, second))
@@ -46,13 +46,13 @@ def contrasts(network: Network) -> Iterator[Contrast]:
 
     # The backbone's model needs something like counts, so the sum stands in for the mean.
     for name, other in (("averaged", tally.summed), ("thresholded", tally.thresholded)):
-        likeness = np.nan
+        similarity = np.nan
         if other.sum() >= 2:
-            found = network.grouped, Grouped.of(other, None, settings.seed)
+            found = network.grouped, GroupedBackbone.of(other, None, settings.seed)
             ours, theirs = ([group.tolist() for group in each.groups] for each in found)
-            likeness = onmi(ours, theirs)
+            similarity = onmi(ours, theirs)
         pairs = squareform(network.weights), squareform(other)
-        yield Contrast("aggregation", "mutual top", name, *pairs, likeness)
+        yield Contrast("aggregation", "mutual top", name, *pairs, similarity)
 
 
 def _correlation(first: Floats, second: Floats) -> float:

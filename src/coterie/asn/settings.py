@@ -7,7 +7,7 @@ from coterie.asn.backboning import DELTA
 from coterie.core.parameter import Parameter, checked_values
 from coterie.metrics.overlapping_nmi import VARIANTS
 
-VALID = {
+PARAMETERS = {
     "variant": Parameter(str, "the kind of overlapping NMI", choices=VARIANTS),
     "top": Parameter(int, "the length of a method's list of the most similar", at_least=1),
     "ties": Parameter(str, "who gets a list's last place", choices=("all", "random")),
@@ -20,7 +20,7 @@ VALID = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class MapSettings:
     variant: str = "max"
     top: int = 5
     ties: str = "all"
@@ -31,5 +31,5 @@ class Settings:
     seed: int = 0
 
     @classmethod
-    def of(cls, **given: Any) -> "Settings":
-        return cls(**checked_values("the map", VALID, given))
+    def of(cls, **given: Any) -> "MapSettings":
+        return cls(**checked_values("the map", PARAMETERS, given))

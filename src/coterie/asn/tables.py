@@ -7,8 +7,8 @@ import pandas as pd
 
 from coterie.asn.evidence import MEASURES, Evidence
 from coterie.asn.ground_truth import nearest_to_truth
-from coterie.asn.network import Network
 from coterie.asn.robustness import Contrast
+from coterie.asn.similarity_network import SimilarityNetwork
 from coterie.core.method import Trait
 
 STATISTICS = (
@@ -31,7 +31,7 @@ PUBLISHED = {
 
 
 def build_tables(
-    network: Network, with_truth: Network | None, contrasts: list[Contrast]
+    network: SimilarityNetwork, with_truth: SimilarityNetwork | None, contrasts: list[Contrast]
 ) -> dict[str, pd.DataFrame]:
     methods = _methods(network)
     return {
@@ -46,7 +46,7 @@ def build_tables(
     }
 
 
-def _methods(network: Network) -> pd.DataFrame:
+def _methods(network: SimilarityNetwork) -> pd.DataFrame:
     evidence, nodes = network.evidence, network.map.nodes
     table = pd.DataFrame(
         {
@@ -59,7 +59,10 @@ def _methods(network: Network) -> pd.DataFrame:
         | {name: evidence.means(name) for name in MEASURES}
         | {"seconds": evidence.seconds}
         | {"timeouts": [evidence.failures[method, "timeout"] for method in network.methods]}
-        | {f"{name}_graphs": (~np.isnan(evidence.measured(name))).sum(axis=0) for name in COUNTED}
+        | {
+            f"{name}_graphs": (~np.isnan(evidence.measurements(name))).sum(axis=0)
+            for name in COUNTED
+        }
     )
     # The two modularities are on different scales, and each method is judged by its own.
     overlapping = np.array(["overlapping" in node.traits for node in nodes])
@@ -68,7 +71,7 @@ def _methods(network: Network) -> pd.DataFrame:
     return table
 
 
-def _traits_by_group(network: Network) -> pd.DataFrame:
+def _traits_by_group(network: SimilarityNetwork) -> pd.DataFrame:
     """The share of each group's methods that have each of Coscia's four traits."""
     traits = get_args(Trait)
     held = np.array([[trait in each.traits for trait in traits] for each in network.profiles])
@@ -85,7 +88,7 @@ def _traits_by_group(network: Network) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["group", "n", *traits, "stability", "methods"])
 
 
-def _statistics_by_group(network: Network, methods: pd.DataFrame) -> pd.DataFrame:
+def _statistics_by_group(network: SimilarityNetwork, methods: pd.DataFrame) -> pd.DataFrame:
     """Means over communities, then graphs, then a group's methods, with the last step's error."""
     rows = (
         (number, len(members), *methods.loc[members, STATISTICS].agg(["mean", "sem"]).unstack())
@@ -95,7 +98,7 @@ def _statistics_by_group(network: Network, methods: pd.DataFrame) -> pd.DataFram
     return pd.DataFrame(rows, columns=["group", "n", *names])
 
 
-def _nearest_to_truth(with_truth: Network | None, methods: pd.DataFrame) -> pd.DataFrame:
+def _nearest_to_truth(with_truth: SimilarityNetwork | None, methods: pd.DataFrame) -> pd.DataFrame:
     columns = ["rank", "method", "weight", "agreement", "groups"]
     if with_truth is None:
         return pd.DataFrame(columns=columns)
@@ -105,7 +108,7 @@ def _nearest_to_truth(with_truth: Network | None, methods: pd.DataFrame) -> pd.D
     return named.assign(rank=ranks, weight=weights[best], agreement=agreement[best])[columns]
 
 
-def _pairs(network: Network) -> pd.DataFrame:
+def _pairs(network: SimilarityNetwork) -> pd.DataFrame:
     """Every pair, whether or not the backbone keeps it."""
     tally, edges = network.tally, network.grouped.backbone
     matrices: dict[str, np.ndarray] = {
@@ -125,7 +128,7 @@ def _pairs(network: Network) -> pd.DataFrame:
     return pd.DataFrame(ends | {name: matrix[pairs] for name, matrix in matrices.items()})
 
 
-def _weight_distribution(network: Network) -> pd.DataFrame:
+def _weight_distribution(network: SimilarityNetwork) -> pd.DataFrame:
     weights, counts = np.unique(network.grouped.backbone.weights.astype(int), return_counts=True)
     at_least = np.cumsum(counts[::-1])[::-1] / counts.sum()
     return pd.DataFrame({"weight": weights, "pairs": counts, "share_at_least": at_least})

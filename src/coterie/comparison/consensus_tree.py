@@ -9,7 +9,7 @@ from coterie.algorithms.shared import strays
 from coterie.algorithms.shared.contraction import contracted
 from coterie.algorithms.shared.linkage import Rule, labels_after, linked, linked_within
 from coterie.algorithms.shared.network import Network, network_of, pieces, representatives
-from coterie.comparison.votes import MAJORITY, Votes, linked_by_votes
+from coterie.comparison.votes import MAJORITY, Votes, agglomerate_by_votes
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError
 from coterie.core.hierarchy import Hierarchy, checked_k
@@ -43,9 +43,9 @@ def consensus(
     network = network_of(graph.adjacency, order)
     votes = Votes.of([each[order] for each in memberships], network.adjacency)
 
-    links, heights = _forest(network, votes, rng)
+    links, heights = _build_forest(network, votes, rng)
     agreed = int(np.searchsorted(heights, 1 - MAJORITY))
-    # Above the majority, tiny components ride along as in the default method, and use up no k.
+    # In coarser cuts, tiny components join another community, so that k is not spent on them.
     whole, times = strays.joined(links.astype(np.int32), n)
     later = np.r_[heights, 1.0][np.clip(times, agreed, len(heights)).astype(np.int64)]
     ends, heights = np.vstack([links[:agreed], whole]).T, np.r_[heights[:agreed], later]
@@ -54,25 +54,25 @@ def consensus(
     return Hierarchy(graph, merges, heights[merging_links(n, *ends)], made)
 
 
-def _forest(network: Network, votes: Votes, rng: np.random.Generator) -> tuple[Ints, Floats]:
+def _build_forest(network: Network, votes: Votes, rng: np.random.Generator) -> tuple[Ints, Floats]:
     """The links that make a tree of each component, and their heights."""
     if not len(network.indices):
         return np.empty((0, 2), np.int64), np.empty(0)
-    by_edges = Rule(1 / network.volumes.sum(), 0.5)
-    cores = _cores(network, votes, rng)
-    inner = linked_within(network, cores, by_edges)
-    voted, shares = linked_by_votes(votes.pooled(cores))
+    edge_rule = Rule(1 / network.volumes.sum(), 0.5)
+    cores = _find_cores(network, votes, rng)
+    inner = linked_within(network, cores, edge_rule)
+    voted, shares = agglomerate_by_votes(votes.aggregate(cores))
     lower = np.vstack([inner, representatives(cores)[voted]])
     tops = labels_after(lower, network.n)
     outer = representatives(tops)[
-        linked(contracted(network, tops), by_edges._replace(exponent=1.0))
+        linked(contracted(network, tops), edge_rule._replace(exponent=1.0))
     ]
     return np.vstack([lower, outer]), np.r_[np.zeros(len(inner)), 1 - shares, np.ones(len(outer))]
 
 
-def _cores(network: Network, votes: Votes, rng: np.random.Generator) -> Ints:
+def _find_cores(network: Network, votes: Votes, rng: np.random.Generator) -> Ints:
     """Connected groups of nodes that every answer treats alike."""
-    fingerprints = votes.seats @ rng.random(votes.seats.shape[1])
-    unplaced = np.flatnonzero(~votes.turnout.any(axis=1))
+    fingerprints = votes.weights @ rng.random(votes.weights.shape[1])
+    unplaced = np.flatnonzero(~votes.placed.any(axis=1))
     fingerprints[unplaced] = -1 - unplaced
     return pieces(network, np.unique(fingerprints, return_inverse=True)[1].astype(np.int32))

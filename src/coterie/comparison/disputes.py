@@ -36,10 +36,10 @@ def is_undivided(answer: Partition | Cover, graph: Graph) -> bool:
 
 
 def _homes(answer: Partition | Cover, counterparts: Ints, agreed: Partition) -> Ints:
-    """Of several, the largest whose counterpart is the node's agreed community, if any is."""
+    """Each node's largest community, preferring those that match its agreed community."""
     nodes, communities = answer.membership.tocoo().coords
-    has_company = answer.sizes[communities] > 1
-    nodes, communities = nodes[has_company], communities[has_company]
+    is_shared = answer.sizes[communities] > 1
+    nodes, communities = nodes[is_shared], communities[is_shared]
     best = first_of_each(nodes, counterparts[communities] != agreed.labels[nodes], communities)
     homes = np.full(len(agreed.nodes), NOWHERE, np.int32)
     homes[nodes[best]] = communities[best]
@@ -53,9 +53,9 @@ def _places(matched: Ints, agreed: Partition) -> Ints:
     """
     places, placed = matched.astype(np.int32), np.flatnonzero(matched != NOWHERE)
     own = agreed.labels[placed]
-    _, camps, sizes = np.unique(
+    _, pairs, sizes = np.unique(
         own * agreed.k + places[placed], return_inverse=True, return_counts=True
     )
-    is_with_most = 2 * (sizes[camps] - 1) > np.bincount(own)[own] - 1
+    is_with_most = 2 * (sizes[pairs] - 1) > np.bincount(own)[own] - 1
     places[placed[is_with_most]] = own[is_with_most]
     return places

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
+from scipy.spatial.distance import squareform
 
 from coterie import metrics
 from coterie.comparison.consensus_tree import consensus
 from coterie.comparison.disputes import NOWHERE, Matching, is_undivided
-from coterie.comparison.families import families_of
-from coterie.comparison.rows import Row, agreement_matrix, row_of
+from coterie.comparison.method_scores import MethodScores, agreement_matrix, score_method
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints, frozen
 from coterie.core.cover import Cover
@@ -20,13 +21,13 @@ from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.core.strings import counted
-from coterie.study.outcome import Outcome
-from coterie.study.packing import omissions
-from coterie.study.scores import scores
+from coterie.study.outcome import Outcome, scores
+from coterie.study.packed_graph import omissions
 
 if TYPE_CHECKING:
     import pandas as pd
 
+LEAST_AGREEMENT = 0.5  # the mean agreement between the methods of a family
 DISPUTED = 1 / 3  # the least disagreement of a disputed node
 
 
@@ -35,7 +36,7 @@ class Findings:
     """The answers of several methods, and what follows from them. `Comparison` adds the page."""
 
     graph: Graph
-    rows: tuple[Row, ...]
+    rows: tuple[MethodScores, ...]
     results: Mapping[str, Partition | Cover]
     truth: Partition | Cover | None = None
     k: int | None = None
@@ -83,10 +84,10 @@ class Findings:
         return self.consensus.cut()
 
     @cached_property
-    def consensus_row(self) -> Row:
+    def consensus_row(self) -> MethodScores:
         """The scores of the agreed communities."""
         found: dict[str, Any] = scores(self.graph, self.agreed, self.truth)
-        return row_of("consensus", Outcome(status="ok", **found), self.graph, [self.agreed])
+        return score_method("consensus", Outcome(status="ok", **found), self.graph, [self.agreed])
 
     @cached_property
     def matchings(self) -> dict[str, Matching]:
@@ -180,3 +181,14 @@ def notes_on(graph: Graph) -> tuple[str, ...]:
         f"Not used: the graph's {', '.join(unused)}. Every method saw one layer of positive, "
         "undirected edges, so the default's answer may differ from that of detect.",
     )
+
+
+def families_of(agreement: Floats) -> list[list[int]]:
+    """Groups by average linkage, largest first, each with like beside like."""
+    if len(agreement) < 2:
+        return [[0]] * len(agreement)
+    distances = squareform((1 - agreement).clip(0), checks=False)
+    tree = linkage(distances, "average", optimal_ordering=True)
+    labels, order = fcluster(tree, 1 - LEAST_AGREEMENT, "distance"), leaves_list(tree)
+    groups = [order[labels[order] == label].tolist() for label in np.unique(labels)]
+    return sorted(groups, key=lambda group: (-len(group), min(group)))

@@ -7,9 +7,9 @@ from contextlib import closing
 from coterie.core import progress
 from coterie.core.numerics.memory import available_memory
 from coterie.study.jobs import Job, Limits, Task, tasks_on
+from coterie.study.local_pool import run_locally
 from coterie.study.outcome import Outcome
-from coterie.study.packing import PackedGraph
-from coterie.study.pool import run_locally
+from coterie.study.packed_graph import PackedGraph
 
 
 class _Backlog(deque[Task], Iterator[Task]):
@@ -41,7 +41,7 @@ def run_trials(
         for finished in arrivals:
             for job, outcome in finished:
                 if not outcomes[job.tag]:
-                    count = _affordable(outcome, seeds, time_limit)
+                    count = _runs_within_limit(outcome, seeds, time_limit)
                     repeats = (job._replace(seed=job.seed + step) for step in range(1, count))
                     backlog.extend(tasks_on(graph, repeats, limits))
                     advance(seeds - count)
@@ -50,7 +50,7 @@ def run_trials(
     return [[by_seed[seed] for seed in sorted(by_seed)] for by_seed in outcomes]
 
 
-def _affordable(first: Outcome, seeds: int, time_limit: float) -> int:
+def _runs_within_limit(first: Outcome, seeds: int, time_limit: float) -> int:
     """How many runs like the first fit in the limit. A failure is not repeated."""
     if first.seconds is None:
         return 1

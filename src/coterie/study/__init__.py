@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from coterie.io.atomic import PathLike
+from coterie.study.aggregates import Status, status
+from coterie.study.coordinator import run
 from coterie.study.outcome import Outcome
 from coterie.study.papers import brzozowski2023, coscia2019
+from coterie.study.result_table import export, to_frame
 from coterie.study.results import Results, Row, StoredGraph
-from coterie.study.running import run
-from coterie.study.summary import Status, status
-from coterie.study.tables import export, to_frame
 
 __all__ = [
     "Outcome",

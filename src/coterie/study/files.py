@@ -12,10 +12,10 @@ from coterie.core.errors import InputError
 from coterie.core.spelling import spelled_as_flags
 from coterie.io import read, read_groups
 from coterie.io.atomic import expanded
-from coterie.study.grids import as_list
 from coterie.study.jobs import digest_of
-from coterie.study.packing import checked_unsigned, storable
-from coterie.study.sources import Labelled, Source
+from coterie.study.packed_graph import require_unsigned, storable
+from coterie.study.parameter_grid import as_list
+from coterie.study.sources import GraphSource, GraphWithTruth
 
 READING_OPTIONS = tuple(set(inspect.signature(read).parameters) - {"graph", "nodes"})
 TRUTH_BESIDE = ("{stem}.truth.csv", "{stem}.truth.tsv")  # as `coterie generate` writes it
@@ -34,8 +34,8 @@ def from_files(
     exclude: Any = (),
     smallest: int | None = None,
     **options: Any,
-) -> list[Source]:
-    """Patterns start from `folder`. A file that is another's truth is no graph."""
+) -> list[GraphSource]:
+    """Patterns start from `folder`. A file that is the truth of another is left out."""
     left_out = [*NEVER_GRAPHS, *_texts("exclude", exclude)]
     paths = [path for pattern in _texts("files", files) for path in _matches(folder, pattern)]
     paths = [path for path in paths if not any(path.match(each) for each in left_out if each)]
@@ -85,17 +85,19 @@ def _truth_of(folder: Path, graph: Path, patterns: list[str] | None) -> Path | N
     return None
 
 
-def _file_source(folder: Path, path: Path, truth: Path | None, options: dict[str, Any]) -> Source:
+def _file_source(
+    folder: Path, path: Path, truth: Path | None, options: dict[str, Any]
+) -> GraphSource:
     def fingerprint() -> str:
         return digest_of(
-            path.name, _hashed(path), truth and _hashed(truth), sorted(options.items())
+            path.name, _file_digest(path), truth and _file_digest(truth), sorted(options.items())
         )
 
-    def make() -> Labelled:
+    def make() -> GraphWithTruth:
         encoding = options.get("encoding", "utf-8")
         try:
             with spelled_as_flags(False):  # a specification holds keywords, wherever it is run
-                graph = checked_unsigned(read(path, **options), path.name)
+                graph = require_unsigned(read(path, **options), path.name)
                 return graph, read_groups(truth, graph, encoding=encoding) if truth else None
         finally:
             if not (path.exists() and (truth or path).exists()) or fingerprint() != digest:
@@ -103,10 +105,10 @@ def _file_source(folder: Path, path: Path, truth: Path | None, options: dict[str
 
     digest = fingerprint()
     name = path.relative_to(folder) if path.is_relative_to(folder) else path
-    return Source(storable(name.as_posix()), path.name, digest, make)
+    return GraphSource(storable(name.as_posix()), path.name, digest, make)
 
 
-def _hashed(path: Path) -> str:
+def _file_digest(path: Path) -> str:
     try:
         with path.open("rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()

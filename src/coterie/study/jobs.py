@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from coterie.algorithms.pipelines import Pipeline, written_pipeline
 from coterie.core.notation import parse
 from coterie.study.outcome import Outcome
-from coterie.study.packing import PackedGraph
+from coterie.study.packed_graph import PackedGraph
 
 
 class Limits(NamedTuple):

@@ -1,9 +1,12 @@
-"""What became of one job."""
+"""The outcome of one job, and the scores that are stored with it."""
 
 import json
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
+from coterie import metrics
 from coterie.core.cover import Cover
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
@@ -11,18 +14,19 @@ from coterie.core.result import Provenance
 from coterie.core.version import __version__
 from coterie.io.stored_records import decoded_record
 from coterie.io.stored_values import decoded
-from coterie.study.packing import unpacked_communities
+from coterie.metrics.objectives import lazar_modularity, newman_modularity
+from coterie.study.packed_graph import unpack_communities
 
 # "refused" is a CoterieError, such as a graph past a method's limit. "error" is any other
 # exception, and "crashed" the death of the worker.
-Status: TypeAlias = Literal["ok", "refused", "error", "timeout", "memory", "crashed"]
+JobStatus: TypeAlias = Literal["ok", "refused", "error", "timeout", "memory", "crashed"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
     """Plain values, one for each column of the table `results`. A failed job has no scores."""
 
-    status: Status
+    status: JobStatus
     cause: str = ""
     seconds: float | None = None  # of CPU, without imports, compilation and scoring
     seed: int | None = None
@@ -59,4 +63,29 @@ class Outcome:
         if self.members is None or self.provenance is None:
             return None
         provenance = decoded_record(Provenance, json.loads(self.provenance))
-        return unpacked_communities(self.members, graph.nodes, provenance=provenance, graph=graph)
+        return unpack_communities(self.members, graph.nodes, provenance=provenance, graph=graph)
+
+
+def scores(
+    graph: Graph, result: Partition | Cover, truth: Partition | Cover | None
+) -> dict[str, float]:
+    found: dict[str, float] = {"communities": result.k}
+    if isinstance(result, Partition):
+        found |= {"modularity": newman_modularity(graph.adjacency, result.labels), "coverage": 1.0}
+    else:
+        membership = result.membership
+        found["lazar_modularity"] = lazar_modularity(graph.adjacency, membership)
+        found["coverage"] = np.count_nonzero(np.diff(membership.indptr)) / max(graph.n_nodes, 1)
+        if not _overlaps(result):
+            found["modularity"] = metrics.modularity(graph, result)
+    if truth is not None:
+        found["onmi"] = metrics.onmi(result, truth)
+        if not (_overlaps(result) or _overlaps(truth)):
+            found |= {"ari": metrics.ari(result, truth), "nmi": metrics.nmi(result, truth)}
+    return found
+
+
+def _overlaps(result: Partition | Cover) -> bool:
+    if isinstance(result, Partition) or not result.members:
+        return False
+    return bool(np.bincount(np.concatenate(result.members)).max() > 1)

@@ -14,13 +14,13 @@ from coterie.core.partition import Partition
 from coterie.core.strings import counted
 from coterie.io.atomic import PathLike, expanded
 from coterie.study.outcome import Outcome
-from coterie.study.packing import PackedGraph
-from coterie.study.schema import connect, explained
+from coterie.study.packed_graph import PackedGraph
+from coterie.study.schema import connect, explain_errors
 
 OUTCOME_COLUMNS = tuple(each.name for each in fields(Outcome))
 PLANNED_RESULTS = """planned_graphs JOIN planned_methods USING (section)
     JOIN results USING (graph, method)"""
-PAGE = 500  # Reads are short, so that a slow reader never holds up a run.
+GRAPHS_PER_QUERY = 500  # Reads are short, so that a slow reader never holds up a run.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ class StoredGraph:
 
     @cached_property
     def _unpacked(self) -> tuple[Graph, Partition | Cover | None]:
-        return self.packed.unpacked()
+        return self.packed.unpack()
 
 
 class Results:
@@ -144,12 +144,12 @@ class Results:
         ]
 
     def graphs(self) -> Iterator[StoredGraph]:
-        for start in range(0, self.n_graphs, PAGE):
+        for start in range(0, self.n_graphs, GRAPHS_PER_QUERY):
             for name, generator, settings, n, edges, groups, graph, section in self.query(
                 """SELECT name, generator, settings, n_nodes, n_edges, n_groups, graph, section
                 FROM planned_graphs LEFT JOIN contents USING (graph)
                 WHERE position >= ? ORDER BY position LIMIT ?""",
-                (start, PAGE),
+                (start, GRAPHS_PER_QUERY),
             ):
                 described = name, generator, json.loads(settings), n, edges, groups
                 yield StoredGraph(*described, self, graph, section)
@@ -160,7 +160,7 @@ class Results:
         return PackedGraph(*found[0]) if found else None
 
     def query(self, sql: str, values: tuple[Any, ...] = ()) -> list[Any]:
-        with explained(self.path):
+        with explain_errors(self.path):
             return self._database.execute(sql, values).fetchall()
 
     def close(self) -> None:

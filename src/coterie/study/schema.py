@@ -13,7 +13,7 @@ from coterie.core.errors import InputError
 
 APPLICATION_ID = int.from_bytes(b"Cotr")
 VERSION = 2
-PATIENCE = 600  # seconds to wait for another process's transaction
+LOCK_TIMEOUT = 600  # seconds to wait for another process's transaction
 
 METHODS = """CREATE TABLE methods (
         id INTEGER PRIMARY KEY,
@@ -95,10 +95,10 @@ def connect(path: Path, *, create: bool = False) -> sqlite3.Connection:
         raise InputError(f"{path} is a folder. Name a file that `coterie study run` made.")
     if not create and not path.is_file():
         raise InputError(f"There is no file {path}. `coterie study run` makes one.")
-    with explained(path):
+    with explain_errors(path):
         # Even a reader asks to write, so that it can undo what a killed run left half done.
         # A plain path, since SQLite refuses the URI of a Windows share for its server's name.
-        database = sqlite3.connect(path.absolute(), timeout=PATIENCE, isolation_level=None)
+        database = sqlite3.connect(path.absolute(), timeout=LOCK_TIMEOUT, isolation_level=None)
         try:
             if create:
                 _create_if_empty(database)
@@ -119,7 +119,7 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def explain_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:

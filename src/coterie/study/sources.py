@@ -11,11 +11,11 @@ from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
 from coterie.generators import Recipe, block_models, lfr_benchmark
 from coterie.io import read, read_groups
-from coterie.study.grids import as_list, grid
 from coterie.study.jobs import digest_of, seed_of
-from coterie.study.packing import PackedGraph, checked_unsigned, storable
+from coterie.study.packed_graph import PackedGraph, require_unsigned, storable
+from coterie.study.parameter_grid import as_list, grid
 
-Labelled: TypeAlias = tuple[Graph, Partition | Cover | None]
+GraphWithTruth: TypeAlias = tuple[Graph, Partition | Cover | None]
 
 GENERATORS: dict[str, tuple[Callable[..., Any], Mapping[str, Any]]] = {
     "lfr": (lfr_benchmark.lfr, lfr_benchmark.SETTINGS),
@@ -24,19 +24,19 @@ GENERATORS: dict[str, tuple[Callable[..., Any], Mapping[str, Any]]] = {
 
 
 @dataclass(frozen=True)
-class Source:
+class GraphSource:
     name: str
-    key: str  # what its jobs' seeds go by: its name, without any folder
+    key: str  # its name without any folder, from which its jobs' seeds are derived
     digest: str  # of everything that decides the graph, its truth and those seeds
-    make: Callable[[], Labelled]
+    make: Callable[[], GraphWithTruth]
     generator: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
 
 
-def from_recipe(recipe: Recipe) -> Source:
+def from_recipe(recipe: Recipe) -> GraphSource:
     settings = {**recipe.settings, "seed": recipe.seed}
     digest = digest_of(recipe.model.__name__, sorted(settings.items()))
-    return Source(str(recipe), digest, digest, recipe.build, recipe.model.__name__, settings)
+    return GraphSource(str(recipe), digest, digest, recipe.build, recipe.model.__name__, settings)
 
 
 def generator_settings(name: str) -> list[str]:
@@ -45,8 +45,10 @@ def generator_settings(name: str) -> list[str]:
     return [*GENERATORS[name][1], *(["sizes"] if name == "sbm" else [])]
 
 
-def from_generator(name: str, axes: Mapping[str, Any], repeats: int, seed: int) -> Iterator[Source]:
-    """A graph's seed goes by its own settings, so a longer list or more repeats moves no other."""
+def from_generator(
+    name: str, axes: Mapping[str, Any], repeats: int, seed: int
+) -> Iterator[GraphSource]:
+    """A graph's seed depends only on its own settings, so a larger grid keeps the same graphs."""
     model, declared = GENERATORS[name]
     axes = dict(axes)
     if isinstance(sizes := axes.get("sizes"), list) and not any(type(x) is list for x in sizes):
@@ -59,7 +61,7 @@ def from_generator(name: str, axes: Mapping[str, Any], repeats: int, seed: int) 
             yield from_recipe(Recipe(model, settings, seed_of(*identity)))
 
 
-def from_objects(graphs: Any) -> list[Source]:
+def from_objects(graphs: Any) -> list[GraphSource]:
     """From recipes, or a mapping from a name to a graph or to a graph and its truth."""
     if not isinstance(graphs, Mapping):
         if not all(isinstance(each, Recipe) for each in as_list(graphs)):
@@ -68,11 +70,11 @@ def from_objects(graphs: Any) -> list[Source]:
     return [_object_source(str(name), value) for name, value in graphs.items()]
 
 
-def _object_source(name: str, value: Any) -> Source:
+def _object_source(name: str, value: Any) -> GraphSource:
     given, groups = value if isinstance(value, tuple) and len(value) == 2 else (value, None)
-    graph = checked_unsigned(read(given), name)
+    graph = require_unsigned(read(given), name)
     if isinstance(groups, Partition | Cover) and set(groups.nodes) - set(graph.nodes):
         raise InputError(f"The truth of {name} has nodes that its graph lacks. Match them.")
     truth = None if groups is None else read_groups(groups, graph)
     digest = digest_of(name, *PackedGraph.of(graph, truth))
-    return Source(storable(name), name, digest, lambda: (graph, truth))
+    return GraphSource(storable(name), name, digest, lambda: (graph, truth))

@@ -13,10 +13,10 @@ from coterie.core.method import CRITERION
 from coterie.core.parameter import Parameter, checked_values
 from coterie.io.atomic import PathLike, expanded
 from coterie.study import files, sources
-from coterie.study.entrants import FIRST_DEFAULTS, Entrant, entrants
-from coterie.study.grids import as_list
 from coterie.study.jobs import Limits
-from coterie.study.sources import Source
+from coterie.study.method_settings import VERSION_1_DEFAULTS, MethodSetting, method_settings
+from coterie.study.parameter_grid import as_list
+from coterie.study.sources import GraphSource
 
 MOST_GRAPHS = 10**7
 # A table of graphs may have its own value for these, and for `methods`.
@@ -41,8 +41,8 @@ KINDS = ("files", "generator", "objects")
 class Section:
     """Some graphs, and the methods to run on each."""
 
-    sources: Callable[[], Iterable[Source]]
-    entrants: tuple[Entrant, ...]
+    sources: Callable[[], Iterable[GraphSource]]
+    methods: tuple[MethodSetting, ...]
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Study:
         """From a dict with the keys of a TOML file."""
         document = _with_lower_keys(document)
         _check_keys("A study", document, [*SETTINGS, "methods", "graphs"])
-        settings = _checked(SETTINGS, document)
+        settings = _check_values(SETTINGS, document)
         tables = as_list(document.get("graphs", []))
         if not tables or not all(isinstance(table, Mapping) for table in tables):
             raise InputError(
@@ -88,11 +88,13 @@ class Study:
         seed, default = settings.get("seed", 0), Limits()
         sections = []
         for table in map(_with_lower_keys, tables):
-            own = settings | _checked(INHERITED, table)
+            own = settings | _check_values(INHERITED, table)
             listed = table.get("methods", document.get("methods", []))
             rest = {key: table[key] for key in table if key not in (*INHERITED, "methods")}
-            defaults = {key: own[key] for key in FIRST_DEFAULTS if key in own}
-            methods = entrants(listed, own.get("true_k", False), own.get("trials", 1), **defaults)
+            defaults = {key: own[key] for key in VERSION_1_DEFAULTS if key in own}
+            methods = method_settings(
+                listed, own.get("true_k", False), own.get("trials", 1), **defaults
+            )
             sections.append(Section(_sources(rest, folder or Path.cwd(), seed), methods))
         limits = Limits(
             settings.get("time_limit", default.seconds),
@@ -101,7 +103,7 @@ class Study:
         return cls(settings.get("name", ""), seed, limits, tuple(sections))
 
 
-def _sources(table: dict[str, Any], folder: Path, seed: int) -> Callable[[], Iterable[Source]]:
+def _sources(table: dict[str, Any], folder: Path, seed: int) -> Callable[[], Iterable[GraphSource]]:
     # In TOML, a line that is added at the end belongs to the last table.
     if misplaced := [key for key in table if key in SETTINGS]:
         raise InputError(f"{misplaced[0]} is for the whole study. Move it above every [[graphs]].")
@@ -113,7 +115,7 @@ def _sources(table: dict[str, Any], folder: Path, seed: int) -> Callable[[], Ite
     if "generator" in table:
         name = str(table.pop("generator")).lower()
         _check_keys(f"The generator {name}", table, ["repeats", *sources.generator_settings(name)])
-        repeats = _checked({"repeats": COUNT}, table).get("repeats", 1)
+        repeats = _check_values({"repeats": COUNT}, table).get("repeats", 1)
         table.pop("repeats", None)
         count = repeats * sum(1 for _ in sources.from_generator(name, table, 1, seed))
         if count > MOST_GRAPHS:
@@ -122,13 +124,13 @@ def _sources(table: dict[str, Any], folder: Path, seed: int) -> Callable[[], Ite
     if "files" in table:
         known = ["files", "truth", "exclude", "smallest", *files.READING_OPTIONS]
         _check_keys("A table of files", table, known)
-        _checked({"smallest": COUNT, "header": HEADER}, table)
+        _check_values({"smallest": COUNT, "header": HEADER}, table)
         return files.from_files(folder, **table).copy
     _check_keys("A table of objects", table, ["objects"])
     return sources.from_objects(table["objects"]).copy
 
 
-def _checked(declared: Mapping[str, Parameter], table: Mapping[str, Any]) -> dict[str, Any]:
+def _check_values(declared: Mapping[str, Parameter], table: Mapping[str, Any]) -> dict[str, Any]:
     return checked_values("a study", declared, {key: table.get(key) for key in declared})
 
 

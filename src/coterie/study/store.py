@@ -9,17 +9,17 @@ from typing import Any
 
 from coterie.core.errors import InputError
 from coterie.io.atomic import PathLike, check_outputs
-from coterie.study.entrants import Entrant
 from coterie.study.jobs import Finished
-from coterie.study.packing import PackedGraph
+from coterie.study.method_settings import MethodSetting
+from coterie.study.packed_graph import PackedGraph
 from coterie.study.results import OUTCOME_COLUMNS, PLANNED_RESULTS, Results
-from coterie.study.schema import explained, transaction
-from coterie.study.sources import Source
+from coterie.study.schema import explain_errors, transaction
+from coterie.study.sources import GraphSource
 from coterie.study.specification import Study
 
-COMMIT_EVERY = 0.25  # seconds: the most work that a kill can lose, beside the jobs under way
-# A failure stands only as long as the limits under which it happened.
-SETTLED = "(status = 'ok' OR NOT ? AND time_limit IS ? AND memory_limit IS ?)"
+COMMIT_SECONDS = 0.25  # A kill loses at most this much work, besides the jobs under way.
+# A failed job is run again if a retry is asked for, or if the limits have changed.
+IS_FINAL = "(status = 'ok' OR NOT ? AND time_limit IS ? AND memory_limit IS ?)"
 ADD_CONTENTS = f"INSERT OR IGNORE INTO contents VALUES (?{', ?' * len(PackedGraph._fields)})"
 ADD_OMISSION = "INSERT OR IGNORE INTO omissions VALUES (?, ?)"
 ADD_RESULT = f"""INSERT INTO results (graph, method, {", ".join(OUTCOME_COLUMNS)})
@@ -36,8 +36,8 @@ class Store(Results):
     def __init__(self, path: PathLike, study: Study, retry: bool = False) -> None:
         check_outputs([path])
         super().__init__(path, create=True)
-        self._study, self._settling = study, (retry, *study.limits)
-        self._method_ids: dict[Entrant, int] = {}
+        self._study, self._final_values = study, (retry, *study.limits)
+        self._method_ids: dict[MethodSetting, int] = {}
         self._contents: list[tuple[Any, ...]] = []
         self._omissions: list[tuple[int, str]] = []
         self._results: list[tuple[Any, ...]] = []
@@ -45,29 +45,29 @@ class Store(Results):
 
     def plan(self) -> int:
         """Make this the file's study, and count the jobs that are still to do."""
-        numbers: dict[tuple[Entrant, ...], int] = {}
-        with self._writing():
+        numbers: dict[tuple[MethodSetting, ...], int] = {}
+        with self._transaction():
             for table in ("planned_graphs", "planned_methods"):
                 self.query(f"DELETE FROM {table}")
             self.query("REPLACE INTO study VALUES ('name', ?)", (self._study.name,))
             for section in self._study.sections:
-                if section.entrants not in numbers:
-                    numbers[section.entrants] = len(numbers)
-                    self._plan_methods(section.entrants, numbers[section.entrants])
+                if section.methods not in numbers:
+                    numbers[section.methods] = len(numbers)
+                    self._plan_methods(section.methods, numbers[section.methods])
                 for source in section.sources():
-                    self._plan_graph(source, numbers[section.entrants])
-            settled = f"SELECT count(*) FROM {PLANNED_RESULTS} WHERE {SETTLED}"
-            return self.n_jobs - self.query(settled, self._settling)[0][0]
+                    self._plan_graph(source, numbers[section.methods])
+            final = f"SELECT count(*) FROM {PLANNED_RESULTS} WHERE {IS_FINAL}"
+            return self.n_jobs - self.query(final, self._final_values)[0][0]
 
     def missing(
-        self, source: Source, entrants: tuple[Entrant, ...]
-    ) -> tuple[int, dict[int, Entrant]]:
+        self, source: GraphSource, methods: tuple[MethodSetting, ...]
+    ) -> tuple[int, dict[int, MethodSetting]]:
         """The graph's id, and the methods that it lacks by their ids."""
         graph = self._id_of("graphs", digest=source.digest)
-        settled = f"SELECT method FROM results WHERE graph = ? AND {SETTLED}"
-        done = {method for (method,) in self.query(settled, (graph, *self._settling))}
-        numbered = ((self._method_ids[entrant], entrant) for entrant in entrants)
-        return graph, {method: entrant for method, entrant in numbered if method not in done}
+        final = f"SELECT method FROM results WHERE graph = ? AND {IS_FINAL}"
+        done = {method for (method,) in self.query(final, (graph, *self._final_values))}
+        numbered = ((self._method_ids[setting], setting) for setting in methods)
+        return graph, {method: setting for method, setting in numbered if method not in done}
 
     def add_contents(self, graph: int, packed: PackedGraph, omissions: Iterable[str] = ()) -> None:
         self._contents.append((graph, *packed))
@@ -76,12 +76,12 @@ class Store(Results):
     def add(self, finished: list[Finished]) -> None:
         """Each job's tag is the ids of its graph and its method."""
         self._results += [(*job.tag, *_columns_of(outcome)) for job, outcome in finished]
-        if monotonic() - self._committed_at >= COMMIT_EVERY:
+        if monotonic() - self._committed_at >= COMMIT_SECONDS:
             self.commit()
 
     def commit(self) -> None:
         if self._contents or self._results:
-            with self._writing():
+            with self._transaction():
                 self._database.executemany(ADD_CONTENTS, self._contents)
                 self._database.executemany(ADD_OMISSION, self._omissions)
                 self._database.executemany(ADD_RESULT, self._results)
@@ -94,20 +94,20 @@ class Store(Results):
         finally:
             super().close()
 
-    def _plan_methods(self, entrants: tuple[Entrant, ...], section: int) -> None:
-        for position, entrant in enumerate(entrants):
-            method = self._method_ids[entrant] = self._id_of(
+    def _plan_methods(self, methods: tuple[MethodSetting, ...], section: int) -> None:
+        for position, setting in enumerate(methods):
+            method = self._method_ids[setting] = self._id_of(
                 "methods",
-                name=entrant.name,
-                true_k=entrant.true_k,
+                name=setting.name,
+                true_k=setting.true_k,
                 study_seed=self._study.seed,
-                trial=entrant.trial,
-                revision=entrant.revision,
-                implied=entrant.implied,
+                trial=setting.trial,
+                revision=setting.revision,
+                implied=setting.implied,
             )
             self.query("INSERT INTO planned_methods VALUES (?, ?, ?)", (section, method, position))
 
-    def _plan_graph(self, source: Source, section: int) -> None:
+    def _plan_graph(self, source: GraphSource, section: int) -> None:
         place = self._id_of("graphs", digest=source.digest), section
         known = "SELECT graph, section FROM planned_graphs WHERE name = ?"
         if not (earlier := self.query(known, (source.name,))):
@@ -130,6 +130,6 @@ class Store(Results):
         return found[0][0]
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with explained(self.path), transaction(self._database):
+    def _transaction(self) -> Iterator[None]:
+        with explain_errors(self.path), transaction(self._database):
             yield

@@ -15,7 +15,7 @@ from coterie.core.notation import Stage, parse
 from coterie.core.partition import Partition
 from coterie.embeddings.shared.padding import padded_size
 from coterie.study.jobs import Job, Task, stages_of
-from coterie.study.packing import PackedGraph
+from coterie.study.packed_graph import PackedGraph
 
 TIME_LIMIT = 300.0  # seconds for a warm-up on a small graph, in case the method hangs
 JAX_SECONDS = 30.0  # added to a job's time limit while JAX compiles for the size of its graph

@@ -15,10 +15,10 @@ import psutil
 from loky.backend.context import LokyContext
 from pebble import ProcessExpired, ProcessPool
 
-from coterie.study import attempts
+from coterie.study import in_worker
 from coterie.study.jobs import Finished, Job, Limits, Task, stages_of
 from coterie.study.outcome import Outcome
-from coterie.study.packing import PackedGraph
+from coterie.study.packed_graph import PackedGraph
 from coterie.study.warm_up import warm_ups
 
 MEMORY_POLL_SECONDS = 0.02
@@ -103,7 +103,7 @@ class Worker:
         limits = tasks[0].limits._replace(seconds=BATCH_TIME_LIMIT)
         try:
             self._prepare(*tasks)
-            timed = self._call(limits, attempts.run_jobs, jobs)
+            timed = self._call(limits, in_worker.run_jobs, jobs)
         except _ProcessLost:
             self._history.clear()
             return []
@@ -116,9 +116,9 @@ class Worker:
             jobs, failed = list(group), None
             part = task._replace(jobs=tuple(jobs))
             if len(jobs) > 1:  # A shared stage that breaks a limit should do so only once.
-                failed = self._try(part, attempts.cache_distances, jobs[0], keeps_source)
+                failed = self._try(part, in_worker.cache_distances, jobs[0], keeps_source)
             for job in jobs:
-                found = failed or self._try(part, attempts.run_jobs, [(job, keeps_source)])
+                found = failed or self._try(part, in_worker.run_jobs, [(job, keeps_source)])
                 outcome, seconds = (found, inf) if isinstance(found, Outcome) else found[0]
                 yield self._finish(task, job, outcome, seconds)
 
@@ -148,18 +148,18 @@ class Worker:
         graph, _, limits = tasks[0]
         if self._pool is None:
             self._pool = ProcessPool(1, context=_Context())
-            self._call(UNLIMITED, attempts.initialise, os.getpid())
+            self._call(UNLIMITED, in_worker.initialise, os.getpid())
         for key, job, sample, time_limit in chain.from_iterable(map(warm_ups, tasks)):
             if key in self._warm or job in self._fatal:
                 continue
             try:
-                self._call(limits._replace(seconds=time_limit), attempts.warm_up, job, sample)
+                self._call(limits._replace(seconds=time_limit), in_worker.warm_up, job, sample)
             except _ProcessLost:  # The method may still work on the job's own graph.
                 self._fatal.add(job)
                 return self._prepare(*tasks)
             self._warm.add(key)
         if graph != self._graph:
-            self._call(UNLIMITED, attempts.load, graph)
+            self._call(UNLIMITED, in_worker.load, graph)
             self._graph = graph
 
     def _call(self, limits: Limits, function: Callable[..., Any], *arguments: Any) -> Any:
@@ -190,7 +190,7 @@ class Worker:
             if self._process and ceiling and self._resident_bytes() > ceiling:
                 self._process.kill()  # `close` would leave it 0.1 s in which to take more.
                 raise _OverMemoryLimit
-        if function is attempts.initialise:
+        if function is in_worker.initialise:
             self._process = psutil.Process(future.result())
         return future.result()
 

@@ -9,7 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import Circle
 
 import coterie as ct
-from coterie.report.map.drawing import draw_map, spread
+from coterie.report.map.map_figure import draw_map, spread
 
 
 @given(

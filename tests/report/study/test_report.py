@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 import coterie as ct
 from coterie.report.study import exhibits, published
-from coterie.report.study.folder import RECORD
 from coterie.report.study.paper_tables import published_ari
-from coterie.study import Outcome, running
-from coterie.study.means import by_method
+from coterie.report.study.report_folder import RECORD
+from coterie.study import Outcome, coordinator
+from coterie.study.aggregates import by_method
 from coterie.study.papers.brzozowski import REFERENCES, SELECTED
 
 
@@ -22,7 +22,7 @@ def fill(monkeypatch, outcome_of):
         for task in tasks:
             yield [(job, outcome_of(job, task.graph)) for job in task.jobs]
 
-    monkeypatch.setattr(running, "run_locally", run_here)
+    monkeypatch.setattr(coordinator, "run_locally", run_here)
 
 
 def table(path, *keys):

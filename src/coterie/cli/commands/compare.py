@@ -67,15 +67,15 @@ def compare(
     from coterie import comparing
     from coterie.cli.summary import graph_summary, truth_summary
     from coterie.cli.wording import show
-    from coterie.comparison.entries import entries
+    from coterie.comparison.method_list import list_methods
     from coterie.io.content import Content
     from coterie.io.tree_file import write_tree
-    from coterie.study.tables import separator_for
+    from coterie.study.result_table import separator_for
 
     separator_for(table or "")  # these refuse an unknown format before the work
     report_format(report or "")
     named = [name for text in (*(methods or ()), *(further or ())) for name in _separated(text)]
-    chosen = [entry.method for entry in entries(named if methods or further else None)]
+    chosen = [entry.method for entry in list_methods(named if methods or further else None)]
     output.writers()  # refuses an unknown format before the file is read
     graph = reading.read(file)
     truth = reading.read_truth(graph)
@@ -109,7 +109,7 @@ def _separated(text: str) -> list[str]:
 
 
 def _other_files(found: "Comparison", report: str | None, table: str | None) -> dict[str, Job]:
-    from coterie.study.tables import separator_for, write_rows
+    from coterie.study.result_table import separator_for, write_rows
 
     jobs: dict[str, Job] = {}
     if report is not None:
@@ -150,17 +150,17 @@ def _summary(found: "Comparison") -> dict[str, Any]:
 
 
 def _show(page: Page, found: "Comparison", written: list[str]) -> None:
-    from coterie.report.comparison import wording
+    from coterie.report.comparison import sentences
 
-    columns = wording.columns(found)
+    columns = sentences.columns(found)
     page.line()
     page.table(
         [*(column.title for column in columns), "Method"],
         (
-            [*(column.text(record) for column in columns), wording.name_and_status(record)]
-            for record in wording.ordered_records(found)
+            [*(column.text(record) for column in columns), sentences.name_and_status(record)]
+            for record in sentences.ordered_records(found)
         ),
         wrap=True,
     )
     page.line()
-    page.facts([*wording.summary(found), ("Wrote", ", ".join(written))])
+    page.facts([*sentences.summary(found), ("Wrote", ", ".join(written))])

@@ -43,7 +43,7 @@ def map_(
 ) -> None:
     """Map a study's methods by how alike their results are, or write the shipped map."""
     from coterie.asn import analyse, load_map
-    from coterie.asn.settings import Settings
+    from coterie.asn.settings import MapSettings
     from coterie.report.map import check_folder, write_map
 
     settings: dict[str, Any] = {
@@ -60,7 +60,7 @@ def map_(
     report_format(report or "")  # refuses an unknown format before the work
     page = summary_page([report or ""])
     if results is None:
-        if not report or output or as_json or Settings.of(**settings) != Settings.of():
+        if not report or output or as_json or MapSettings.of(**settings) != MapSettings.of():
             raise InputError(
                 "Name a study's results. For the shipped map, give only --report map.html."
             )
@@ -88,7 +88,7 @@ def _write_report(found: "MethodMap", path: str) -> None:
         drawn = map_page(found)
     else:
         from coterie.report.figure_files import figure_file
-        from coterie.report.map.drawing import draw_map
+        from coterie.report.map.map_figure import draw_map
 
         drawn = figure_file(draw_map(found), format, dpi=200)
     write_all({path: lambda stream: stream.writelines([drawn])})

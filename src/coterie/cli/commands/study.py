@@ -82,7 +82,7 @@ def export(
 ) -> None:
     """Write a row for each job: graph, method, status, scores and seconds."""
     from coterie import study
-    from coterie.study.tables import table, write_rows
+    from coterie.study.result_table import table, write_rows
 
     if output in STANDARD_OUTPUT:
         with study.Results(results) as opened:

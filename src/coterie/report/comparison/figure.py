@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 from coterie.comparison.findings import Findings
 from coterie.report import palette, statement
 from coterie.report.arrangement import Arrangement
-from coterie.report.comparison import wording
+from coterie.report.comparison import sentences
 from coterie.report.figures._axes import AS_TEXT, INK, MUTED, one_line, text_width
 from coterie.report.figures.drawing import draw_network
 from coterie.report.method_names import short_method_names
@@ -22,14 +22,14 @@ MOST_WITH_FIGURES = 24  # answers
 
 
 def comparison_figure(found: Findings) -> Figure:
-    methods = wording.ordered_methods(found)
+    methods = sentences.ordered_methods(found)
     names = list(map(one_line, short_method_names(methods, NAME_WIDTH)))
     # In inches. The matrix grows with the methods, so that every name can be read.
     cell = 0.27 if len(methods) <= MOST_WITH_FIGURES else 0.14
     side, margin = max(3.5, cell * len(methods)), max(text_width(x, FONT_SIZE) for x in names) / 72
-    width, found_facts = 2.5 * side + margin + 1.5, dict(wording.findings(found))
+    width, found_facts = 2.5 * side + margin + 1.5, dict(sentences.findings(found))
     title = f"{statement.file_name(found.graph) or 'Network'}: {found_facts['Answers']}"
-    caption = " ".join(["A frame holds a family of answers.", *wording.warnings(found)])
+    caption = " ".join(["A frame holds a family of answers.", *sentences.warnings(found)])
 
     figure = Figure((width, side + margin + 1.4), layout="constrained")
     left_aligned = {"x": 0.01, "ha": "left", **AS_TEXT}

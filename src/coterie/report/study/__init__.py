@@ -6,16 +6,15 @@ from pathlib import Path
 from coterie.core import progress
 from coterie.core.errors import InputError
 from coterie.io.atomic import PathLike, check_outputs, expanded
-from coterie.report.study import overview
+from coterie.report.study import method_means
 from coterie.report.study.exhibits import Exhibit, markdown_text
-from coterie.report.study.folder import PAGE, RECORD, Folder
 from coterie.report.study.paper_figures import paper_figures
+from coterie.report.study.paper_results import PaperResults
 from coterie.report.study.paper_tables import paper_tables
-from coterie.report.study.sample import Sample
-from coterie.study.means import by_method
+from coterie.report.study.report_folder import PAGE, RECORD, ReportFolder
+from coterie.study.aggregates import by_method, status
 from coterie.study.papers import brzozowski
 from coterie.study.results import Results
-from coterie.study.summary import status
 
 
 def write_report(path: PathLike, folder: PathLike) -> list[Path]:
@@ -26,12 +25,12 @@ def write_report(path: PathLike, folder: PathLike) -> list[Path]:
     exhibits: list[Exhibit] = []
     with Results(path) as results:
         if results.name == brzozowski.NAME:
-            sample = Sample.of(results)
+            sample = PaperResults.of(results)
             exhibits += [*paper_tables(sample), *paper_figures(sample)]
-        exhibits += overview.exhibits(by_method(results), state)
-        notes = [*state.notes, *overview.partial_truths(results)]
+        exhibits += method_means.exhibits(by_method(results), state)
+        notes = [*state.notes, *method_means.partial_truths(results)]
     names = [PAGE, *(each.file for each in exhibits)]
-    target = Folder(expanded(folder), names)
+    target = ReportFolder(expanded(folder), names)
     check_outputs([target.path / name for name in (*names, RECORD)], [path])
     if target.kept:
         notes.append(
@@ -40,7 +39,7 @@ def write_report(path: PathLike, folder: PathLike) -> list[Path]:
         )
     parts = [
         f"# {markdown_text(state.name or 'Study')}",
-        overview.introduction(state),
+        method_means.introduction(state),
         *(f"**Note.** {markdown_text(note)}" for note in notes),
         *(each.markdown() for each in exhibits),
     ]

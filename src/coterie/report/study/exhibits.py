@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
-from coterie.study.tables import write_rows
+from coterie.study.result_table import write_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,12 +18,12 @@ class AtLeast(float):
     """A time that counts a timeout at its limit. The page marks it; a CSV file has the number."""
 
 
-def timed(seconds: float | None, timeouts: int) -> float | None:
+def mark_timeouts(seconds: float | None, timeouts: int) -> float | None:
     return AtLeast(seconds) if timeouts and seconds is not None else seconds
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     file: str
     title: str
     note: str
@@ -31,7 +31,7 @@ class Table:
     rows: Sequence[dict[str, Any]]
 
     def write(self, stream: BinaryIO) -> None:
-        cells = ([None if _absent(cell) else cell for cell in row.values()] for row in self.rows)
+        cells = ([None if _is_empty(cell) else cell for cell in row.values()] for row in self.rows)
         write_rows([self._header, *cells], stream)
 
     def markdown(self) -> str:
@@ -50,7 +50,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Picture:
+class ReportFigure:
     file: str
     title: str
     note: str
@@ -69,7 +69,7 @@ class Picture:
         return f"## {self.title}\n\n{self.note}\n\n![{self.title}]({self.file})"
 
 
-Exhibit: TypeAlias = Table | Picture
+Exhibit: TypeAlias = ReportTable | ReportFigure
 
 
 def markdown_text(text: str) -> str:
@@ -78,17 +78,17 @@ def markdown_text(text: str) -> str:
     return plain.replace("&", "&amp;").replace("<", "&lt;")
 
 
-def _absent(cell: Any) -> bool:
+def _is_empty(cell: Any) -> bool:
     return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
 def _with_count(column: str, row: dict[str, Any]) -> str:
-    text, jobs = _shown(column, row[column]), row.get(f"{column}_jobs")
+    text, jobs = _format_cell(column, row[column]), row.get(f"{column}_jobs")
     return f"{text or 'n/a'} ({jobs:,})" if jobs else text
 
 
-def _shown(column: str, cell: Any) -> str:
-    if _absent(cell):
+def _format_cell(column: str, cell: Any) -> str:
+    if _is_empty(cell):
         return ""
     if not isinstance(cell, float):
         return markdown_text(str(cell))

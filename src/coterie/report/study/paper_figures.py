@@ -9,9 +9,9 @@ import numpy as np
 
 from coterie.generators import sbm
 from coterie.report.palette import GREY, HUES
-from coterie.report.study.exhibits import Picture
+from coterie.report.study.exhibits import ReportFigure
+from coterie.report.study.paper_results import PaperResults, Statistics
 from coterie.report.study.paper_tables import published_ari
-from coterie.report.study.sample import Sample, Spread
 from coterie.study.papers.brzozowski import REFERENCES, SELECTED
 
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ SIZES: Axes = {"k": "Number of clusters", "size": "Nodes in a cluster"}
 PANELS_ACROSS = 3
 
 
-def paper_figures(sample: Sample) -> Iterator[Picture]:
+def paper_figures(sample: PaperResults) -> Iterator[ReportFigure]:
     note = "Three clusters of 20 nodes, with an in-density of 0.6."
-    yield Picture("figure_1.png", "Figure 1: Two block models", note, _examples)
+    yield ReportFigure("figure_1.png", "Figure 1: Two block models", note, _examples)
     subjects = product(
         (("in- and out-density", DENSITIES), ("the number and size of clusters", SIZES)),
         (("selected", SELECTED), ("reference", REFERENCES)),
@@ -37,7 +37,9 @@ def paper_figures(sample: Sample) -> Iterator[Picture]:
     )
     for number, ((by, axes), (kind, methods)) in enumerate(subjects, 2):
         title = f"Figure {number}: The {kind} methods by {by}"
-        yield Picture(f"figure_{number}.png", title, note, partial(_panels, sample, methods, axes))
+        yield ReportFigure(
+            f"figure_{number}.png", title, note, partial(_panels, sample, methods, axes)
+        )
 
 
 def _examples(figure: "Figure") -> None:
@@ -56,13 +58,13 @@ def _examples(figure: "Figure") -> None:
         panel.set_axis_off()
 
 
-def _panels(sample: Sample, methods: dict[str, str], axes: Axes, figure: "Figure") -> None:
+def _panels(sample: PaperResults, methods: dict[str, str], axes: Axes, figure: "Figure") -> None:
     n_rows = -(-len(methods) // PANELS_ACROSS)
     figure.set_size_inches(10.5, 3.2 * n_rows)
     panels = figure.subplots(n_rows, PANELS_ACROSS).ravel()
     for panel, (name, method) in zip(panels, methods.items(), strict=False):
         image = _heat_map(panel, sample, method, axes)
-        ours, theirs = Spread.of(sample.ari[method]), published_ari(method)
+        ours, theirs = Statistics.of(sample.ari[method]), published_ari(method)
         beside = "" if np.isnan(theirs) else f" (paper {theirs:.2f})"
         panel.set_title(f"{name}\n{ours.mean:z.2f} on {ours.size:,} graphs{beside}", fontsize=10)
     for panel in panels[len(methods) :]:
@@ -70,12 +72,12 @@ def _panels(sample: Sample, methods: dict[str, str], axes: Axes, figure: "Figure
     figure.colorbar(image, ax=panels, label="Mean ARI", shrink=0.6, aspect=30, pad=0.02)
 
 
-def _heat_map(panel: Any, sample: Sample, method: str, axes: Axes) -> Any:
+def _heat_map(panel: Any, sample: PaperResults, method: str, axes: Axes) -> Any:
     down, across = (sample.settings[name] for name in axes)
     rows, columns = np.unique(down), np.unique(across)
     means = np.full((len(rows), len(columns)), np.nan)
     for (y, row), (x, column) in product(enumerate(rows), enumerate(columns)):
-        spread = Spread.of(sample.ari[method][(down == row) & (across == column)])
+        spread = Statistics.of(sample.ari[method][(down == row) & (across == column)])
         if spread.size:
             means[y, x] = spread.mean
             words = f"{spread.mean:z.2f}" + (f"\n±{spread.deviation:.2f}" * (spread.size > 1))

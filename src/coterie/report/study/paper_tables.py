@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from coterie.core.spelling import option
 from coterie.report.study import published
-from coterie.report.study.exhibits import Table, timed
-from coterie.report.study.sample import Sample, Spread
+from coterie.report.study.exhibits import ReportTable, mark_timeouts
+from coterie.report.study.paper_results import PaperResults, Statistics
 from coterie.study.papers.brzozowski import (
     CLASSICAL,
     EMBEDDINGS,
@@ -37,7 +37,7 @@ LAYOUTS = {
 }
 
 
-def paper_tables(sample: Sample) -> Iterator[Table]:
+def paper_tables(sample: PaperResults) -> Iterator[ReportTable]:
     yield _references(sample)
     for number, layout in LAYOUTS.items():
         note = (
@@ -54,7 +54,7 @@ def paper_tables(sample: Sample) -> Iterator[Table]:
             for stage in layout.stages
             for linkage in layout.linkages
         ]
-        yield Table(f"table_{number}.csv", f"Table {number}: {layout.title}", note, rows)
+        yield ReportTable(f"table_{number}.csv", f"Table {number}: {layout.title}", note, rows)
     yield _real_networks(sample)
 
 
@@ -69,21 +69,21 @@ def published_ari(wanted: str) -> float:
     return nan
 
 
-def _references(sample: Sample) -> Table:
+def _references(sample: PaperResults) -> ReportTable:
     columns = "ari", "ari_sd", "seconds", "seconds_sd"
     rows = []
     for name, method in REFERENCES.items():
-        ari, seconds = Spread.of(sample.ari[method]), Spread.of(sample.seconds[method])
+        ari, seconds = Statistics.of(sample.ari[method]), Statistics.of(sample.seconds[method])
         timeouts = sample.timeouts(method)
-        ours = ari.mean, ari.deviation, timed(seconds.mean, timeouts), seconds.deviation
+        ours = ari.mean, ari.deviation, mark_timeouts(seconds.mean, timeouts), seconds.deviation
         figures = _side_by_side(columns, ours, published.TABLE_3[name])
         counts = {"graphs": ari.size, "timeouts": timeouts}
         rows.append({"name": name, "method": method, **figures, **counts})
     note = "Means and standard deviations. Spectral clustering and the default get the true k."
-    return Table("table_3.csv", "Table 3: The reference methods", note + TIMEOUTS_NOTE, rows)
+    return ReportTable("table_3.csv", "Table 3: The reference methods", note + TIMEOUTS_NOTE, rows)
 
 
-def _pipeline_row(sample: Sample, number: int, stage: str, linkage: str) -> dict[str, Any]:
+def _pipeline_row(sample: PaperResults, number: int, stage: str, linkage: str) -> dict[str, Any]:
     methods = _methods(number, stage, linkage)
     scores = {value: sample.on_whole_grid(sample.ari, name) for value, name in methods.items()}
     best = max(scores, key=lambda value: scores[value].mean if scores[value].size else -2)
@@ -107,12 +107,12 @@ def _pipeline_row(sample: Sample, number: int, stage: str, linkage: str) -> dict
         seconds = sample.on_whole_grid(sample.seconds, methods[best])
         theirs = cell.least_seconds, cell.most_seconds
         counts["timeouts"] = sample.timeouts(methods[best], sample.whole_grid)
-        ours = seconds.least, timed(seconds.most, counts["timeouts"])
+        ours = seconds.least, mark_timeouts(seconds.most, counts["timeouts"])
         row |= _side_by_side(("least_seconds", "most_seconds"), ours, theirs)
     return row | counts
 
 
-def _real_networks(sample: Sample) -> Table:
+def _real_networks(sample: PaperResults) -> ReportTable:
     columns = "karate_ari", "karate_seconds", "dolphins_modularity", "dolphins_seconds"
     rows = []
     for name, theirs in published.TABLE_10.items():
@@ -122,7 +122,11 @@ def _real_networks(sample: Sample) -> Table:
         for graph, score in (("karate", "ari"), ("dolphins", "modularity")):
             job = sample.real.get(graph, {}).get(method)
             is_late = job is not None and job.status == "timeout"
-            ours += [getattr(job, score), timed(job.least_seconds, is_late)] if job else [None] * 2
+            ours += (
+                [getattr(job, score), mark_timeouts(job.least_seconds, is_late)]
+                if job
+                else [None] * 2
+            )
             timeouts += is_late
         figures = _side_by_side(columns, ours, theirs)
         rows.append({"name": name, "method": method, **figures, "timeouts": timeouts})
@@ -132,7 +136,7 @@ def _real_networks(sample: Sample) -> Table:
     )
     if "dolphins" not in sample.real:
         note += f" To fill in the dolphins, run the study again with `{option(dolphins='FILE')}`."
-    return Table("table_10.csv", "Table 10: Two real networks", note + TIMEOUTS_NOTE, rows)
+    return ReportTable("table_10.csv", "Table 10: Two real networks", note + TIMEOUTS_NOTE, rows)
 
 
 def _methods(number: int, stage: str, linkage: str) -> dict[Any, str]:

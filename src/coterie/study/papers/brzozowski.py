@@ -5,7 +5,7 @@ from typing import Any
 from coterie.generators import brzozowski_grid
 from coterie.io import read
 from coterie.io.atomic import PathLike
-from coterie.study.papers.sampling import evenly
+from coterie.study.papers.subsets import spread_over_grid
 
 NAME = "brzozowski2023"
 QUICK, QUICK_SELECTED = 72, 288
@@ -73,7 +73,9 @@ def brzozowski2023(
     references = [{"method": name, "true_k": name in GIVEN_K} for name in REFERENCES.values()]
     everything = [*references, {"method": routes, "linkage": GENIES + CLASSICAL}]
     selection = [*references, *SELECTED.values()]
-    graphs = evenly(brzozowski_grid(), 12, 24, QUICK_SELECTED if quick and not sample else sample)
+    graphs = spread_over_grid(
+        brzozowski_grid(), 12, 24, QUICK_SELECTED if quick and not sample else sample
+    )
     split = QUICK if quick and not sample else len(graphs)
     real = {"karate": _karate()} | ({"dolphins": read(dolphins, weight=False)} if dolphins else {})
     return {

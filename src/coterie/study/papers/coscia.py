@@ -5,7 +5,7 @@ from typing import Any
 
 from coterie.generators import coscia_grid
 from coterie.io.atomic import PathLike
-from coterie.study.papers.sampling import evenly
+from coterie.study.papers.subsets import spread_over_grid
 
 NAME = "coscia2019"
 QUICK, QUICK_REAL = 96, 24
@@ -33,7 +33,7 @@ def coscia2019(
         sample: Take only this many of the LFR graphs.
         real: Folders, files or patterns of real networks. Their weights are ignored.
     """
-    graphs = evenly(coscia_grid(), 6, 16, QUICK if quick and not sample else sample)
+    graphs = spread_over_grid(coscia_grid(), 6, 16, QUICK if quick and not sample else sample)
     twice = round(SECOND_TRIAL_SHARE * len(graphs))
     tables: list[dict[str, Any]] = [
         {"objects": graphs[:twice], "trials": 2},

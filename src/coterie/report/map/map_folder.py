@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from coterie.asn.analysis import Analysis
 from coterie.asn.method_map import FILE_NAME
-from coterie.asn.network import Network
+from coterie.asn.similarity_network import SimilarityNetwork
 from coterie.core import progress
 from coterie.core.errors import InputError
 from coterie.io.atomic import PathLike, atomic_write, check_outputs, expanded
 from coterie.report.method_map import map_page
-from coterie.study.tables import write_rows
+from coterie.study.result_table import write_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,7 +70,7 @@ def write_map(analysis: Analysis, folder: PathLike) -> None:
 def figures(analysis: Analysis) -> "dict[str, Figure]":
     """The paper's Figures 1 to 6, and the map with the truth. One with no data says why."""
     from coterie.report.map import charts
-    from coterie.report.map.drawing import draw_map
+    from coterie.report.map.map_figure import draw_map
 
     gaps, category, truth = analysis.gaps, analysis.category, analysis.with_truth
     variants, kinds = (
@@ -106,7 +106,7 @@ def _write_table(table: "pd.DataFrame", stream: BinaryIO) -> None:
     write_rows([list(table.columns), *cells.itertuples(index=False)], stream)
 
 
-def _write_graphml(network: Network | None, stream: BinaryIO) -> None:
+def _write_graphml(network: SimilarityNetwork | None, stream: BinaryIO) -> None:
     import networkx as nx
 
     def attributes(record: Any) -> dict[str, Any]:

@@ -7,13 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from coterie.asn.agreement import Agreement
-from coterie.asn.evidence import Evidence
-from coterie.asn.groups import Grouped, Stability, bootstrap
+from coterie.asn.backbone_groups import GroupedBackbone, Stability, bootstrap
+from coterie.asn.evidence import Evidence, Profile
 from coterie.asn.layout import layout
-from coterie.asn.method_map import Edge, Group, MethodMap, Node
+from coterie.asn.method_map import Edge, MethodGroup, MethodMap, Node
 from coterie.asn.panel import panel
-from coterie.asn.profiles import Profile
+from coterie.asn.tally import AgreementTally
 from coterie.core.arrays import Floats, Ints
 
 TRUTH = Profile("ground_truth")
@@ -21,9 +20,9 @@ LARGEST_Z = 1e9  # z is infinite where sdev is 0, and JSON has no infinity
 
 
 @dataclass(frozen=True)
-class Network:
+class SimilarityNetwork:
     evidence: Evidence
-    tally: Agreement
+    tally: AgreementTally
     places: Ints  # its nodes, among those of the tally
     delta: float | None = None
     resamples: int = 0
@@ -38,15 +37,15 @@ class Network:
 
     @cached_property
     def weights(self) -> Ints:
-        return self._among(self.tally.counts())
+        return self._submatrix(self.tally.counts())
 
     @cached_property
     def agreement(self) -> Floats:
-        return self._among(self.tally.mean)
+        return self._submatrix(self.tally.mean)
 
     @cached_property
-    def grouped(self) -> Grouped:
-        return Grouped.of(self.weights, self.delta, self.evidence.settings.seed)
+    def grouped(self) -> GroupedBackbone:
+        return GroupedBackbone.of(self.weights, self.delta, self.evidence.settings.seed)
 
     @cached_property
     def stability(self) -> Stability:
@@ -55,7 +54,7 @@ class Network:
             return Stability(*unknown)
         return bootstrap(
             self.grouped,
-            lambda graphs: self._among(self.tally.counts(graphs)),
+            lambda graphs: self._submatrix(self.tally.counts(graphs)),
             self.tally.synthetic,
             self.resamples,
             self.evidence.settings.seed,
@@ -71,13 +70,13 @@ class Network:
             ),
             variant=settings.variant,
             top=settings.top,
-            delta=_rounded_z(self.grouped.backbone.delta),
+            delta=_round_z(self.grouped.backbone.delta),
             panel=panel(nodes, groups, self.agreement),
             groups=groups,
             nodes=nodes,
             edges=self._edges(),
             agreements=tuple(
-                tuple(map(_share, row[:place])) for place, row in enumerate(self.agreement)
+                tuple(map(_round_share, row[:place])) for place, row in enumerate(self.agreement)
             ),
             weights=tuple(tuple(row[:place].tolist()) for place, row in enumerate(self.weights)),
             timed_out=tuple(each for each in self.methods if evidence.failures[each, "timeout"]),
@@ -87,14 +86,14 @@ class Network:
     def _nodes(self) -> tuple[Node, ...]:
         evidence, membership = self.evidence, self.grouped.membership
         columns = evidence.seconds, evidence.means("answered"), evidence.means("self_agreement")
-        seconds, answered, steadiness = (np.r_[each, np.nan][self.places] for each in columns)
+        seconds, answered, self_agreement = (np.r_[each, np.nan][self.places] for each in columns)
         points = layout(self.grouped, self.agreement).round(3).tolist()
         return tuple(
             Node(
                 **profile._asdict(),
                 seconds=None if math.isnan(seconds[node]) else float(f"{seconds[node]:.3g}"),
-                answered=_share(answered[node]),
-                self_agreement=_share(steadiness[node]),
+                answered=_round_share(answered[node]),
+                self_agreement=_round_share(self_agreement[node]),
                 groups=tuple((np.flatnonzero(membership[node]) + 1).tolist()),
                 strength=int(self.weights[node].sum()),
                 x=points[node][0],
@@ -111,33 +110,33 @@ class Network:
                 source=self.methods[source],
                 target=self.methods[target],
                 weight=int(self.weights[source, target]),
-                z=_rounded_z(z),
-                stability=_share(self.stability.edges[source, target]),
+                z=_round_z(z),
+                stability=_round_share(self.stability.edges[source, target]),
             )
             for source, target, z in zip(*columns, strict=True)
         )
 
-    def _groups(self) -> tuple[Group, ...]:
+    def _groups(self) -> tuple[MethodGroup, ...]:
         def most_typical_first(members: Ints) -> Sequence[int]:
             inner = self.weights[np.ix_(members, members)].sum(axis=1)
             return members[np.argsort(-inner, kind="stable")].tolist()
 
         return tuple(
-            Group(
+            MethodGroup(
                 number=place + 1,
                 methods=tuple(self.methods[node] for node in most_typical_first(members)),
-                stability=_share(self.stability.groups[place]),
+                stability=_round_share(self.stability.groups[place]),
             )
             for place, members in enumerate(self.grouped.groups)
         )
 
-    def _among(self, matrix: np.ndarray) -> np.ndarray:
+    def _submatrix(self, matrix: np.ndarray) -> np.ndarray:
         return matrix[np.ix_(self.places, self.places)]
 
 
-def _share(value: float) -> float | None:
+def _round_share(value: float) -> float | None:
     return None if math.isnan(value) else round(float(value), 3)
 
 
-def _rounded_z(z: float) -> float:
+def _round_z(z: float) -> float:
     return round(float(np.clip(z, -LARGEST_Z, LARGEST_Z)), 2)

@@ -1,4 +1,4 @@
-"""The methods of a study, with their grids spelt out and every name and value checked."""
+"""The methods of a study, one for each point of their grids, with every name and value checked."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
@@ -10,18 +10,20 @@ from coterie.core.errors import InputError, MethodError
 from coterie.core.method import COMMUNITY_COUNT, Method
 from coterie.core.notation import Stage, parse
 from coterie.core.parameter import checked_values
-from coterie.study.grids import as_list, grid
 from coterie.study.jobs import Job, seed_of
+from coterie.study.parameter_grid import as_list, grid
 
 OWN_KEYS = ("method", "linkage", "true_k", "k")  # the others are a method's parameters
 # A study may set these for all its methods. A file of version 1 was made with these values.
-FIRST_DEFAULTS = {"criterion": "modularity", "distance": "euclidean"}
+VERSION_1_DEFAULTS = {"criterion": "modularity", "distance": "euclidean"}
 
 
-class Entrant(NamedTuple):
+class MethodSetting(NamedTuple):
+    """A method with one value for each parameter that the study gives, in one trial."""
+
     name: str  # in the results
     method: str  # in the notation, without k
-    stem: str  # its first stage, which seeds go by so that pipelines can share that stage
+    stem: str  # The seed depends on this first stage alone, so that pipelines can share it.
     k: int | None
     true_k: bool
     revision: int  # the method's
@@ -33,21 +35,23 @@ class Entrant(NamedTuple):
         return Job(self.method, seed, (n_groups or None) if self.true_k else self.k, tag)
 
 
-def entrants(entries: Any, true_k: bool, trials: int, **defaults: str) -> tuple[Entrant, ...]:
+def method_settings(
+    entries: Any, true_k: bool, trials: int, **defaults: str
+) -> tuple[MethodSetting, ...]:
     """`defaults` go to each method that has such a parameter and does not set it."""
-    found: dict[str, Entrant] = {}
+    found: dict[str, MethodSetting] = {}
     for entry in as_list(entries):
-        for entrant in _expanded(entry, true_k, defaults):
-            if found.setdefault(entrant.name, entrant) != entrant:
+        for setting in _expand_entry(entry, true_k, defaults):
+            if found.setdefault(setting.name, setting) != setting:
                 raise InputError(
-                    f"{entrant.name} is listed both with and without true_k. Keep one of them."
+                    f"{setting.name} is listed both with and without true_k. Keep one of them."
                 )
     if not found:
         raise InputError('The study has no methods. Add a line such as methods = ["leiden"].')
     return tuple(each._replace(trial=trial) for trial in range(trials) for each in found.values())
 
 
-def _expanded(entry: Any, true_k: bool, defaults: Mapping[str, str]) -> Iterator[Entrant]:
+def _expand_entry(entry: Any, true_k: bool, defaults: Mapping[str, str]) -> Iterator[MethodSetting]:
     given = entry if isinstance(entry, Mapping) else {"method": entry}
     table = {key.lower() if str(key).lower() in OWN_KEYS else key: given[key] for key in given}
     if "method" not in table:
@@ -61,7 +65,7 @@ def _expanded(entry: Any, true_k: bool, defaults: Mapping[str, str]) -> Iterator
         for name in all_names() if text.lower() == "all" else [text]:
             written = parse(name if linkage is None else f"{name}+{linkage}")
             for stages in product(*map(_stage_grid, written)):
-                yield _entrant(stages, point, own_true_k, defaults)
+                yield _method_setting(stages, point, own_true_k, defaults)
 
 
 def _stage_grid(stage: Stage) -> Iterable[Stage]:
@@ -70,9 +74,9 @@ def _stage_grid(stage: Stage) -> Iterable[Stage]:
     return [Stage(stage.name, each, inner) for inner, each in product(inners, grid(stage.options))]
 
 
-def _entrant(
+def _method_setting(
     stages: tuple[Stage, ...], values: dict[str, Any], true_k: bool, defaults: Mapping[str, str]
-) -> Entrant:
+) -> MethodSetting:
     first = stages[0]
     pipeline = written_pipeline(stages) if len(stages) > 1 or first.inner else None
     written = pipeline.settings if pipeline else first.options
@@ -85,14 +89,14 @@ def _entrant(
         pipeline = pipeline.configured(values)
         name, method = f"{pipeline}, k={k}" if k else str(pipeline), pipeline.as_method()
         is_open = "distance" in method.parameters and "distance" not in pipeline.settings
-        extra, implied = _implied(method, "distance", defaults) if is_open else ({}, "")
+        extra, implied = _open_parameter(method, "distance", defaults) if is_open else ({}, "")
         text, stem = str(pipeline.configured(extra)), pipeline.route.source.name
-        return Entrant(name, text, stem, k, true_k and not k, method.revision, implied)
+        return MethodSetting(name, text, stem, k, true_k and not k, method.revision, implied)
     method = find_method(first.name)
     checked = checked_values(method.name, method.parameters, values)
     if k and not method.takes_k:
         raise MethodError(f"{method.name} chooses the number of communities itself. Leave out k.")
-    # Python's own numbers, in one order, so that the name is the same however it was written.
+    # Use plain numbers in the declared order, so that equal settings get the same name.
     plain = {
         name: values[name] if type(values[name]) is int else checked[name]
         for name in method.parameters
@@ -105,13 +109,15 @@ def _entrant(
         and "criterion" not in fixed
         and any(each.grid for key, each in method.parameters.items() if key not in fixed)
     )
-    extra, implied = _implied(method, "criterion", defaults) if is_open else ({}, "")
+    extra, implied = _open_parameter(method, "criterion", defaults) if is_open else ({}, "")
     text, true_k = str(Stage(method.name, plain | extra)), true_k and method.takes_k and not k
-    return Entrant(name, text, method.name, k, true_k, method.revision, implied)
+    return MethodSetting(name, text, method.name, k, true_k, method.revision, implied)
 
 
-def _implied(method: Method, key: str, defaults: Mapping[str, str]) -> tuple[dict[str, str], str]:
-    """For a parameter that an entry leaves open: what to pass, and what to tell its results by."""
+def _open_parameter(
+    method: Method, key: str, defaults: Mapping[str, str]
+) -> tuple[dict[str, str], str]:
+    """The option to pass for a parameter that an entry leaves open, and its text in the file."""
     value = defaults.get(key, method.parameters[key].default)
     extra = {key: value} if value != method.parameters[key].default else {}
-    return extra, "" if value == FIRST_DEFAULTS[key] else f"{key}={value}"
+    return extra, "" if value == VERSION_1_DEFAULTS[key] else f"{key}={value}"

@@ -7,12 +7,12 @@ import numpy as np
 
 from coterie.core.arrays import Floats, Mask
 from coterie.core.errors import InputError
-from coterie.study.means import LEAST_SECONDS
+from coterie.study.aggregates import LEAST_SECONDS
 from coterie.study.papers.brzozowski import NAME, REFERENCES, SELECTED
 from coterie.study.results import Results, Row
 
 
-class Spread(NamedTuple):
+class Statistics(NamedTuple):
     """Of the values that are not NaN. With too few of them, a figure is NaN."""
 
     mean: float
@@ -22,7 +22,7 @@ class Spread(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, values: Floats) -> "Spread":
+    def of(cls, values: Floats) -> "Statistics":
         if not len(known := values[~np.isnan(values)]):
             return cls(np.nan, np.nan, np.nan, np.nan, 0)
         deviation = known.std(ddof=1) if len(known) > 1 else np.nan
@@ -31,7 +31,7 @@ class Spread(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sample:
+class PaperResults:
     settings: dict[str, np.ndarray]  # of each block model: k, size, p_in and p_out
     ari: dict[str, Floats]  # by method; NaN where a job failed or is missing
     seconds: dict[str, Floats]  # with a timeout at its limit
@@ -40,7 +40,7 @@ class Sample:
     real: dict[str, dict[str, Row]]  # by graph and by method
 
     @classmethod
-    def of(cls, results: Results) -> "Sample":
+    def of(cls, results: Results) -> "PaperResults":
         places = {name: place for place, name in enumerate(results.methods)}
         selection = {*SELECTED.values(), *REFERENCES.values()}
         settings: list[Any] = []
@@ -66,5 +66,5 @@ class Sample:
     def timeouts(self, method: str, graphs: Mask | slice = slice(None)) -> int:
         return int(np.nansum(self.timed_out[method][graphs])) if method in self.timed_out else 0
 
-    def on_whole_grid(self, scores: dict[str, Floats], method: str) -> Spread:
-        return Spread.of(scores[method][self.whole_grid] if method in scores else np.empty(0))
+    def on_whole_grid(self, scores: dict[str, Floats], method: str) -> Statistics:
+        return Statistics.of(scores[method][self.whole_grid] if method in scores else np.empty(0))

@@ -12,7 +12,7 @@ from coterie.comparison.findings import Findings
 from coterie.core.arrays import Ints
 from coterie.report import palette
 from coterie.report.arrangement import MOST_NODES, Arrangement, Branches
-from coterie.report.comparison import wording
+from coterie.report.comparison import sentences
 from coterie.report.method_names import short_method_names
 from coterie.report.names import abbreviations
 
@@ -24,7 +24,7 @@ NAME_WIDTHS = {"short": 12, "long": 60}
 
 
 def page_data(found: Findings) -> dict[str, Any]:
-    arrangement, methods = Arrangement.of(found.consensus), wording.ordered_methods(found)
+    arrangement, methods = Arrangement.of(found.consensus), sentences.ordered_methods(found)
     branches, n = arrangement.branches, found.graph.n_nodes
     assert branches is not None
     # Of a large graph, evenly spaced places stand for the rest.

@@ -41,19 +41,21 @@ class PackedGraph(NamedTuple):
             graph.n_edges,
             None if truth is None else truth.k,
             zlib.compress(json.dumps(encoded_all(graph.nodes)).encode()),
-            _packed(np.r_[rows[upper], matrix.indices[upper]]),
-            _packed(matrix.data[upper], "<f8") if graph.weighted else None,
-            None if truth is None else packed_communities(truth, graph.nodes),
+            _pack_numbers(np.r_[rows[upper], matrix.indices[upper]]),
+            _pack_numbers(matrix.data[upper], "<f8") if graph.weighted else None,
+            None if truth is None else pack_communities(truth, graph.nodes),
         )
 
-    def unpacked(self) -> tuple[Graph, Partition | Cover | None]:
+    def unpack(self) -> tuple[Graph, Partition | Cover | None]:
         """The graph and its truth."""
         nodes = Nodes.of(decoded(json.loads(zlib.decompress(self.nodes))))
-        ends = _numbers(self.edges).astype(np.int32).reshape(2, -1)
-        weights = np.ones(self.n_edges) if self.weights is None else _numbers(self.weights, "<f8")
+        ends = _unpack_numbers(self.edges).astype(np.int32).reshape(2, -1)
+        weights = (
+            np.ones(self.n_edges) if self.weights is None else _unpack_numbers(self.weights, "<f8")
+        )
         entries = np.tile(weights, 2), (ends[::-1].ravel(), ends.ravel())
         graph = Graph(nodes, csr_array(entries, shape=(self.n_nodes,) * 2))
-        return graph, None if self.truth is None else _unpacked_truth(self.truth, nodes)
+        return graph, None if self.truth is None else _unpack_truth(self.truth, nodes)
 
 
 def omissions(graph: Graph) -> list[str]:
@@ -68,28 +70,28 @@ def omissions(graph: Graph) -> list[str]:
     return [kind for kind, value in held.items() if value]
 
 
-def checked_unsigned(graph: Graph, name: str) -> Graph:
+def require_unsigned(graph: Graph, name: str) -> Graph:
     """The graph, or an error if packing it would lose its negative edges."""
     if graph.signed:
         raise InputError(f"{name} has negative edges, which a study cannot hold. Remove them.")
     return graph
 
 
-def packed_communities(result: Partition | Cover, nodes: Nodes) -> bytes:
+def pack_communities(result: Partition | Cover, nodes: Nodes) -> bytes:
     """Either a label for each node, or the count, the sizes and the members of the groups."""
     places = np.arange(len(nodes))
     if result.nodes is not nodes:
         places = np.array([nodes.positions[name] for name in result.nodes], np.int64)
     if isinstance(result, Cover):
         members = (places[group] for group in result.members)
-        return _packed(np.concatenate([[GROUPS, result.k], result.sizes, *members]))
+        return _pack_numbers(np.concatenate([[GROUPS, result.k], result.sizes, *members]))
     numbers = np.full(1 + len(nodes), UNKNOWN)
     numbers[0], numbers[1 + places] = LABELS, result.labels
-    return _packed(numbers)
+    return _pack_numbers(numbers)
 
 
-def unpacked_communities(packed: bytes, nodes: Nodes, **details: Any) -> Partition | Cover:
-    numbers = _numbers(packed)
+def unpack_communities(packed: bytes, nodes: Nodes, **details: Any) -> Partition | Cover:
+    numbers = _unpack_numbers(packed)
     if numbers[0] == LABELS:
         return Partition(nodes, numbers[1:], **details)
     sizes, members = np.split(frozen(numbers[2:], np.int64), [numbers[1]])
@@ -101,9 +103,9 @@ def storable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _unpacked_truth(packed: bytes, nodes: Nodes) -> Partition | Cover:
+def _unpack_truth(packed: bytes, nodes: Nodes) -> Partition | Cover:
     """On just the nodes that have a group, as the others are not to be scored."""
-    truth = unpacked_communities(packed, nodes)
+    truth = unpack_communities(packed, nodes)
     if isinstance(truth, Partition):
         known = truth.labels != UNKNOWN
         return truth if known.all() else Partition.of(nodes.array[known], truth.labels[known])
@@ -113,9 +115,9 @@ def _unpacked_truth(packed: bytes, nodes: Nodes) -> Partition | Cover:
     return truth if known.all() else Cover.of(nodes.array[known], members)
 
 
-def _packed(numbers: np.ndarray, dtype: str = "<i4") -> bytes:
+def _pack_numbers(numbers: np.ndarray, dtype: str = "<i4") -> bytes:
     return zlib.compress(numbers.astype(dtype).tobytes(), 3)
 
 
-def _numbers(packed: bytes, dtype: str = "<i4") -> Ints:
+def _unpack_numbers(packed: bytes, dtype: str = "<i4") -> Ints:
     return np.frombuffer(zlib.decompress(packed), dtype)

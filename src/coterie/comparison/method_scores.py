@@ -14,7 +14,7 @@ from coterie.study.outcome import Outcome
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row:
+class MethodScores:
     """One method's scores. A score is None where it does not apply, or the method failed."""
 
     method: str
@@ -33,16 +33,16 @@ class Row:
     cause: str = ""  # of a failure
 
 
-def row_of(
+def score_method(
     method: str, outcome: Outcome, graph: Graph, answers: Sequence[Partition | Cover]
-) -> Row:
+) -> MethodScores:
     """From the outcome of a method's first run, and the answers of all its runs."""
     if not outcome.ok:
-        return Row(
+        return MethodScores(
             method=method, status=outcome.status, seconds=outcome.least_seconds, cause=outcome.cause
         )
     if not outcome.communities:
-        return Row(
+        return MethodScores(
             method=method,
             status="empty",
             communities=0,
@@ -52,7 +52,7 @@ def row_of(
             cause="It found no community.",
         )
     pairs = agreement_matrix(answers)[np.triu_indices(len(answers), 1)]
-    return Row(
+    return MethodScores(
         method=method,
         status=outcome.status,
         communities=outcome.communities,

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import coterie as ct
-from coterie.study import attempts, running
+from coterie.study import coordinator, in_worker
 from coterie.study.worker import with_settings
 from tests.study.helpers import rows_of
 
@@ -20,11 +20,11 @@ def run(tmp_path, monkeypatch):
 
     def run_here(tasks, workers):
         for task in tasks:
-            loaded = attempts.LoadedGraph(task.graph)
+            loaded = in_worker.LoadedGraph(task.graph)
             for job in task.jobs:
                 yield [(job, with_settings(loaded.run(job), job, task.limits))]
 
-    monkeypatch.setattr(running, "run_locally", run_here)
+    monkeypatch.setattr(coordinator, "run_locally", run_here)
     monkeypatch.chdir(tmp_path)
     write_ring(tmp_path, 4)
     truth = "".join(f"{node},{node // 5}\n" for node in range(15))
@@ -100,9 +100,9 @@ def test_a_changed_file_is_never_answered_from_old_rows(run, tmp_path):
 
 def test_a_file_that_changes_during_the_run_is_left_for_the_next(run, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        plan = running.Store.plan
+        plan = coordinator.Store.plan
         patch.setattr(
-            running.Store, "plan", lambda store: (write_ring(tmp_path, 6), plan(store))[1]
+            coordinator.Store, "plan", lambda store: (write_ring(tmp_path, 6), plan(store))[1]
         )
         assert run().missing == 2
     assert run().ran == 2

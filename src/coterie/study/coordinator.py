@@ -10,16 +10,16 @@ from coterie.core import progress
 from coterie.core.errors import CoterieError, InputError
 from coterie.core.numerics.cluster import connected
 from coterie.io.atomic import PathLike
-from coterie.study.attempts import failure
-from coterie.study.cluster import run_on_cluster
+from coterie.study.aggregates import Status, status
+from coterie.study.dask_pool import run_on_cluster
 from coterie.study.files import ChangedError
+from coterie.study.in_worker import failure
 from coterie.study.jobs import Finished, Task, tasks_on
-from coterie.study.packing import PackedGraph, omissions
+from coterie.study.local_pool import run_locally, worker_count
+from coterie.study.packed_graph import PackedGraph, omissions
 from coterie.study.papers import BUILT_IN
-from coterie.study.pool import run_locally, worker_count
 from coterie.study.specification import Study
 from coterie.study.store import Store
-from coterie.study.summary import Status, status
 from coterie.study.worker import with_settings
 
 STEP = "Running the study"
@@ -80,24 +80,24 @@ def _missing_tasks(
 ) -> Iterator[Task]:
     for section in study.sections:
         for source in section.sources():
-            graph, missing = store.missing(source, section.entrants)
+            graph, missing = store.missing(source, section.methods)
             if not missing:
                 continue
             packed, refusal = store.contents(graph), None
             if packed is None:
-                record([])  # what has arrived is not kept waiting for a slow file
+                record([])  # Commit what has arrived, since reading a file may be slow.
                 try:
                     made, truth = source.make()
                     packed = PackedGraph.of(made, truth)
                     store.add_contents(graph, packed, omissions(made))
-                    del made, truth  # only the packed graph need stay while its jobs run
+                    del made, truth  # Only the packed graph stays in memory while its jobs run.
                 except ChangedError:
-                    continue  # its jobs stay missing, and the next run reads it anew
+                    continue  # Its jobs stay missing, and the next run reads the file again.
                 except (CoterieError, MemoryError) as error:
                     refusal = failure(error)
             jobs = [
-                entrant.job(study.seed, source.key, packed and packed.n_groups, (graph, method))
-                for method, entrant in missing.items()
+                setting.job(study.seed, source.key, packed and packed.n_groups, (graph, method))
+                for method, setting in missing.items()
             ]
             if packed:
                 yield from tasks_on(packed, jobs, study.limits)

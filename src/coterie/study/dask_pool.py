@@ -17,13 +17,13 @@ from typing import Any
 from coterie.core.numerics.cluster import PATIENCE, explained_failures, require_version
 from coterie.core.version import __version__
 from coterie.study.jobs import Finished, Task
-from coterie.study.pool import HEARTBEAT
+from coterie.study.local_pool import HEARTBEAT_SECONDS
 from coterie.study.worker import Worker
 
-SLICE = 1.0  # seconds after which a batch hands back what it has, and the rest is sent again
+BATCH_SECONDS = 1.0  # A batch then returns what it has, and the rest is sent again.
 LARGEST_BATCH = 128
-THEN = "run again to resume"
-IDLE = 10  # seconds after which an unused process is ended, in case its coordinator was killed
+CURE = "run again to resume"
+IDLE_SECONDS = 10  # An unused process is then ended, in case its coordinator was killed.
 
 _idle: dict[Worker, Timer] = {}  # on each Dask worker
 
@@ -34,14 +34,14 @@ def run_on_cluster(tasks: Iterable[Task], client: Any) -> Generator[list[Finishe
     returned: deque[Task] = deque()
     running: dict[Any, list[Task]] = {}
     arrived: SimpleQueue[Any] = SimpleQueue()
-    size, slots, counted_at = 1, 1, -SLICE
+    size, slots, counted_at = 1, 1, -BATCH_SECONDS
     try:
         while True:
-            if monotonic() - counted_at > SLICE:  # workers come and go
-                with explained_failures(THEN):
+            if monotonic() - counted_at > BATCH_SECONDS:  # workers come and go
+                with explained_failures(CURE):
                     slots, counted_at = sum(client.nthreads().values()) or 1, monotonic()
             while len(running) < 2 * slots and (batch := _batch(returned, upcoming, size)):
-                with explained_failures(THEN), warnings.catch_warnings():
+                with explained_failures(CURE), warnings.catch_warnings():
                     warnings.filterwarnings("ignore", "Sending large graph")
                     future = client.submit(_Batch(batch, __version__).run, pure=False)
                 running[future] = batch
@@ -49,11 +49,11 @@ def run_on_cluster(tasks: Iterable[Task], client: Any) -> Generator[list[Finishe
             if not running:
                 return
             try:
-                future = arrived.get(timeout=HEARTBEAT)
+                future = arrived.get(timeout=HEARTBEAT_SECONDS)
             except Empty:
                 yield []
                 continue
-            with explained_failures(THEN):
+            with explained_failures(CURE):
                 batch, done = running.pop(future), future.result()
             future.release()
             returned.extend(batch[len(done) :])
@@ -79,19 +79,19 @@ class _Batch:
 
     def run(self) -> list[list[Finished]]:
         require_version(self.version)
-        # Dask marks its workers as daemons, which may have no children. Ours end with it anyway.
+        # A daemon such as a Dask worker may not start processes. Ours end with their parent.
         multiprocessing.current_process().daemon = False
         done, start = [], monotonic()
-        with _borrowed_worker() as worker:
+        with _borrow_worker() as worker:
             for task in self.tasks:
                 done.append(list(worker.run(task)))
-                if monotonic() - start > SLICE:
+                if monotonic() - start > BATCH_SECONDS:
                     break
         return done
 
 
 @contextmanager
-def _borrowed_worker() -> Iterator[Worker]:
+def _borrow_worker() -> Iterator[Worker]:
     try:
         worker, timer = _idle.popitem()
         timer.cancel()
@@ -100,7 +100,7 @@ def _borrowed_worker() -> Iterator[Worker]:
     try:
         yield worker
     finally:
-        timer = _idle[worker] = Timer(IDLE, _end, [worker])
+        timer = _idle[worker] = Timer(IDLE_SECONDS, _end, [worker])
         timer.daemon = True
         timer.start()
 

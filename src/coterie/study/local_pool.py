@@ -15,7 +15,7 @@ from coterie.core.parameter import Parameter
 from coterie.study.jobs import Finished, Task
 from coterie.study.worker import BRIEF_SECONDS, Worker
 
-HEARTBEAT = 0.25  # seconds
+HEARTBEAT_SECONDS = 0.25  # seconds
 GATHER_SECONDS = 0.02  # Results are collected at intervals, as waking for each one is costly.
 BATCH_SIZE = 24
 JOBS_AHEAD = 32  # for each worker
@@ -54,7 +54,7 @@ def run_locally(tasks: Iterable[Task], workers: int) -> Generator[list[Finished]
     try:
         while True:
             # Making a graph may be slow, and must not keep finished jobs from being stored.
-            pause_at = monotonic() + HEARTBEAT
+            pause_at = monotonic() + HEARTBEAT_SECONDS
             while open_jobs < 2 * workers * longest and (task := next(upcoming, None)):
                 waiting.put(task)
                 open_jobs, longest = open_jobs + len(task.jobs), max(longest, len(task.jobs))
@@ -91,7 +91,7 @@ def _take_batch(first: Task, waiting: SimpleQueue[Task | None], worker: Worker) 
 
 def _arrivals(arrived: SimpleQueue[Finished | BaseException]) -> Iterator[Finished]:
     sleep(GATHER_SECONDS)
-    timeout = HEARTBEAT
+    timeout = HEARTBEAT_SECONDS
     while True:
         try:
             item = arrived.get(timeout=timeout)

@@ -21,9 +21,8 @@ from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.memory import require_dense
 from coterie.io.stored_records import encoded_record
 from coterie.study.jobs import Job, pipeline_of
-from coterie.study.outcome import Outcome
-from coterie.study.packing import PackedGraph, packed_communities, storable
-from coterie.study.scores import scores
+from coterie.study.outcome import Outcome, scores
+from coterie.study.packed_graph import PackedGraph, pack_communities, storable
 from coterie.study.stage_cache import (
     CpuClock,
     StageCache,
@@ -41,7 +40,7 @@ class LoadedGraph:
     """A graph in the worker, with the pipeline stages that were last computed on it."""
 
     def __init__(self, packed: PackedGraph) -> None:
-        self.graph, self.truth = packed.unpacked()
+        self.graph, self.truth = packed.unpack()
         self._sources, self._distances = StageCache(_clock), StageCache(_clock)
 
     def run(self, job: Job, keeps_source: bool = False) -> Outcome:
@@ -54,7 +53,7 @@ class LoadedGraph:
                 status="ok",
                 seconds=_clock.now() - start,
                 provenance=json.dumps(encoded_record(result.provenance), separators=(",", ":")),
-                members=packed_communities(result, self.graph.nodes),
+                members=pack_communities(result, self.graph.nodes),
                 **scores(self.graph, result, self.truth),  # type: ignore[arg-type]
             )
         except BaseException as error:  # A plug-in may even call sys.exit.

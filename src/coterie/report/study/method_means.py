@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any
 from coterie.core.strings import counted
 from coterie.report.method_names import short_method_names
 from coterie.report.palette import HUES
-from coterie.report.study.exhibits import Exhibit, Picture, Table, timed
-from coterie.study.means import MethodMeans
+from coterie.report.study.exhibits import Exhibit, ReportFigure, ReportTable, mark_timeouts
+from coterie.study.aggregates import MethodMeans, Status
 from coterie.study.results import Results
-from coterie.study.summary import Status
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -60,12 +59,14 @@ def exhibits(methods: list[MethodMeans], state: Status) -> Iterator[Exhibit]:
                 f"The best {len(best)} of the {len(scored)} methods that have this score, out of "
                 f"{len(methods)}. One that failed on some graphs comes after those that did not."
             )
-            yield Picture("methods.png", f"Methods by {words}", note, partial(_bars, best, measure))
+            yield ReportFigure(
+                "methods.png", f"Methods by {words}", note, partial(_bars, best, measure)
+            )
             break
-    yield Table("methods.csv", "Every method", MEANS_NOTE, list(map(_row, methods)))
+    yield ReportTable("methods.csv", "Every method", MEANS_NOTE, list(map(_row, methods)))
     if state.failures:
         rows = [each._asdict() for each in state.failures]
-        yield Table("failures.csv", "Failures", "The cause is that of one of the jobs.", rows)
+        yield ReportTable("failures.csv", "Failures", "The cause is that of one of the jobs.", rows)
 
 
 def _rank(measure: str, summary: MethodMeans) -> tuple[bool, float]:
@@ -77,7 +78,11 @@ def _row(summary: MethodMeans) -> dict[str, Any]:
     return (
         {"method": method, "ok": ok, "failed": failed}
         | {name: mean.value for name, mean in means.items()}
-        | {"seconds": timed(means["seconds"].value, timeouts), "empty": empty, "timeouts": timeouts}
+        | {
+            "seconds": mark_timeouts(means["seconds"].value, timeouts),
+            "empty": empty,
+            "timeouts": timeouts,
+        }
         | {f"{name}_jobs": mean.jobs for name, mean in means.items()}
     )
 

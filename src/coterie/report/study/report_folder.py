@@ -18,7 +18,7 @@ FORMAT_VERSION = 1
 EXHIBIT = r"(?:methods|failures|table_\d+|figure_\d+)\.(?:csv|png)"
 
 
-class Folder:
+class ReportFolder:
     """`names` are those of the new report's files."""
 
     def __init__(self, path: Path, names: Collection[str]) -> None:

@@ -18,14 +18,14 @@ TRIALS = 10
 
 
 @dataclass(frozen=True)
-class Grouped:
+class GroupedBackbone:
     """A backbone with its groups, largest first. A node without edges is in none."""
 
     backbone: Backbone
     code: Code
 
     @classmethod
-    def of(cls, weights: Ints | Floats, delta: float | None, seed: int) -> "Grouped":
+    def of(cls, weights: Ints | Floats, delta: float | None, seed: int) -> "GroupedBackbone":
         """Overlapping Infomap on the backbone, with its weights."""
         edges = backbone(weights, delta)
         if not edges.kept.any():
@@ -70,7 +70,11 @@ class Stability(NamedTuple):
 
 
 def bootstrap(
-    found: Grouped, counts: Callable[[Ints], Ints], synthetic: Mask, resamples: int, seed: int
+    found: GroupedBackbone,
+    counts: Callable[[Ints], Ints],
+    synthetic: Mask,
+    resamples: int,
+    seed: int,
 ) -> Stability:
     """Redraw the graphs with replacement, each kind apart, and redo the backbone and groups.
 
@@ -86,7 +90,7 @@ def bootstrap(
     edges, groups = np.zeros(found.linked.shape), np.zeros(len(found.groups))
     for _ in progress.track(range(resamples), "Resampling the graphs"):
         drawn = np.concatenate([rng.choice(graphs, len(graphs)) for graphs in kinds])
-        again = Grouped.of(counts(drawn), found.backbone.given_delta, seed)
+        again = GroupedBackbone.of(counts(drawn), found.backbone.given_delta, seed)
         common = original.T @ again.membership
         either = original.sum(axis=0)[:, None] + again.membership.sum(axis=0) - common
         edges += again.linked

@@ -17,7 +17,7 @@ from matplotlib.patches import Circle, Wedge
 from matplotlib.patheffects import withStroke
 from matplotlib.textpath import text_to_path
 
-from coterie.asn.method_map import Group, MethodMap, Node
+from coterie.asn.method_map import MethodGroup, MethodMap, Node
 from coterie.core.arrays import Floats
 from coterie.core.method import Trait
 from coterie.report import palette
@@ -162,7 +162,7 @@ def _subtitle(found: MethodMap) -> str:
     )
 
 
-def _key(group: Group, found: MethodMap) -> list[str]:
+def _key(group: MethodGroup, found: MethodMap) -> list[str]:
     size = len(group.methods)
     members = (node for node in found.nodes if group.number in node.groups)
     held = Counter(trait for node in members for trait in node.traits if trait in get_args(Trait))

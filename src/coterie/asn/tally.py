@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from coterie.asn.settings import Settings
+from coterie.asn.settings import MapSettings
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.seeds import generator
 from coterie.metrics.overlapping_nmi import VARIANTS
@@ -16,7 +16,7 @@ DECIMALS = 12  # similarities that differ only by rounding are tied
 def mutual_top(similarity: Floats, top: int = 5, rng: np.random.Generator | None = None) -> Mask:
     """Which pairs of methods are each among the other's `top` most similar, on one graph.
 
-    All who tie for the last place get it, unless `rng` is given to draw lots. A similarity of 0
+    All methods that tie for the last place get it, unless `rng` is given. A similarity of 0
     or NaN never counts.
     """
     scores = np.nan_to_num(similarity).round(DECIMALS)
@@ -29,12 +29,12 @@ def mutual_top(similarity: Floats, top: int = 5, rng: np.random.Generator | None
     return listed & listed.T
 
 
-class Agreement:
+class AgreementTally:
     """A tally, graph by graph, of how alike the results of some methods are."""
 
-    def __init__(self, n_methods: int, settings: Settings) -> None:
+    def __init__(self, n_methods: int, settings: MapSettings) -> None:
         self._settings = settings
-        self._lots = generator(settings.seed) if settings.ties == "random" else None
+        self._tie_breaker = generator(settings.seed) if settings.ties == "random" else None
         # A row for each graph and a column for each pair, since the bootstrap recounts them.
         self._votes: dict[str, list[Mask]] = {variant: [] for variant in VARIANTS}
         self._synthetic: list[bool] = []
@@ -45,7 +45,7 @@ class Agreement:
     def add(self, similarities: Mapping[str, Floats], synthetic: bool) -> None:
         """Count one graph, from each variant's matrix. NaN marks pairs that cannot be compared."""
         for variant, votes in self._votes.items():
-            mutual = mutual_top(similarities[variant], self._settings.top, self._lots)
+            mutual = mutual_top(similarities[variant], self._settings.top, self._tie_breaker)
             votes.append(squareform(mutual, checks=False))
         self._synthetic.append(synthetic)
         chosen = similarities[self._settings.variant].round(DECIMALS)

@@ -21,11 +21,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SEPARATORS = {".csv": ",", ".tsv": "\t", "": ","}
-OF_THE_JOB = (
+JOB_COLUMNS = (
     *("method", "status", "communities", "modularity", "seconds", "lazar_modularity", "coverage"),
     *("ari", "nmi", "onmi", "k", "trial", "seed", "cause", "version"),
 )
-OF_THE_GRAPH = ("n_nodes", "n_edges", "n_groups", "generator")
+GRAPH_COLUMNS = ("n_nodes", "n_edges", "n_groups", "generator")
 STORED_PARAMETERS = "json_extract(provenance, '$.parameters')"
 
 
@@ -49,11 +49,11 @@ def to_frame(path: PathLike) -> "pd.DataFrame":
 def table(results: Results) -> Iterator[Sequence[Any]]:
     """The header and then the rows. Each setting of a generator has a column."""
     settings = list(dict.fromkeys(chain.from_iterable(each.settings for each in results.graphs())))
-    yield ["graph", *OF_THE_JOB, "parameters", *OF_THE_GRAPH, *(f"graph_{x}" for x in settings)]
-    of_the_graph = attrgetter(*OF_THE_GRAPH)
+    yield ["graph", *JOB_COLUMNS, "parameters", *GRAPH_COLUMNS, *(f"graph_{x}" for x in settings)]
+    of_the_graph = attrgetter(*GRAPH_COLUMNS)
     for stored in results.graphs():
         described = [*of_the_graph(stored), *map(stored.settings.get, settings)]
-        for *of_the_job, parameters in stored.select([*OF_THE_JOB, STORED_PARAMETERS], trial=None):
+        for *of_the_job, parameters in stored.select([*JOB_COLUMNS, STORED_PARAMETERS], trial=None):
             yield [stored.name, *of_the_job, _as_plain_json(parameters), *described]
 
 

@@ -9,7 +9,9 @@ from coterie.core.parameter import Parameter
 Item = TypeVar("Item")
 
 
-def evenly(grid: Sequence[Item], rows: int, columns: int, count: int | None) -> list[Item]:
+def spread_over_grid(
+    grid: Sequence[Item], rows: int, columns: int, count: int | None
+) -> list[Item]:
     """The first `count` of repeated tables of settings, taken along diagonals.
 
     Each `columns` of them hold every column once, and the rows about equally often.

@@ -15,12 +15,12 @@ from coterie.core.parameter import checked_values
 PANEL, ALL = "panel", "all"
 
 
-class Entry(NamedTuple):
+class ListedMethod(NamedTuple):
     method: str  # in the notation
     takes_k: bool  # and has none written in it
 
 
-def entries(methods: Any) -> list[Entry]:
+def list_methods(methods: Any) -> list[ListedMethod]:
     """Each method once, in the order given. None stands for the panel."""
     if methods is None or isinstance(methods, str) or not isinstance(methods, Iterable):
         methods = [PANEL if methods is None else methods]
@@ -32,13 +32,13 @@ def entries(methods: Any) -> list[Entry]:
 
 def _texts(method: Any) -> Iterable[str]:
     if not isinstance(method, str):
-        return [_written(method)]
+        return [_name_of(method)]
     if method.lower() == PANEL:
         return load_map().panel
     return all_names() if method.lower() == ALL else [method]
 
 
-def _written(method: Any) -> str:
+def _name_of(method: Any) -> str:
     """Workers get a method by its name, so the name must lead back to the same method."""
     try:
         if isinstance(method, Method) and find_method(method.name) == method:
@@ -53,8 +53,8 @@ def _written(method: Any) -> str:
     )
 
 
-def _entry(text: str) -> Entry:
+def _entry(text: str) -> ListedMethod:
     declared, options = resolved(text, {})
     has_k = options.pop("k", None) is not None
     checked_values(declared.name, declared.parameters, options)
-    return Entry("+".join(map(str, parse(text))), declared.takes_k and not has_k)
+    return ListedMethod("+".join(map(str, parse(text))), declared.takes_k and not has_k)
