@@ -42,7 +42,16 @@ class Comparison(Findings):
     """
 
     def write_page(self, path: PathLike, *, title: str | None = None) -> None:
-        """Write an interactive page that works offline."""
+        """Write an interactive page that works offline.
+
+        Args:
+            path: The HTML file to write.
+            title: By default, the name of the graph's file.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.compare("karate", "louvain", seeds=1).write_page("comparison.html")
+        """
         page(self, path, title=title)
 
     def _repr_html_(self) -> str:
@@ -76,6 +85,15 @@ def compare(
         time_limit: Seconds for each method, not counting compilation. By default 10, and one
             more for every 20,000 edges.
         workers: The number of processes. By default, one for each core.
+
+    Returns:
+        A `Comparison`, with each method's scores and result, and their consensus.
+
+    Examples:
+        >>> import coterie as ct
+        >>> found = ct.compare("karate", ["louvain", "lpa_semisync"], seeds=1)
+        >>> found.to_frame()["status"].tolist()
+        ['ok', 'ok']
     """
     chosen, workers = list_methods(methods), worker_count(workers)
     generator(seed)  # refuses a bad seed here, rather than once for each method

@@ -34,6 +34,16 @@ def analyse(results: PathLike, **settings: Any) -> "Analysis":
         results: The file that `coterie study run` wrote.
         **settings: `variant`, `top`, `ties`, `threshold`, `delta`, `category`, `resamples` and
             `seed`, as for `coterie map`.
+
+    Returns:
+        An `Analysis`, with the `map`, its `tables` and its `findings`.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> ct.asn.analyse("results.sqlite", resamples=0).map.methods
+        ['louvain', 'lpa_semisync']
     """
     chosen = MapSettings.of(**settings)
     with Results(results) as study:

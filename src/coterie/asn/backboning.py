@@ -69,8 +69,20 @@ class Backbone:
 def noise_corrected(weights: Any) -> "pd.DataFrame":
     """The `score` and `sdev` of each pair `source < target` that has a positive weight.
 
+    The score is (L - 1) / (L + 1), where the lift L is w_ij W / (s_i s_j), s is a node's strength
+    and W is the sum of the strengths (Coscia and Neffke 2017).
+
     Args:
         weights: A symmetric matrix of counts, dense or sparse. Its diagonal is ignored.
+
+    Returns:
+        A frame with the columns `source`, `target`, `score` and `sdev`.
+
+    Examples:
+        >>> import coterie as ct
+        >>> weights = [[0, 9, 1, 0], [9, 0, 0, 1], [1, 0, 0, 9], [0, 1, 9, 0]]
+        >>> ct.asn.noise_corrected(weights)["score"].round(2).tolist()
+        [0.57, -0.43, -0.43, 0.57]
     """
     import pandas as pd
 
@@ -86,6 +98,15 @@ def backbone(weights: Any, delta: float | None = None) -> Backbone:
     Args:
         weights: As for `noise_corrected`.
         delta: By default, the largest that isolates no node.
+
+    Returns:
+        Every pair's score, with the mask `kept` and the `adjacency` matrix of those pairs.
+
+    Examples:
+        >>> import coterie as ct
+        >>> weights = [[0, 9, 1, 0], [9, 0, 0, 1], [1, 0, 0, 9], [0, 1, 9, 0]]
+        >>> ct.asn.backbone(weights, delta=1).kept.tolist()
+        [True, False, False, True]
     """
     delta = checked_values("backbone", {"delta": DELTA}, {"delta": delta}).get("delta")
     upper = _upper_triangle(weights).tocoo()

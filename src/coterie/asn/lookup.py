@@ -25,7 +25,19 @@ class Alternative:
 
 
 def load_map(source: str | PathLike[str] | None = None) -> MethodMap:
-    """The shipped map, or that of a study: its results file, or what `coterie map` wrote."""
+    """Open the shipped map, or that of a study.
+
+    Args:
+        source: A study's results file, or the folder or map.json that `coterie map` wrote.
+
+    Returns:
+        The methods, the edges of the backbone and its groups.
+
+    Examples:
+        >>> import coterie as ct
+        >>> "louvain" in ct.asn.load_map().methods
+        True
+    """
     path = SHIPPED if source is None else Path(os.path.expanduser(source))  # noqa: PTH111
     path = path / FILE_NAME if path.is_dir() else path
     try:
@@ -60,6 +72,15 @@ def alternatives(
         overlapping: List only those whose communities may overlap.
         study: In place of the shipped map: a study's results file, the folder that `coterie map`
             wrote, or a `MethodMap`.
+
+    Returns:
+        An `Alternative` for each method, with its agreement and relative time.
+
+    Examples:
+        >>> import coterie as ct
+        >>> first, second = ct.alternatives("louvain", count=2)
+        >>> first.agreement >= second.agreement
+        True
     """
     checked_values("alternatives", {"count": COUNT}, {"count": count})
     found = study if isinstance(study, MethodMap) else load_map(study)

@@ -18,6 +18,20 @@ def mutual_top(similarity: Floats, top: int = 5, rng: np.random.Generator | None
 
     All methods that tie for the last place get it, unless `rng` is given. A similarity of 0
     or NaN never counts.
+
+    Args:
+        similarity: A symmetric matrix with a row for each method.
+        top: The length of each method's list.
+        rng: Breaks the ties for the last place at random.
+
+    Returns:
+        A symmetric matrix of booleans.
+
+    Examples:
+        >>> import coterie as ct
+        >>> similarity = [[1, 0.9, 0.2], [0.9, 1, 0.5], [0.2, 0.5, 1]]
+        >>> ct.asn.mutual_top(similarity, top=1).astype(int).tolist()
+        [[0, 1, 0], [1, 0, 0], [0, 0, 0]]
     """
     scores = np.nan_to_num(similarity).round(DECIMALS)
     np.fill_diagonal(scores, 0)

@@ -33,6 +33,16 @@ def consensus(
         results: Partitions, covers or lists of communities, on the graph's nodes.
         k: What `cut()` gives. By default, it makes the merges that have most of the votes.
         seed: Breaks ties.
+
+    Returns:
+        A `Hierarchy` of the graph's nodes.
+
+    Examples:
+        >>> import coterie as ct
+        >>> path, halves = [("a", "b"), ("b", "c"), ("c", "d")], [["a", "b"], ["c", "d"]]
+        >>> other = [["a"], ["b", "c", "d"]]
+        >>> ct.comparison.consensus(path, [halves, halves, other]).cut().sizes.tolist()
+        [2, 2]
     """
     graph, rng = read(graph), generator(seed)
     n, memberships = graph.n_nodes, [membership_on(result, graph.nodes) for result in results]

@@ -27,7 +27,22 @@ __all__ = [
 
 
 def report(path: PathLike, folder: PathLike) -> list[Path]:
-    """Write the tables and figures of a results file into a folder, and return their paths."""
+    """Write the tables and figures of a study into a folder.
+
+    Args:
+        path: The results file of a study.
+        folder: Where to write. It is made if need be.
+
+    Returns:
+        The paths that were written, with report.md first.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> ct.study.report("results.sqlite", "report")[0].name
+        'report.md'
+    """
     from coterie.report.study import write_report
 
     return write_report(path, folder)

@@ -30,7 +30,21 @@ class Status:
 
 
 def status(path: PathLike) -> Status:
-    """The state of a results file. It may be asked while a run is under way."""
+    """The state of a results file. It may be asked while a run is under way.
+
+    Args:
+        path: The results file of a study.
+
+    Returns:
+        The numbers of finished and missing jobs, and the failures.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> ct.study.status("results.sqlite").missing
+        0
+    """
     with Results(path) as results:
         results.query("BEGIN")  # so that the counts agree
         by_status = results.query(
@@ -58,7 +72,7 @@ def status(path: PathLike) -> Status:
 
 
 # A job that ran out of time would have taken its limit or more.
-LEAST_SECONDS = "CASE status WHEN 'timeout' CURE time_limit ELSE seconds END"
+LEAST_SECONDS = "CASE status WHEN 'timeout' THEN time_limit ELSE seconds END"
 SCORES = "communities", "modularity", "lazar_modularity", "coverage", "ari", "nmi", "onmi"
 ONLY_WITHOUT_OVERLAP = "modularity", "ari", "nmi"
 

@@ -42,6 +42,15 @@ def run(
         workers: The number of local processes. By default, one for each core.
         scheduler: The address of a Dask scheduler, or a `Client`, to run there instead.
         retry: Also do again the jobs that failed.
+
+    Returns:
+        The file's `Status`, with the number of jobs that this call did as `ran`.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> ct.study.run(study, "results.sqlite").finished
+        {'ok': 2}
     """
     if workers is not None and scheduler is not None:
         raise InputError(

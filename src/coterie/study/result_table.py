@@ -30,7 +30,18 @@ STORED_PARAMETERS = "json_extract(provenance, '$.parameters')"
 
 
 def export(path: PathLike, output: PathLike) -> None:
-    """Write the table as CSV, or as TSV if the name of `output` ends in .tsv."""
+    """Write the table as CSV, or as TSV if the name of `output` ends in .tsv.
+
+    Args:
+        path: The results file of a study.
+        output: The file to write, with a row for each finished job.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> ct.study.export("results.sqlite", "table.csv")
+    """
     check_outputs([output], [path])
     separator = separator_for(output)
     with Results(path) as results, atomic_write(output) as stream:
@@ -38,7 +49,21 @@ def export(path: PathLike, output: PathLike) -> None:
 
 
 def to_frame(path: PathLike) -> "pd.DataFrame":
-    """The table that `export` writes."""
+    """The table that `export` writes.
+
+    Args:
+        path: The results file of a study.
+
+    Returns:
+        A row for each finished job, with its graph, method, status and scores.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> ct.study.to_frame("results.sqlite")["method"].tolist()
+        ['louvain', 'lpa_semisync']
+    """
     import pandas as pd
 
     with Results(path) as results:

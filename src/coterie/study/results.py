@@ -94,10 +94,13 @@ class StoredGraph:
 class Results:
     """A results file, as the study was last specified. It may be read while a run writes to it.
 
-    with Results("results.sqlite") as results:
-        for stored in results.graphs():
-            for row in stored.rows():
-                print(stored.name, row.method, row.status, row.result)
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> with ct.study.Results("results.sqlite") as results:
+        ...     [row.status for stored in results.graphs() for row in stored.rows()]
+        ['ok', 'ok']
     """
 
     def __init__(self, path: PathLike, *, create: bool = False) -> None:

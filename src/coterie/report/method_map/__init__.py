@@ -26,6 +26,10 @@ def method_map(
         path: The HTML file to write.
         study: In place of the shipped map: a study's results file, the folder that `coterie map`
             wrote, or a `MethodMap`.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.plot.method_map("map.html")
     """
     check_page_path(path)
     check_outputs([path], [None if isinstance(study, MethodMap) else study])

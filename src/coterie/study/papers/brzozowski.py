@@ -63,6 +63,14 @@ def brzozowski2023(
         quick: Run every method on 72 graphs, and the paper's selection on 288.
         sample: Run every method on just this many graphs.
         dolphins: The file of Lusseau's dolphins, for the last columns of Table 10.
+
+    Returns:
+        The specification, for `run`.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.study.brzozowski2023(quick=True)["name"]
+        'brzozowski2023'
     """
     routes = [
         route(name, value, spectral)

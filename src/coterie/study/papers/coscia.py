@@ -32,6 +32,14 @@ def coscia2019(
         quick: Take one LFR graph at each of the 96 settings, and the 24 smallest real files.
         sample: Take only this many of the LFR graphs.
         real: Folders, files or patterns of real networks. Their weights are ignored.
+
+    Returns:
+        The specification, for `run`.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.study.coscia2019(quick=True)["time_limit"]
+        300
     """
     graphs = spread_over_grid(coscia_grid(), 6, 16, QUICK if quick and not sample else sample)
     twice = round(SECOND_TRIAL_SHARE * len(graphs))
