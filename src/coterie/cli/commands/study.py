@@ -14,7 +14,7 @@ from coterie.cli.terminal import Page
 from coterie.cli.working import progress_bars
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.core.words import counted
+from coterie.core.strings import counted
 
 if TYPE_CHECKING:
     from coterie.study import Status
@@ -82,7 +82,7 @@ def export(
 ) -> None:
     """Write a row for each job: graph, method, status, scores and seconds."""
     from coterie import study
-    from coterie.study.tables import table, write_rows
+    from coterie.study.result_table import table, write_rows
 
     if output in STANDARD_OUTPUT:
         with study.Results(results) as opened:

@@ -5,7 +5,7 @@ from typing import Any
 
 from coterie.generators import coscia_grid
 from coterie.io.atomic import PathLike
-from coterie.study.papers.sampling import evenly
+from coterie.study.papers.subsets import spread_over_grid
 
 NAME = "coscia2019"
 QUICK, QUICK_REAL = 96, 24
@@ -32,8 +32,16 @@ def coscia2019(
         quick: Take one LFR graph at each of the 96 settings, and the 24 smallest real files.
         sample: Take only this many of the LFR graphs.
         real: Folders, files or patterns of real networks. Their weights are ignored.
+
+    Returns:
+        The specification, for `run`.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.study.coscia2019(quick=True)["time_limit"]
+        300
     """
-    graphs = evenly(coscia_grid(), 6, 16, QUICK if quick and not sample else sample)
+    graphs = spread_over_grid(coscia_grid(), 6, 16, QUICK if quick and not sample else sample)
     twice = round(SECOND_TRIAL_SHARE * len(graphs))
     tables: list[dict[str, Any]] = [
         {"objects": graphs[:twice], "trials": 2},
