@@ -1,5 +1,8 @@
 """The rows of the adjacency matrix as points, and how alike they are."""
 
+import random
+from types import ModuleType
+
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
@@ -11,6 +14,15 @@ from coterie.core.numerics.memory import require_memory
 from coterie.core.trees import Tree
 
 DIGITS = 10  # rounding to these makes ties fall the same way at any scale of weights
+
+
+def import_sklearn_cluster() -> ModuleType:
+    """`sklearn.cluster`, imported without changing the global random state."""
+    state = random.getstate()
+    from sklearn import cluster
+
+    random.setstate(state)  # scikit-learn imports Rich, which draws a number as it loads
+    return cluster
 
 
 def squared_distances(rows: csr_array) -> Floats:

@@ -1,10 +1,14 @@
-import random
 from collections.abc import Callable
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neighbourhoods._rows import DIGITS, linkage_tree, squared_distances
+from coterie.algorithms.neighbourhoods._rows import (
+    DIGITS,
+    import_sklearn_cluster,
+    linkage_tree,
+    squared_distances,
+)
 from coterie.core.arrays import Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.eigen import one_blas_thread
@@ -29,13 +33,10 @@ from coterie.core.trees import clusters_after
 )
 def birch(adjacency: csr_array, threshold: float) -> Callable[[int], Ints]:
     """Gather like rows of the adjacency matrix in one pass, then join these by Ward's method."""
-    state = random.getstate()
-    from sklearn.cluster import Birch
-
-    random.setstate(state)  # scikit-learn imports Rich, which draws a number as it loads
+    cluster = import_sklearn_cluster()
     rows = in_mean_edges(adjacency)
     with one_blas_thread():
-        model = Birch(threshold=threshold, n_clusters=None, compute_labels=False).fit(rows)
+        model = cluster.Birch(threshold=threshold, n_clusters=None, compute_labels=False).fit(rows)
     centres = csr_array(model.subcluster_centers_)
     gaps = centres.power(2).sum(axis=1) - 2 * (rows @ centres.T).toarray()
     used, nearest = np.unique(gaps.round(DIGITS).argmin(axis=1), return_inverse=True)

@@ -1,6 +1,7 @@
 """An Excel workbook: the table on the first sheet and its provenance on the second.
 
-The few parts are written directly, as openpyxl takes minutes for a full sheet.
+The XML is written directly because openpyxl is 15 times slower, even in its write-only mode: a
+full sheet would take over a minute instead of a few seconds.
 """
 
 import re
