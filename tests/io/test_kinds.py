@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie as ct
-from coterie.io.description import kind_summary
 from coterie.io.exports import to_igraph, to_networkx
+from coterie.metrics.description import kind_summary
 
 COLUMNS = ["source", "target", "weight", "layer"]
 ROWS = [

@@ -6,7 +6,6 @@ import pytest
 
 import coterie as ct
 from coterie.algorithms.shared.cluster_shards import ClusterShards
-from coterie.core.errors import InputError, MethodError
 from coterie.core.numerics.cluster import sweeping_on
 from tests.large.test_method import planted
 

@@ -13,8 +13,8 @@ from coterie.core.result import CONTINUED
 from coterie.core.timeline import Timeline
 from coterie.core.version import __version__
 from coterie.io.content import Content
-from coterie.io.description import kind_summary
 from coterie.io.two_mode import describe_two_mode
+from coterie.metrics.description import kind_summary
 from coterie.metrics.enrichment import SIGNIFICANT, most_enriched, strongest_rows
 
 FORMAT_VERSION = 1

@@ -7,6 +7,7 @@ springs decide who sits next to whom.
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from coterie.algorithms.shared.contraction import contract
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 
@@ -85,12 +86,10 @@ def spiral(ranks: Floats) -> Floats:
 
 def group_links(adjacency: csr_array, labels: Ints) -> csr_array:
     """The weight between each two groups, as a share of the heaviest edge."""
-    edges, count = adjacency.tocoo(), labels.max() + 1
-    ends = labels[edges.row], labels[edges.col]
-    weights = edges.data / edges.data.max(initial=0) * (ends[0] != ends[1])
-    links = csr_array((weights, ends), shape=(count, count))
-    links.eliminate_zeros()
-    return links
+    shares = adjacency.astype(float)
+    shares.data /= shares.data.max(initial=0)
+    links = contract(shares, labels)
+    return links - diags_array(links.diagonal())
 
 
 def reinforced(links: csr_array, labels: Ints, factor: float) -> csr_array:

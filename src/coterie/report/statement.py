@@ -19,7 +19,7 @@ from coterie.core.words import (
     describe_size,
     listed,
 )
-from coterie.io.description import kind_facts, kind_summary
+from coterie.metrics.description import kind_facts, kind_summary
 
 Facts = list[tuple[str, str]]
 

@@ -1,3 +1,5 @@
+import warnings
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -35,6 +37,12 @@ def test_affinity_propagation_is_scikit_learns(adjacency, damping):
     )
     found = affinity.function(adjacency, np.random.default_rng(0))(damping)
     assert groups_of(found) == groups_of(model.fit_predict(adjacency.toarray()))
+
+
+def test_affinity_propagation_that_never_settles_answers_without_a_warning(adjacency, monkeypatch):
+    monkeypatch.setitem(affinity.function.__globals__, "MAX_ROUNDS", 1)
+    with warnings.catch_warnings(action="error"):
+        assert sum(ct.detect(adjacency, "affinity").sizes) == adjacency.shape[0]
 
 
 @pytest.mark.parametrize("quantile", [0.1, 0.3])

@@ -46,7 +46,10 @@ def softmax(values: Floats) -> float:
 
 
 def block_weights(adjacency: csr_array, labels: Ints, k: int) -> Floats:
-    """The dense k x k matrix of the weights between groups."""
+    """The dense k x k matrix of the weights between groups.
+
+    The fits call this in their inner loops, where `contract` would make them up to 3 times slower.
+    """
     pairs = np.repeat(labels, np.diff(adjacency.indptr)) * k + labels[adjacency.indices]
     return np.bincount(pairs, adjacency.data, k * k).reshape(k, k).astype(float)
 

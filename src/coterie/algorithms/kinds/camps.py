@@ -8,9 +8,11 @@ which it has no edge.
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.algorithms.shared.contraction import contract
 from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
+from coterie.metrics.objectives import newman_modularity
 
 ROUNDS, SWEEPS = 3, 20
 LARGEST = 16  # camps that every node considers
@@ -28,22 +30,26 @@ def find_camps(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float
         # Nodes move, and then whole camps merge, until no more do.
         labels, count = _moved(signed, strengths, labels, rng), n + 1
         while count > (count := labels.max() + 1):
-            members = csr_array((np.ones(n), labels, np.arange(n + 1)))
-            between = (members.T @ signed @ members).tocsr().sorted_indices()
-            labels = _moved(between, members.T @ strengths, np.arange(count), rng)[labels]
+            totals = _camp_strengths(strengths, labels, count)
+            labels = _moved(contract(signed, labels), totals, np.arange(count), rng)[labels]
     labels = _moved(signed, strengths, labels, rng)
-    friendly, hostile = ((np.bincount(labels, each) ** 2).sum() for each in strengths.T)
-    inside = signed.data[labels[rows] == labels[signed.indices]].sum()
-    return labels, float((inside - friendly + hostile) / np.abs(signed.data).sum())
+    # Signed modularity is (P Q+ - N Q-) / (P + N), for the modularities of the two parts.
+    positive, negative = (
+        part.sum() * newman_modularity(part, labels)
+        for part in (signed.maximum(0), -signed.minimum(0))
+    )
+    return labels, float((positive - negative) / np.abs(signed.data).sum())
+
+
+def _camp_strengths(strengths: Floats, labels: Ints, count: int) -> Floats:
+    return np.column_stack([np.bincount(labels, each, count) for each in strengths.T]).astype(float)
 
 
 def _moved(matrix: csr_array, strengths: Floats, labels: Ints, rng: np.random.Generator) -> Ints:
     n, labels = len(labels), labels.astype(np.int64)
     edges = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data
     for _ in range(SWEEPS):
-        totals = np.column_stack([np.bincount(labels, each, n) for each in strengths.T]).astype(
-            float
-        )
+        totals = _camp_strengths(strengths, labels, n)
         largest = np.argsort(-totals[:, 1], kind="stable")[:LARGEST]
         if _sweep(*edges, strengths, totals, largest, rng.permutation(n), labels) <= n // 1000:
             break

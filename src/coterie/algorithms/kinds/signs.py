@@ -5,6 +5,7 @@ from scipy.sparse import csr_array, triu
 
 from coterie.algorithms.kinds.camps import find_camps
 from coterie.algorithms.kinds.step import STRONGEST, Step, mutual_edges
+from coterie.algorithms.shared.contraction import contract
 from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.cleaning import positive_part
@@ -60,13 +61,10 @@ def _by_camps(
 ) -> csr_array:
     """A positive edge keeps the share of the weight between its two camps that is positive."""
     n = len(labels)
-    members = csr_array((np.ones(n), labels, np.arange(n + 1)))
     rows, weighed = entry_rows(positive), positive.copy()
     ends = labels[rows], labels[positive.indices]
     if positive.nnz:
-        friendly, total = (
-            (members.T @ each @ members).tocsr()[ends] for each in (positive, abs(signed))
-        )
+        friendly, total = (contract(each, labels)[ends] for each in (positive, abs(signed)))
         weighed.data *= (friendly / total).clip(LEAST_SHARE)
 
     # A node that only its enemies place has no edge to hold it in its camp, so it is given some.

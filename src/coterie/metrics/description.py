@@ -2,13 +2,14 @@
 
 from typing import Any
 
-import numpy as np
+from scipy.sparse import csr_array
 
 from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
 from coterie.core.spelling import option
 from coterie.core.words import counted, listed, shortened
+from coterie.metrics.objectives import newman_modularity
 
 SHOWN_LAYERS = 12
 
@@ -31,7 +32,7 @@ def kind_summary(graph: Graph, labels: Ints | None = None) -> dict[str, Any]:
             )
         summary["layers"] = [
             {"name": name, "edges": len(edges.sources)}
-            | ({} if labels is None else {"modularity": edge_modularity(edges, labels)})
+            | ({} if labels is None else {"modularity": _layer_modularity(edges, labels)})
             for name, edges in ties.by_layer().items()
         ] or None
     if graph.modes is not None:
@@ -46,15 +47,11 @@ def kind_summary(graph: Graph, labels: Ints | None = None) -> dict[str, Any]:
     return summary
 
 
-def edge_modularity(edges: Edges, labels: Ints) -> float:
+def _layer_modularity(edges: Edges, labels: Ints) -> float:
     """Newman's Q of the positive edges, without their direction."""
     sources, targets, weights, *_ = edges.take(edges.weights > 0)
-    if not len(weights):
-        return 0.0
-    shares, ends = weights / weights.max(), np.r_[labels[sources], labels[targets]]
-    shares /= shares.sum()
-    volumes = np.bincount(ends, np.r_[shares, shares]) / 2
-    return float(shares[labels[sources] == labels[targets]].sum() - (volumes**2).sum())
+    arcs = csr_array((weights / weights.max(initial=0), (sources, targets)), (len(labels),) * 2)
+    return newman_modularity(arcs + arcs.T, labels)
 
 
 def kind_facts(summary: dict[str, Any]) -> list[tuple[str, str]]:
