@@ -1,6 +1,5 @@
 """From a declared algorithm and a graph to a result: all that algorithms need not do themselves."""
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -11,6 +10,7 @@ import numpy as np
 from coterie.algorithms.search import Answer, best_answer
 from coterie.core.arrays import Ints
 from coterie.core.cover import Cover
+from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import MethodError, TooLargeError
 from coterie.core.graph import Graph, adjacency_view
 from coterie.core.hierarchy import Hierarchy
@@ -87,8 +87,7 @@ def _run_on_whole_graph(
 ) -> Hierarchy:
     _check_limits(method, graph.n_nodes, graph.n_edges)
     values = {name: given.get(name, each.default) for name, each in method.parameters.items()}
-    named = inspect.signature(method.function).parameters
-    context = {name: value for name, value in (("k", k), ("seed", seed)) if name in named}
+    context = accepted_arguments(method.function, {"k": k, "seed": seed})
     tree: Hierarchy = method.function(graph, **context, **values)
     provenance = _provenance(method, graph, values, given, k, seed)
     chosen, notes = {**values, **tree.parameters}, (*provenance.notes, *tree.notes)

@@ -1,6 +1,5 @@
 """Call an algorithm at each point of its grid, and keep the best answer by its criterion."""
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -13,6 +12,7 @@ from coterie.algorithms.description_length import description_length
 from coterie.algorithms.shared.scale import likely_counts
 from coterie.core import progress
 from coterie.core.cover import distinct_groups, membership_matrix
+from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
 from coterie.core.numerics.links import holders
@@ -97,13 +97,12 @@ def _calls(
     depth: int = 1,
 ) -> Iterator[tuple[dict[str, Any], Any]]:
     """Every grid point with its output. A function that returns a function shares its work."""
-    named = inspect.signature(function).parameters
-    now = [name for name in grids if name in named]
-    later = {name: grid for name, grid in grids.items() if name not in named}
-    for values in product(*(grids[name] for name in now)):
+    now = accepted_arguments(function, grids)
+    later = {name: grid for name, grid in grids.items() if name not in now}
+    for values in product(*now.values()):
         point = dict(zip(now, values, strict=True))
         # Each point starts from the same state, so asking for it alone gives the same answer.
-        random = {"rng": generator(seed, depth)} if "rng" in named else {}
+        random = accepted_arguments(function, {"rng": generator(seed, depth)})
         output = function(*arguments, **random, **point)
         if callable(output):
             for rest, found in _calls(output, (), later, seed, depth + 1):

@@ -23,7 +23,6 @@ names `k` is given the user's number of communities, or else an estimate. The na
 belongs to the pipeline.
 """
 
-import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -31,6 +30,7 @@ from typing import Any, Self
 import numpy as np
 
 from coterie.core.arrays import Floats
+from coterie.core.declaration import Declaration, accepted_arguments
 from coterie.core.graph import Graph, adjacency_view
 from coterie.core.hierarchy import checked_k
 from coterie.core.notation import Stage
@@ -45,41 +45,29 @@ DIMENSION = Parameter(int, "the number of dimensions", at_least=1)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Component:
+class Component(Declaration):
     """A declared function and the settings chosen for it. Calling it with data runs it alone."""
 
-    name: str
-    function: Callable[..., Any]
-    summary: str = ""
-    citation: str = ""
-    parameters: Mapping[str, Parameter] = field(default_factory=dict)
-    weighted: bool = True  # if not, it sees weights of 1 and a pipeline's result says so
-    dense_copies: float = 0  # its peak memory in n x n matrices of float64, checked before it runs
-    simplifies: str = ""  # how it departs from the published method, if it does
-    extra: str = ""  # the optional dependencies that it needs
-    uses_gpu: bool = False  # whether device="gpu" moves its work there
-    revision: int = 0  # raised when its answers change, so that a study runs it again
     settings: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def declare(cls, *, citation: str, **details: Any) -> Callable[[Callable[..., Any]], Self]:
-        """A decorator that takes the fields above. The name and summary are the function's."""
+    def declare(cls, *, citation: str, **fields: Any) -> Callable[[Callable[..., Any]], Self]:
+        """A decorator that takes the class's fields. The name and summary are the function's."""
 
-        def declared(function: Callable[..., Any]) -> Any:
-            summary = (inspect.getdoc(function) or "").partition("\n")[0]
-            component = cls(function.__name__, function, summary, citation, **details)
+        def decorate(function: Callable[..., Any]) -> Any:
+            component = cls.of(function, citation=citation, **fields)
             object.__setattr__(component, "__doc__", function.__doc__)
             function.__qualname__ += ".function"  # where pickle will find it, for worker processes
             return component
 
-        return declared
+        return decorate
 
     def __call__(self, source: Any = None, /, **arguments: Any) -> Any:
         """Run on `source`. Without one, return a copy with these settings."""
         if source is None:
             return self.configured(arguments)
-        named = inspect.signature(self.alone).parameters
-        context = {name: arguments.pop(name) for name in list(arguments) if name in named}
+        context = accepted_arguments(self.alone, arguments)
+        arguments = {name: value for name, value in arguments.items() if name not in context}
         device = arguments.pop("device", "cpu")
         require_extra(self.extra, self.name)
         require_device(device, self.name, self.uses_gpu)
@@ -103,12 +91,10 @@ class Component:
         self, data: Any, rng: np.random.Generator | None = None, k: int | None = None
     ) -> Any:
         """Call the function on checked data, with `rng` and `k` if its signature names them."""
-        named, values = inspect.signature(self.function).parameters, self.values
-        if "rng" in named:
-            values["rng"] = rng
-        if "k" in named:
+        values = self.values | accepted_arguments(self.function, {"rng": rng, "k": k})
+        if "k" in values and not k:
             assert rng is not None
-            values["k"] = k or estimated_k(data, rng.spawn(1)[0])
+            values["k"] = estimated_k(data, rng.spawn(1)[0])
         with one_blas_thread():
             return self.function(data, **values)
 

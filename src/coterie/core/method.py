@@ -1,10 +1,11 @@
 """How a method is declared. Validation, grids, listings and conformance tests all read this."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
+from coterie.core.declaration import Declaration
 from coterie.core.numerics.device import has_extra
 from coterie.core.parameter import Parameter
 
@@ -23,28 +24,17 @@ CRITERION = Parameter(
 )
 
 
-@dataclass(frozen=True)
-class Method:
+@dataclass(frozen=True, kw_only=True)
+class Method(Declaration):
     """An entry of the catalogue. The decorator `algorithm` makes one."""
 
-    name: str
-    function: Callable[..., Any]
-    summary: str
     family: str
     output: Output
-    traits: frozenset[str]
-    weighted: bool
-    parameters: Mapping[str, Parameter]
-    citation: str
-    simplifies: str = ""
-    limit: str = ""
-    max_nodes: int | None = None
+    traits: frozenset[str] = frozenset()
+    limit: str = ""  # in words, any limit at which the function itself raises `TooLargeError`
+    max_nodes: int | None = None  # larger graphs are refused at once
     max_edges: int | None = None
-    dense_copies: float = 0
-    misses_cliques: str = ""
-    extra: str = ""
-    uses_gpu: bool = False
-    revision: int = 0
+    misses_cliques: str = ""  # why, by its definition, it does not recover planted cliques
 
     @property
     def installed(self) -> bool:
@@ -80,15 +70,7 @@ def algorithm(
     citation: str,
     traits: Iterable[Trait] = (),
     parameters: Mapping[str, Parameter] | None = None,
-    simplifies: str = "",
-    limit: str = "",
-    max_nodes: int | None = None,
-    max_edges: int | None = None,
-    dense_copies: float = 0,
-    misses_cliques: str = "",
-    extra: str = "",
-    uses_gpu: bool = False,
-    revision: int = 0,
+    **fields: Any,
 ) -> Callable[[Callable[..., Any]], Method]:
     """Declare a function as a method, named after it and summed up by its docstring's first line.
 
@@ -111,43 +93,10 @@ def algorithm(
         parameters: Its settings. `{"k": COMMUNITY_COUNT}` lets users set the number of
             communities of a partition or cover. An overlapping method with a grid also gets
             `criterion`, which is for the search and never reaches the function.
-        simplifies: How it departs from the published method, if it does.
-        limit: In words, any limit at which the function itself raises `TooLargeError`.
-        max_nodes: Larger graphs are refused at once.
-        max_edges: Likewise.
-        dense_copies: Its peak memory in n x n matrices of float64, checked before it runs.
-        misses_cliques: Why, by its definition, it does not recover planted cliques.
-        extra: The optional dependencies that it needs. Where "all" methods are asked for, one
-            with an extra is left out.
-        uses_gpu: Whether `device="gpu"` moves its work there.
-        revision: Raise it when the method's answers change, so that a study runs it again
-            instead of mixing old results with new ones.
+        **fields: Any other fields of `Method`, such as `max_nodes` or `revision`.
     """
-
     declared, traits = dict(parameters or {}), frozenset(traits)
     if "overlapping" in traits and any(parameter.grid for parameter in declared.values()):
         declared.setdefault("criterion", CRITERION)
-
-    def declare(function: Callable[..., Any]) -> Method:
-        return Method(
-            name=function.__name__,
-            function=function,
-            summary=(inspect.getdoc(function) or "").partition("\n")[0],
-            family=family,
-            output=output,
-            traits=frozenset(traits),
-            weighted=weighted,
-            parameters=declared,
-            citation=citation,
-            simplifies=simplifies,
-            limit=limit,
-            max_nodes=max_nodes,
-            max_edges=max_edges,
-            dense_copies=dense_copies,
-            misses_cliques=misses_cliques,
-            extra=extra,
-            uses_gpu=uses_gpu,
-            revision=revision,
-        )
-
-    return declare
+    fields |= {"family": family, "output": output, "weighted": weighted, "citation": citation}
+    return partial(Method.of, traits=traits, parameters=declared, **fields)

@@ -1,6 +1,5 @@
 """A user's own function or array as a stage, with what it gives checked and put in order."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from scipy.spatial.distance import squareform
 
 from coterie.algorithms.pipelines.routes import EmbeddingRoute
 from coterie.core.arrays import Floats, Ints
+from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.embeddings import Embedding
@@ -27,8 +27,7 @@ class Given:
     def __call__(self, graph: Graph, **context: Any) -> Any:
         if not callable(self.value):
             return self.value
-        named = inspect.signature(self.value).parameters
-        return self.value(graph, **{name: context[name] for name in context if name in named})
+        return self.value(graph, **accepted_arguments(self.value, context))
 
 
 class OwnMatrix(Similarity):

@@ -68,7 +68,6 @@ class Pipeline:
             summary=f"{source.summary} {self.linkage.summary}".strip(),
             family="pipelines",
             output="hierarchy",
-            traits=frozenset(),
             weighted=source.weighted,
             parameters={
                 name: replace(parameter, default=settings.get(name, parameter.default))
