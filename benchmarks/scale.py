@@ -13,8 +13,8 @@ import numpy as np
 
 import coterie as ct
 from benchmarks.contenders import answer, lfr, measured
+from coterie.embeddings.shared.corpus import Corpus, corpus_of_walks, plain_walker
 from coterie.embeddings.shared.skip_gram import skip_gram, starting_vectors
-from coterie.embeddings.shared.walks import Corpus, corpus_of_walks, plain_walker
 
 MU = 0.3
 TARGETS = ("ppmi+average", "node2vec+ward", "peer:paris")

@@ -11,7 +11,7 @@ import coterie as ct
 from coterie.core.errors import MissingExtraError, TooLargeError
 from coterie.core.numerics.seeds import generator
 from coterie.embeddings import dngr, sdne
-from coterie.embeddings.shared import autoencoder, link_codes, padding, training
+from coterie.embeddings.shared import adjacency_autoencoder, autoencoder, padding, training
 from tests.graphs import karate
 
 
@@ -56,9 +56,15 @@ def test_sizes_are_few_and_large_ones_waste_little():
 def test_a_sparse_table_acts_as_the_dense_one(jax, monkeypatch):
     monkeypatch.setattr(padding, "DENSE_UP_TO", 0)
     matrix = random_array((40, 40), density=0.05, format="csr", rng=generator(0))
-    table, dense, nodes = padding.as_table(matrix), padding.padded(matrix.toarray()), np.arange(64)
-    assert np.array_equal(training.evaluated(padding.rows_of, table, nodes), dense)
-    assert np.allclose(training.evaluated(padding.times, table, dense), dense @ dense, atol=1e-6)
+    table, dense, nodes = (
+        padding.as_table(matrix),
+        padding.pad_array(matrix.toarray()),
+        np.arange(64),
+    )
+    assert np.array_equal(training.evaluate_on_device(padding.rows_of, table, nodes), dense)
+    assert np.allclose(
+        training.evaluate_on_device(padding.times, table, dense), dense @ dense, atol=1e-6
+    )
 
 
 def test_noise_is_uniform_and_unrelated(jax):
@@ -70,7 +76,9 @@ def test_noise_is_uniform_and_unrelated(jax):
 
 def test_neighbours_are_drawn_by_weight():
     links = csr_array([[0, 1, 3], [1, 0, 0], [3, 0, 0]])
-    drawn = link_codes._random_neighbours(links, np.tile([0, 2], (4000, 1)), generator(0))
+    drawn = adjacency_autoencoder._random_neighbours(
+        links, np.tile([0, 2], (4000, 1)), generator(0)
+    )
     assert np.bincount(drawn[:, 0]) / 4000 == pytest.approx([0, 0.25, 0.75], abs=0.03)
     assert not drawn[:, 1].any()
 
@@ -105,8 +113,12 @@ def test_the_loss_of_sdne_and_lcden_is_the_published_one_on_average(jax):
         + 0.1 * 2 * (weights**2).sum()
         + 6 * 0.7 * sum(entropy([0.2, 0.8], [mean, 1 - mean]) for mean in codes.mean(axis=0))
     )
-    objective = link_codes.Objective(emphasis=5, closeness=0.3, penalty=0.1 / 6, sparsity=0.7)
-    constants = padding.padded(links), np.full(6, 2.0), padding.real_part(6), objective
+    objective = adjacency_autoencoder.Objective(
+        emphasis=5, closeness=0.3, penalty=0.1 / 6, sparsity=0.7
+    )
+    constants = padding.pad_array(links), np.full(6, 2.0), padding.real_part(6), objective
     network = [layer], [layer.weights]
-    loss = training.evaluated(link_codes._loss, network, former.nonzero(), *constants)
+    loss = training.evaluate_on_device(
+        adjacency_autoencoder._loss, network, former.nonzero(), *constants
+    )
     assert 6 * float(loss) == pytest.approx(expected, rel=1e-4)

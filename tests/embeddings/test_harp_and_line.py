@@ -6,12 +6,12 @@ from scipy.spatial.distance import pdist, squareform
 import coterie as ct
 from coterie.core.numerics.seeds import generator
 from coterie.embeddings import line
-from coterie.embeddings.harp import coarsened
+from coterie.embeddings.harp import coarsen_graph
 from tests.graphs import as_sets, karate
 
 
 def test_each_level_of_harp_is_the_quotient_of_the_one_before():
-    levels, mergers = coarsened(ct.read(nx.karate_club_graph()).adjacency, 4, generator(0))
+    levels, mergers = coarsen_graph(ct.read(nx.karate_club_graph()).adjacency, 4, generator(0))
     assert levels[-1].shape[0] <= 4 < levels[-2].shape[0]
     for fine, coarse, merged_into in zip(levels, levels[1:], mergers, strict=False):
         members = np.eye(coarse.shape[0])[merged_into]
@@ -22,7 +22,7 @@ def test_each_level_of_harp_is_the_quotient_of_the_one_before():
 
 
 def test_harp_halves_a_star_in_each_round():
-    levels, _ = coarsened(ct.read(nx.star_graph(64)).adjacency, 10, generator(0))
+    levels, _ = coarsen_graph(ct.read(nx.star_graph(64)).adjacency, 10, generator(0))
     assert [level.shape[0] for level in levels] == [65, 32, 16, 8]
 
 

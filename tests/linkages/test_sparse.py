@@ -24,9 +24,9 @@ def random_pairs(seed, share):
     """Pairs on a connected graph, and their condensed distances."""
     rng = np.random.default_rng(seed)
     is_known = (rng.random((25, 25)) < share) | np.eye(25, k=1, dtype=bool)
-    closeness = np.triu(rng.random((25, 25), np.float32) * is_known, 1)
-    pairs = Pairs.of_similarity(csr_array(closeness + closeness.T))
-    return pairs, closeness.max() - squareform(closeness, checks=False).astype(float)
+    similarities = np.triu(rng.random((25, 25), np.float32) * is_known, 1)
+    pairs = Pairs.of_similarity(csr_array(similarities + similarities.T))
+    return pairs, similarities.max() - squareform(similarities, checks=False).astype(float)
 
 
 def points_of(vectors, **options):
@@ -52,7 +52,7 @@ def test_complete_linkage_of_pairs_is_scipys_below_the_tie(seed, share):
     assert np.allclose(found[below, 2], expected[below, 2], atol=1e-6)
 
 
-def test_the_spanning_tree_may_join_strangers():
+def test_the_spanning_tree_may_join_pairs_that_are_not_stored():
     pairs, _ = random_pairs(0, 0.1)
     uneven = Pairs(pairs.closeness, 0.5 + 3 * np.random.default_rng(1).random(25))
     gaps = uneven.remoteness + uneven.remoteness[:, None] - pairs.closeness.toarray()

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
@@ -90,10 +90,10 @@ def _inner_edges(indptr: Ints, others: Ints, starts: Ints, members: Ints) -> tup
     for group in range(len(starts) - 1):
         if count + len(others) > len(edges):
             edges = np.concatenate((edges, edges))
-        for seat in range(starts[group], starts[group + 1]):
-            marks[members[seat]] = group
-        for seat in range(starts[group], starts[group + 1]):
-            for edge in range(indptr[members[seat]], indptr[members[seat] + 1]):
+        for entry in range(starts[group], starts[group + 1]):
+            marks[members[entry]] = group
+        for entry in range(starts[group], starts[group + 1]):
+            for edge in range(indptr[members[entry]], indptr[members[entry] + 1]):
                 if marks[others[edge]] == group:
                     edges[count] = edge
                     count += 1

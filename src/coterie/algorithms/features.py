@@ -65,10 +65,10 @@ def node_features(graph: Graph, given: Any, keep_counts: bool = False) -> Featur
         return Features(None, f"No features were given, so the links stood in for them.{advice}")
     if isinstance(given, str) or _is_names(given):
         frame = _attributes(graph, given)
-        values, used = _encoded(frame), f"the attributes {_listed(frame.columns)}"
+        values, used = _encode_columns(frame), f"the attributes {_list_titles(frame.columns)}"
     else:
         is_frame = hasattr(given, "iloc")
-        values = _encoded(_aligned(given, graph)) if is_frame else _array(given, graph)
+        values = _encode_columns(_align_rows(given, graph)) if is_frame else _array(given, graph)
         used = "your own, so to run this again pass them again"
         if is_frame and len(given) > graph.n_nodes:
             used += f". Their rows for no node of the graph: {len(given) - graph.n_nodes:,}"
@@ -81,7 +81,7 @@ def node_features(graph: Graph, given: Any, keep_counts: bool = False) -> Featur
         raise InputError("The features must be finite. Replace infinity by a number or by NaN.")
     missing = int(np.isnan(values).sum())
     filled = f" Missing values, {missing:,} in all, took their column's mean." if missing else ""
-    return Features(_standardised(values), f"The features were {used}.{filled}")
+    return Features(_standardise(values), f"The features were {used}.{filled}")
 
 
 def _are_counts(values: Any) -> bool:
@@ -115,7 +115,7 @@ def _attributes(graph: Graph, given: Any) -> "pd.DataFrame":
     titles = {str(title): title for title in graph.attributes.columns}
     if given == "all":
         if not (numeric := numeric_attributes(graph)):
-            raise InputError(f"No node attribute is numeric. Name some of {_listed(titles)}.")
+            raise InputError(f"No node attribute is numeric. Name some of {_list_titles(titles)}.")
         return graph.attributes[numeric]
     if isinstance(given, str):
         given = [given] if given in titles else [name.strip() for name in given.split(",")]
@@ -125,7 +125,7 @@ def _attributes(graph: Graph, given: Any) -> "pd.DataFrame":
     return graph.attributes[[titles[name] for name in given]]
 
 
-def _aligned(given: Any, graph: Graph) -> "pd.DataFrame":
+def _align_rows(given: Any, graph: Graph) -> "pd.DataFrame":
     """The rows of a frame or series that is indexed by node, in the order of the graph's nodes."""
     import pandas as pd
 
@@ -170,7 +170,7 @@ def _numbers(cells: "pd.Series") -> Floats | None:
         return None
 
 
-def _encoded(frame: "pd.DataFrame") -> Floats:
+def _encode_columns(frame: "pd.DataFrame") -> Floats:
     """Numbers as they are, and a column of 0 and 1 for each value of any other column."""
     import pandas as pd
 
@@ -185,7 +185,7 @@ def _encoded(frame: "pd.DataFrame") -> Floats:
     return np.hstack(columns)
 
 
-def _standardised(values: Floats) -> Floats:
+def _standardise(values: Floats) -> Floats:
     """Centred columns. Unless they seem to share a unit, each is measured in its own spread."""
     lows, highs = (each.reduce(values, initial=np.nan) for each in (np.fmin, np.fmax))
     if not (varies := highs > lows).any():
@@ -207,6 +207,6 @@ def _require_room(n_nodes: int, n_features: int = 1) -> None:
     require_memory(BYTES_PER_VALUE * float(n_nodes) * n_features, step, "Use fewer features.")
 
 
-def _listed(titles: Iterable[Any]) -> str:
+def _list_titles(titles: Iterable[Any]) -> str:
     names = list(map(str, titles))
     return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")

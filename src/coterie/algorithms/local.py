@@ -70,38 +70,40 @@ def local_community(graph: Graph, seeds: Ints, max_size: int) -> list[Any]:
     adjacency, nodes, n_seeds = graph.adjacency, seeds, len(seeds)
     while True:
         region = Region.of(adjacency, nodes)
-        closeness = _closeness(region, n_seeds)
+        pagerank = _normalised_pagerank(region, n_seeds)
         is_last = not len(region.frontier) or len(nodes) >= 4 * max_size
         if is_last or len(nodes) >= FIRST_REGION:
-            members = _first_minimum(region, closeness, n_seeds, max_size, is_last)
+            members = _first_minimum(region, pagerank, n_seeds, max_size, is_last)
             if members is not None:
                 break
         degrees = adjacency.indptr[region.frontier + 1] - adjacency.indptr[region.frontier]
-        pull = _rounded(closeness @ region.outer / degrees)
+        pull = _round_scores(pagerank @ region.outer / degrees)
         count = min(max(len(nodes), FIRST_REGION // 2), len(pull))
         nodes = np.r_[nodes, region.frontier[pull >= np.partition(pull, -count)[-count]]]
 
-    def ranked(members: Mask) -> Ints:
+    def rank_members(members: Mask) -> Ints:
         others = n_seeds + np.flatnonzero(members[n_seeds:])
         others = others[Nodes.of(graph.nodes[node] for node in nodes[others].tolist()).order]
-        return np.r_[:n_seeds, others[np.argsort(-closeness[others], kind="stable")]]
+        return np.r_[:n_seeds, others[np.argsort(-pagerank[others], kind="stable")]]
 
-    part = _polished(region, _seeds_part(region, ranked(members), n_seeds), n_seeds, max_size)
+    part = _refine_members(
+        region, _seeds_part(region, rank_members(members), n_seeds), n_seeds, max_size
+    )
     if region.conductance(part) <= LOOSER * region.conductance(members):
         members = part
-    return [graph.nodes[node] for node in nodes[ranked(members)].tolist()]
+    return [graph.nodes[node] for node in nodes[rank_members(members)].tolist()]
 
 
-def _closeness(region: Region, n_seeds: int) -> Floats:
+def _normalised_pagerank(region: Region, n_seeds: int) -> Floats:
     """PageRank over strength, for walks from the seeds that end when they leave the region."""
     start = 1.0 * (np.arange(len(region.nodes)) < n_seeds)
-    closeness = start
+    pagerank = start
     for _ in range(STEPS):
-        closeness = start + DAMPING * (region.inner @ closeness) / region.strengths
-    return _rounded(closeness)
+        pagerank = start + DAMPING * (region.inner @ pagerank) / region.strengths
+    return _round_scores(pagerank)
 
 
-def _rounded(scores: Floats) -> Floats:
+def _round_scores(scores: Floats) -> Floats:
     fractions, exponents = np.frexp(scores)
     return np.ldexp(fractions.round(DIGITS), exponents)
 
@@ -113,10 +115,10 @@ def _conductance(inside: Floats, volume: Floats, share: Floats) -> Floats:
 
 
 def _first_minimum(
-    region: Region, closeness: Floats, n_seeds: int, max_size: int, is_last: bool
+    region: Region, pagerank: Floats, n_seeds: int, max_size: int, is_last: bool
 ) -> Mask | None:
     """The members, or None if a larger region is needed to tell."""
-    ranking = np.r_[np.full(n_seeds, np.inf), closeness[n_seeds:]]
+    ranking = np.r_[np.full(n_seeds, np.inf), pagerank[n_seeds:]]
     order = np.argsort(-ranking, kind="stable")
     to_earlier = tril(region.inner[order][:, order]).sum(axis=1)
     # Nodes with equal scores enter together, so that their order makes no difference.
@@ -134,7 +136,7 @@ def _first_minimum(
         size = ends[start + scores[start : min(risen, stop)].argmin()] + 1
         if 2 * size > len(order) and not is_last:
             return None
-        members = _polished(region, ranking >= ranking[order[size - 1]], n_seeds, max_size)
+        members = _refine_members(region, ranking >= ranking[order[size - 1]], n_seeds, max_size)
         if _holds_seeds(region, members, n_seeds):
             return members
         start = risen
@@ -142,7 +144,7 @@ def _first_minimum(
         return None
     size = len(order) if len(order) <= max_size else ends[scores[:stop].argmin()] + 1
     members = ranking >= ranking[order[size - 1]]
-    return members if members.all() else _polished(region, members, n_seeds, max_size)
+    return members if members.all() else _refine_members(region, members, n_seeds, max_size)
 
 
 def _holds_seeds(region: Region, members: Mask, n_seeds: int) -> bool:
@@ -164,7 +166,7 @@ def _seeds_part(region: Region, members: Ints, n_seeds: int) -> Mask:
     return kept
 
 
-def _polished(region: Region, members: Mask, n_seeds: int, max_size: int) -> Mask:
+def _refine_members(region: Region, members: Mask, n_seeds: int, max_size: int) -> Mask:
     """Let nodes join and leave while that lowers the conductance. Those cut off then leave."""
     best, lowest = members, np.inf
     for _ in range(POLISHES):

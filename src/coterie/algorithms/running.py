@@ -49,7 +49,7 @@ def run(
     _check_limits(method, len(linked), graph.n_edges)
     if len(linked):
         adjacency = adjacency_view(graph, linked, method.weighted)
-        supplied = _supplied(method, node_data(linked))
+        supplied = _bind_arguments(method, node_data(linked))
         answer = best_answer(supplied, adjacency, given, k and min(k, len(linked)), seed)
     else:
         nothing = np.empty(0, np.int64)
@@ -74,7 +74,7 @@ def run(
     return Partition.of(graph.nodes, labels, provenance=provenance, graph=graph, strays=strays)
 
 
-def _supplied(method: Method, data: Mapping[str, Any]) -> Method:
+def _bind_arguments(method: Method, data: Mapping[str, Any]) -> Method:
     """The method with these arguments filled in, in place of any parameters of their names."""
     if not data:
         return method

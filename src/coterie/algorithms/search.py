@@ -43,7 +43,7 @@ def best_answer(
     best, best_rank = None, (False, -np.inf, 0)
     with progress.step(f"Running {method.name}", n_points if n_points > 1 else None) as advance:
         for parameters, raw in _calls(method.function, (adjacency,), grids, seed):
-            found = _tidied(method, raw)
+            found = _normalise_output(method, raw)
             honours_k = parameters.get("k") is None or _count(method, found) == parameters["k"]
             rank = (
                 honours_k,
@@ -113,7 +113,7 @@ def _calls(
             yield point, output
 
 
-def _tidied(method: Method, raw: Any) -> Any:
+def _normalise_output(method: Method, raw: Any) -> Any:
     if method.output == "partition":
         return np.unique(np.asarray(raw), return_inverse=True)[1]
     return distinct_groups(raw) if method.output == "cover" else raw
@@ -135,12 +135,12 @@ def _scorer(
         return partial(_modularity, method, adjacency, k)
     length = description_length(adjacency)
 
-    def brevity(found: Any) -> float:
+    def negative_length(found: Any) -> float:
         is_partition = method.output == "partition"
         groups = holders(np.arange(len(found)), found) if is_partition else found
         return -length(groups) / adjacency.nnz if groups else -np.inf
 
-    return brevity
+    return negative_length
 
 
 def _modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:

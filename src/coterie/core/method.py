@@ -16,6 +16,9 @@ Output: TypeAlias = Literal["partition", "cover", "tree", "hierarchy"]
 COMMUNITY_COUNT = Parameter(
     int, "the number of communities", grid=(*range(2, 13), 14, 16, 20), at_least=1, for_count=int
 )
+RESOLUTION = Parameter(
+    float, "above 1 it favours smaller communities", default=1.0, above=0, at_most=1e12
+)
 CRITERION = Parameter(
     str,
     "what chooses the parameters that are left out",

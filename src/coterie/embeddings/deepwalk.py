@@ -4,8 +4,8 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
 from coterie.embeddings.embedding import Embedder, suitable_dimension
+from coterie.embeddings.shared.corpus import WALK_PARAMETERS, corpus_of_walks, plain_walker
 from coterie.embeddings.shared.skip_gram import WINDOW, skip_gram, starting_vectors
-from coterie.embeddings.shared.walks import WALK_PARAMETERS, corpus_of_walks, plain_walker
 
 
 @Embedder.declare(

@@ -14,12 +14,12 @@ from coterie.embeddings.shared.autoencoder import (
     NETWORK_PARAMETERS,
     Layer,
     code_widths,
-    encoded,
+    encode_rows,
     new_layer,
     traced_codes,
 )
-from coterie.embeddings.shared.padding import padded
-from coterie.embeddings.shared.training import in_batches, trained
+from coterie.embeddings.shared.padding import pad_array
+from coterie.embeddings.shared.training import in_batches, train_parameters
 from coterie.similarities import ppmi
 
 RATE = 0.1  # over the square root of the width, as weights shrink with it
@@ -61,7 +61,7 @@ def dngr(
         rows -= rows.mean(axis=0)
         squares = namespace(rows).einsum("ij,ij->i", rows, rows)
         rows *= ROW_LENGTH / (float(squares.mean()) ** 0.5 or 1)
-        rows = encoded(rows, _denoiser(rows, width, noise, epochs, rng))
+        rows = encode_rows(rows, _denoiser(rows, width, noise, epochs, rng))
     return rows
 
 
@@ -71,8 +71,8 @@ def _denoiser(
     n_nodes, width = rows.shape
     layer = new_layer(width, n_codes, rng)
     schedule = in_batches(n_nodes, epochs, rng, training.noise_keys(rng))
-    constants = padded(rows), np.float32(share)
-    return trained(_error, layer, *constants, schedule=schedule, rate=RATE / width**0.5)
+    constants = pad_array(rows), np.float32(share)
+    return train_parameters(_error, layer, *constants, schedule=schedule, rate=RATE / width**0.5)
 
 
 def _error(layer: Layer, batch: Any, rows: Any, share: Any) -> Any:

@@ -7,14 +7,14 @@ from coterie.core.numerics.kernel import kernel
 from coterie.core.parameter import Parameter
 from coterie.embeddings.embedding import Embedder, suitable_dimension
 from coterie.embeddings.node2vec import BIASES
-from coterie.embeddings.shared.skip_gram import NEGATIVES, WINDOW, skip_gram, starting_vectors
-from coterie.embeddings.shared.walks import (
+from coterie.embeddings.shared.corpus import (
     WALK_PARAMETERS,
     biased_walker,
     corpus_of_edges,
     corpus_of_walks,
     suitable_walks,
 )
+from coterie.embeddings.shared.skip_gram import NEGATIVES, WINDOW, skip_gram, starting_vectors
 
 COARSEST = 100
 LEAST_SHRINKAGE = 0.1  # so that all levels together cost a bounded multiple of the finest
@@ -53,39 +53,39 @@ def harp(
 ) -> Floats:
     """Skip-gram on ever finer versions of the graph, each starting from the one before."""
     n = adjacency.shape[0]
-    levels, mergers = coarsened(adjacency, coarsest or min(COARSEST, n // 2), rng)
+    levels, mergers = coarsen_graph(adjacency, coarsest or min(COARSEST, n // 2), rng)
     dim = dim or suitable_dimension(n)
     # All levels together take about as many steps as the base method would alone.
     walks = walks or -(-suitable_walks(n, length) * n // sum(level.shape[0] for level in levels))
     noise = 0 if base == "deepwalk" else negatives
 
-    def trained(level: csr_array, vectors: Floats) -> Floats:
+    def train_level(level: csr_array, vectors: Floats) -> Floats:
         if base == "line":
             corpus = corpus_of_edges(level, rng, len(vectors) * walks * length)
         else:
             corpus = corpus_of_walks(biased_walker(level, p, q), len(vectors), rng, walks, length)
         return skip_gram(corpus, vectors, rng, window=window, negatives=noise, tied=base == "line")
 
-    vectors = trained(levels[-1], starting_vectors(levels[-1].shape[0], dim, rng))
+    vectors = train_level(levels[-1], starting_vectors(levels[-1].shape[0], dim, rng))
     for level, merged_into in zip(levels[-2::-1], mergers[::-1], strict=True):
         start = starting_vectors(level.shape[0], dim, rng)
         start[:] = vectors[merged_into]
-        vectors = trained(level, start)
+        vectors = train_level(level, start)
     return vectors
 
 
-def coarsened(
+def coarsen_graph(
     adjacency: csr_array, coarsest: int, rng: np.random.Generator
 ) -> tuple[list[csr_array], list[Ints]]:
     """The graphs from fine to coarse, and the node of the next one that each node went into."""
     levels, mergers = [adjacency], []
     while (n := levels[-1].shape[0]) > coarsest:
         by_star = _star_collapse(levels[-1], rng)
-        between = _contracted(levels[-1], by_star)
+        between = _contract_without_loops(levels[-1], by_star)
         by_edge = _edge_collapse(between, rng)
         if by_edge.max() + 1 > (1 - LEAST_SHRINKAGE) * n:
             break
-        levels.append(_contracted(between, by_edge))
+        levels.append(_contract_without_loops(between, by_edge))
         mergers.append(by_edge[by_star])
     return levels, mergers
 
@@ -97,17 +97,17 @@ def _star_collapse(adjacency: csr_array, rng: np.random.Generator) -> Ints:
     fingerprints = np.add.reduceat(marks[adjacency.indices], adjacency.indptr[:-1])
     order = np.argsort(fingerprints, kind="stable")
     is_twin = fingerprints[order[1:]] == fingerprints[order[:-1]]
-    return _matched(order[:-1][is_twin], order[1:][is_twin], n)
+    return _matching_labels(order[:-1][is_twin], order[1:][is_twin], n)
 
 
 def _edge_collapse(adjacency: csr_array, rng: np.random.Generator) -> Ints:
     """Pair off the ends of a maximal matching, heavy edges first."""
     edges = triu(adjacency, k=1, format="coo")
     order = np.lexsort((rng.random(edges.nnz), -edges.data.astype(np.float32)))
-    return _matched(edges.row[order], edges.col[order], adjacency.shape[0])
+    return _matching_labels(edges.row[order], edges.col[order], adjacency.shape[0])
 
 
-def _matched(firsts: Ints, seconds: Ints, n: int) -> Ints:
+def _matching_labels(firsts: Ints, seconds: Ints, n: int) -> Ints:
     partners = np.arange(n)
     _match_greedily(firsts.astype(np.int64), seconds.astype(np.int64), partners)
     return np.unique(np.minimum(partners, np.arange(n)), return_inverse=True)[1]
@@ -121,7 +121,7 @@ def _match_greedily(firsts: Ints, seconds: Ints, partners: Ints) -> None:
             partners[first], partners[second] = second, first
 
 
-def _contracted(adjacency: csr_array, labels: Ints) -> csr_array:
+def _contract_without_loops(adjacency: csr_array, labels: Ints) -> csr_array:
     """Parallel edges add up. Loops go, but a component that is now one node gets one."""
     edges, size = adjacency.tocoo(), labels.max() + 1
     rows, columns = labels[edges.row], labels[edges.col]

@@ -12,7 +12,7 @@ from coterie.embeddings.shared.svd import left_factor
 from coterie.similarities import rooted_pagerank
 from coterie.similarities.algebra import transitions
 from coterie.similarities.partners import SERIES_POWERS, strongest_partners
-from coterie.similarities.paths import RELATIVE_DECAY
+from coterie.similarities.path_counts import RELATIVE_DECAY
 
 
 @Embedder.declare(

@@ -43,18 +43,18 @@ def _eigenmap(adjacency: csr_array, dim: int, rng: np.random.Generator) -> Float
     flat = (mixtures[:, 1:] / roots)[components]
     if count > dim:
         return flat
-    scaling, normalised = _normalised(adjacency)
+    scaling, normalised = _normalise_adjacency(adjacency)
     _, vectors = dominant_eigenpairs(normalised, dim + 1, rng)
     return np.hstack([flat, scaling @ vectors[:, count:]])
 
 
 def _sketched_eigenmap(adjacency: csr_array, dim: int, rng: np.random.Generator) -> Floats:
-    scaling, normalised = _normalised(adjacency)
+    scaling, normalised = _normalise_adjacency(adjacency)
     vectors = scaling @ sketch(normalised, dim + 1, rng)
     vectors -= np.average(vectors, axis=0, weights=adjacency.sum(axis=1))  # the constant solution
     return vectors
 
 
-def _normalised(adjacency: csr_array) -> tuple[dia_array, csr_array]:
+def _normalise_adjacency(adjacency: csr_array) -> tuple[dia_array, csr_array]:
     scaling = diags_array(adjacency.sum(axis=1) ** -0.5)
     return scaling, scaling @ adjacency @ scaling

@@ -5,8 +5,8 @@ from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
 from coterie.core.parameter import Parameter
 from coterie.embeddings.embedding import Embedder, suitable_dimension, unit_rows
+from coterie.embeddings.shared.corpus import corpus_of_edges
 from coterie.embeddings.shared.skip_gram import NEGATIVES, skip_gram, starting_vectors
-from coterie.embeddings.shared.walks import corpus_of_edges
 
 SAMPLES_PER_NODE, FEWEST_SAMPLES = 400, 2**16
 

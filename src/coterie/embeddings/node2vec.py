@@ -5,8 +5,8 @@ from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
 from coterie.core.parameter import Parameter
 from coterie.embeddings.embedding import Embedder, suitable_dimension
+from coterie.embeddings.shared.corpus import WALK_PARAMETERS, biased_walker, corpus_of_walks
 from coterie.embeddings.shared.skip_gram import NEGATIVES, WINDOW, skip_gram, starting_vectors
-from coterie.embeddings.shared.walks import WALK_PARAMETERS, biased_walker, corpus_of_walks
 
 BIASES = {
     "p": Parameter(float, "a walk's reluctance to step back", default=1.0, at_least=1e-100),

@@ -4,15 +4,15 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
 from coterie.embeddings.embedding import Embedder, suitable_dimension
-from coterie.embeddings.shared.autoencoder import NETWORK_PARAMETERS, code_widths
-from coterie.embeddings.shared.link_codes import (
+from coterie.embeddings.shared.adjacency_autoencoder import (
     EMPHASIS,
     PENALTY,
     Objective,
+    encode_adjacency,
     even_emphasis,
-    link_codes,
     loss_weight,
 )
+from coterie.embeddings.shared.autoencoder import NETWORK_PARAMETERS, code_widths
 
 
 @Embedder.declare(
@@ -42,4 +42,4 @@ def sdne(
     n = adjacency.shape[0]
     widths = code_widths(n, dim or suitable_dimension(n), layers)
     objective = Objective(emphasis or even_emphasis(adjacency), closeness, penalty)
-    return link_codes(adjacency, adjacency, widths, objective, epochs, rng)
+    return encode_adjacency(adjacency, adjacency, widths, objective, epochs, rng)

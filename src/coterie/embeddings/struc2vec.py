@@ -12,9 +12,9 @@ from coterie.core.numerics.seeds import State, uniform
 from coterie.core.parameter import Parameter
 from coterie.core.progress import track
 from coterie.embeddings.embedding import Embedder, suitable_dimension
-from coterie.embeddings.shared.sampling import Lottery, draw, lottery_by_row
+from coterie.embeddings.shared.alias_tables import AliasTable, alias_table_by_row, draw
+from coterie.embeddings.shared.corpus import WALK_PARAMETERS, Walker, corpus_of_walks
 from coterie.embeddings.shared.skip_gram import WINDOW, skip_gram, starting_vectors
-from coterie.embeddings.shared.walks import WALK_PARAMETERS, Walker, corpus_of_walks
 
 DEFAULT_LAYERS = 6
 AFFORDABLE_WORK = 5e7  # edges followed to find one more ring around every node
@@ -143,7 +143,7 @@ def layered_walker(layers: Iterator[tuple[Ints, Floats]], n: int, stay: float) -
         weights = np.exp(distances.min() - distances)
         upward.append(np.log(np.bincount(rows[weights > weights.mean()], minlength=n) + math.e))
 
-    steps = lottery_by_row(vstack(likenesses, format="csr"))
+    steps = alias_table_by_row(vstack(likenesses, format="csr"))
     climbs = np.array(upward) / (np.array(upward) + 1)
     climbs[0], climbs[-1] = 1, 0
     climbs[:-1] *= np.diff(steps.indptr).reshape(-1, n)[1:] > 0
@@ -151,7 +151,7 @@ def layered_walker(layers: Iterator[tuple[Ints, Floats]], n: int, stay: float) -
 
 
 @kernel
-def _walk_layers(steps: Lottery, climbs: Floats, stay: float, walks: Ints, state: State) -> None:
+def _walk_layers(steps: AliasTable, climbs: Floats, stay: float, walks: Ints, state: State) -> None:
     for walk in range(len(walks)):
         layer = 0
         for position in range(1, walks.shape[1]):

@@ -11,7 +11,7 @@ from coterie.core.graph import Graph
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter, checked_values
 from coterie.core.partition import Partition
-from coterie.generators.planting import planted, require_room
+from coterie.generators.planting import planted_graph, require_room
 
 COUNT = Parameter(int, "a number of nodes or communities", at_least=1)
 CHANCE = Parameter(float, "the chance that a pair of nodes is linked", at_least=0, at_most=1)
@@ -115,7 +115,7 @@ def _block_model(
     require_room(n, sum(chance * (stops - starts).sum() for starts, stops, chance in ranges))
     edges = np.vstack([_random_pairs(*each, rng) for each in ranges])
     places = rng.permutation(n)
-    graph, provenance = planted(model, settings, seed, n, np.argsort(places)[edges])
+    graph, provenance = planted_graph(model, settings, seed, n, np.argsort(places)[edges])
     return graph, [
         Partition.of(graph.nodes, blocks[places], provenance=provenance, graph=graph)
         for blocks in ends[1:]

@@ -13,9 +13,9 @@ from coterie.core.graph import Graph
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter, checked_values
 from coterie.core.partition import Partition
-from coterie.generators.planting import planted, require_room
+from coterie.generators.assignment import assign_communities
+from coterie.generators.planting import planted_graph, require_room
 from coterie.generators.power_laws import degree_law, draw_degrees, longest_tail
-from coterie.generators.seating import seat
 from coterie.generators.wiring import wire
 
 SETTINGS = {
@@ -35,7 +35,7 @@ LEAST_SHARE_WIRED = 0.9
 
 
 @dataclass(frozen=True)
-class Settings:
+class LfrSettings:
     """The arguments of `lfr`, with every default filled in."""
 
     n: int
@@ -85,9 +85,9 @@ def lfr(
         memberships: How many communities each is in. By default 2 below 80 nodes, or else 3.
     """
     arguments = {name: value for name, value in locals().items() if name in SETTINGS}
-    settings = _completed(checked_values("lfr", SETTINGS, arguments))
-    members, communities, edges = _drawn(settings, generator(seed))
-    graph, provenance = planted("lfr", asdict(settings), seed, settings.n, edges)
+    settings = _fill_defaults(checked_values("lfr", SETTINGS, arguments))
+    members, communities, edges = _draw_graph(settings, generator(seed))
+    graph, provenance = planted_graph("lfr", asdict(settings), seed, settings.n, edges)
     if not settings.overlapping_nodes:
         return graph, Partition.of(graph.nodes, communities, provenance=provenance, graph=graph)
     by_community = members[np.argsort(communities, kind="stable")]
@@ -95,7 +95,7 @@ def lfr(
     return graph, Cover.of(graph.nodes, groups, provenance=provenance, graph=graph)
 
 
-def _drawn(settings: Settings, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
+def _draw_graph(settings: LfrSettings, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
     """The node and the community of each membership, and the edges."""
     n, size_law = settings.n, (settings.min_size, settings.max_size, settings.size_exponent)
     law = degree_law(settings.mean_degree, settings.max_degree, settings.degree_exponent)
@@ -106,12 +106,14 @@ def _drawn(settings: Settings, rng: np.random.Generator) -> tuple[Ints, Ints, In
     # Small graphs can draw sizes that their degrees do not fit, and cost little to draw again.
     attempts = 2 + 200_000 // int(degrees.sum() + 1000)
     for attempt in range(1, attempts + 1):
-        inner = _rounded_at_random((1 - settings.mu) * degrees, rng)
-        shares = _shared_evenly(inner, counts)
-        communities = seat(members, shares, *size_law, rng)
+        inner = _round_at_random((1 - settings.mu) * degrees, rng)
+        shares = _split_evenly(inner, counts)
+        communities = assign_communities(members, shares, *size_law, rng)
         if communities is None:
             continue
-        edges = _mixed(*wire(members, communities, shares, degrees - inner, rng), settings.mu, rng)
+        edges = _trim_to_mu(
+            *wire(members, communities, shares, degrees - inner, rng), settings.mu, rng
+        )
         all_linked = np.bincount(edges.ravel(), minlength=n).all()
         enough = len(edges) >= LEAST_SHARE_WIRED * (degrees.sum() // 2)
         if enough and (all_linked or 2 * attempt >= attempts):
@@ -123,7 +125,7 @@ def _drawn(settings: Settings, rng: np.random.Generator) -> tuple[Ints, Ints, In
     )
 
 
-def _completed(given: dict[str, Any]) -> Settings:
+def _fill_defaults(given: dict[str, Any]) -> LfrSettings:
     """Derive each setting that was left out from those that were not."""
     given = {"n": 100, "mu": 0.1, "degree_exponent": 2.0, "size_exponent": 1.0} | given
     n, mu = given["n"], given["mu"]
@@ -151,30 +153,30 @@ def _completed(given: dict[str, Any]) -> Settings:
     memberships = given.setdefault("memberships", 2 if n < 80 else 3)
     if overlapping > n:
         raise InputError(f"overlapping_nodes ({overlapping}) must be at most n ({n}).")
-    seats = n + overlapping * (memberships - 1)
-    require_room(seats, 0)
-    if -(-seats // largest) > seats // smallest:
+    n_memberships = n + overlapping * (memberships - 1)
+    require_room(n_memberships, 0)
+    if -(-n_memberships // largest) > n_memberships // smallest:
         raise InputError(
-            f"No sizes from {smallest} to {largest} add up to {seats:,} members. "
+            f"No sizes from {smallest} to {largest} add up to {n_memberships:,} members. "
             "Lower min_size or raise max_size."
         )
-    return Settings(**given)
+    return LfrSettings(**given)
 
 
-def _rounded_at_random(values: Floats, rng: np.random.Generator) -> Ints:
+def _round_at_random(values: Floats, rng: np.random.Generator) -> Ints:
     """Round each up with the chance of its fraction, in such a way that their sum is kept."""
     whole, fractions = np.divmod(values, 1)
     carried = np.floor(np.cumsum(fractions) + rng.random())
     return (whole + np.diff(carried, prepend=0)).astype(np.int64)
 
 
-def _shared_evenly(totals: Ints, counts: Ints) -> Ints:
+def _split_evenly(totals: Ints, counts: Ints) -> Ints:
     """Split each total into its count of parts, which differ by at most 1."""
     turn = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
     return (np.repeat(totals, counts) + turn) // np.repeat(counts, counts)
 
 
-def _mixed(inside: Ints, across: Ints, mu: float, rng: np.random.Generator) -> Ints:
+def _trim_to_mu(inside: Ints, across: Ints, mu: float, rng: np.random.Generator) -> Ints:
     """All the edges, less the few that put mu off because some of the other kind did not fit."""
     edges, n_inside = np.vstack([inside, across]), len(inside)
     excess = len(across) - mu * len(edges)  # of edges across, or if negative, their lack

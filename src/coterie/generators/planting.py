@@ -20,7 +20,7 @@ def require_room(n: int, n_edges: float) -> None:
     require_memory(BYTES_PER_NODE * n + BYTES_PER_EDGE * n_edges, "This graph", cure)
 
 
-def planted(
+def planted_graph(
     model: str, settings: Mapping[str, Any], seed: int, n: int, edges: Ints
 ) -> tuple[Graph, Provenance]:
     """The graph on the nodes 0..n-1, and the provenance of its truth."""

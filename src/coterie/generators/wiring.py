@@ -28,9 +28,9 @@ def wire(
     starts = np.cumsum(degrees) - degrees
     lists = starts, starts.copy(), np.empty(degrees.sum(), np.int32)
 
-    def paired(ends: Ints, bounds: Ints, first_seat: Ints) -> Ints:
+    def pair_ends(ends: Ints, bounds: Ints, first_membership: Ints) -> Ints:
         made = np.zeros(len(ends), bool)
-        _pair_up(ends, bounds, made, *lists, first_seat, communities, state)
+        _pair_up(ends, bounds, made, *lists, first_membership, communities, state)
         advance(len(ends))
         return ends[made].reshape(-1, 2)
 
@@ -39,13 +39,15 @@ def wire(
     bounds = np.r_[0, np.cumsum(np.bincount(communities, shares))].astype(np.int64)
     step = max(1, len(bounds) * ENDS_PER_CALL // max(len(ends), 1))
     batches = [bounds[first : first + step + 1] for first in range(0, len(bounds) - 1, step)]
-    no_seats = np.zeros(n + 1, np.int64)
+    no_memberships = np.zeros(n + 1, np.int64)
     with progress.step("Wiring the graph", float(degrees.sum())) as advance:
-        inside = [paired(ends[each[0] : each[-1]], each - each[0], no_seats) for each in batches]
+        inside = [
+            pair_ends(ends[each[0] : each[-1]], each - each[0], no_memberships) for each in batches
+        ]
         order = np.argsort(degrees, kind="stable")
         ends = np.repeat(order.astype(np.int32), outer[order])
-        seats = np.r_[0, np.cumsum(np.bincount(members))]
-        return np.vstack(inside), paired(ends, np.array([0, len(ends)]), seats)
+        first_membership = np.r_[0, np.cumsum(np.bincount(members))]
+        return np.vstack(inside), pair_ends(ends, np.array([0, len(ends)]), first_membership)
 
 
 @kernel
@@ -56,21 +58,21 @@ def _pair_up(
     starts: Ints,
     stops: Ints,
     neighbours: Ints,
-    first_seat: Ints,
+    first_membership: Ints,
     communities: Ints,
     state: State,
 ) -> None:
     """Rearrange each stretch of `ends` into pairs, and mark those that became edges.
 
     A node's neighbours so far lie from its start to its stop. Two nodes may not be paired if
-    any of their seats are in the same community. An odd stretch leaves out its last end, which
-    should be a well-linked node's.
+    they share a community. An odd stretch leaves out its last end, which should belong to a node
+    of high degree.
     """
 
-    def allowed(node: int, other: int) -> bool:
+    def may_link(node: int, other: int) -> bool:
         fits = node != other
-        for mine in range(first_seat[node], first_seat[node + 1]):
-            for theirs in range(first_seat[other], first_seat[other + 1]):
+        for mine in range(first_membership[node], first_membership[node + 1]):
+            for theirs in range(first_membership[other], first_membership[other + 1]):
                 fits &= communities[mine] != communities[theirs]
         for place in range(starts[node], stops[node]):
             fits &= neighbours[place] != other
@@ -97,7 +99,7 @@ def _pair_up(
             for pair in range(first, first + 2 * count, 2):
                 left = trades
                 while not made[pair]:
-                    if allowed(ends[pair], ends[pair + 1]):
+                    if may_link(ends[pair], ends[pair + 1]):
                         link(ends[pair], ends[pair + 1])
                         made[pair] = made[pair + 1] = True
                         break
@@ -107,7 +109,7 @@ def _pair_up(
                     side, offset = below(state, 2), below(state, 2 * count)
                     mover, partner = pair + side, pair + 1 - side
                     stays, leaves = first + offset, first + (offset ^ 1)
-                    if not allowed(ends[mover], ends[stays]):
+                    if not may_link(ends[mover], ends[stays]):
                         continue
                     if not made[stays]:
                         ends[partner], ends[stays] = ends[stays], ends[partner]

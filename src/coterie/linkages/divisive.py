@@ -56,12 +56,12 @@ def _measure(
     diameter = 0.0
     for point in members:
         if clusters[farthest[point]] != clusters[point]:
-            total, remotest = 0.0, point
+            total, far_point = 0.0, point
             for other in members:
                 total += square[point, other]
-                if square[point, other] > square[point, remotest]:
-                    remotest = other
-            totals[point], farthest[point] = total, remotest
+                if square[point, other] > square[point, far_point]:
+                    far_point = other
+            totals[point], farthest[point] = total, far_point
         diameter = max(diameter, square[point, farthest[point]])
     return diameter
 

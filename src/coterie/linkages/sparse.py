@@ -25,18 +25,18 @@ class _MeanGap(NamedTuple):
     """Average linkage of `Pairs`."""
 
     sizes: Floats
-    remoteness: Floats  # the mean in each cluster
+    offsets: Floats  # the mean of its nodes' terms in the distance of `Pairs`
 
     def appeal(self, cluster: int, other: int, weight: float) -> float:
-        return weight / (self.sizes[cluster] * self.sizes[other]) - self.remoteness[other]
+        return weight / (self.sizes[cluster] * self.sizes[other]) - self.offsets[other]
 
     def score(self, cluster: int, appeal: float) -> float:
-        return appeal - self.remoteness[cluster]
+        return appeal - self.offsets[cluster]
 
     def absorb(self, cluster: int, other: int) -> None:
         self.sizes[cluster] += self.sizes[other]
         share = self.sizes[other] / self.sizes[cluster]
-        self.remoteness[cluster] += share * (self.remoteness[other] - self.remoteness[cluster])
+        self.offsets[cluster] += share * (self.offsets[other] - self.offsets[cluster])
 
 
 class _Moments(NamedTuple):
@@ -68,20 +68,21 @@ class _Moments(NamedTuple):
 
 
 def average_of_pairs(pairs: Pairs, groups: Ints | None = None) -> Links:
-    """If there are `groups`, each is whole before any two merge."""
-    closeness = pairs.closeness.copy()
+    """Average linkage. With `groups`, all merges inside them come before any between them."""
+    similarities = pairs.closeness.copy()
     if groups is not None:
-        closeness.data *= np.repeat(groups, np.diff(closeness.indptr)) == groups[closeness.indices]
-        closeness.eliminate_zeros()
-    found = _chained(closeness, _MeanGap(np.ones(pairs.n), pairs.remoteness.copy()))
-    del closeness
-    return _rising(pairs, found) if groups is None else _finished_by_average(pairs, found)
+        own = np.repeat(groups, np.diff(similarities.indptr))
+        similarities.data *= own == groups[similarities.indices]
+        similarities.eliminate_zeros()
+    found = _merge_nearest(similarities, _MeanGap(np.ones(pairs.n), pairs.remoteness.copy()))
+    del similarities
+    return _with_heights(pairs, found) if groups is None else _finish_by_average(pairs, found)
 
 
 def complete_of_pairs(pairs: Pairs) -> Links:
-    """Once all clusters have strangers between them, average linkage settles the tie."""
+    """Complete linkage on the stored pairs. Average linkage makes the remaining, tied merges."""
     firsts, seconds, gaps = pairs.edges()
-    order = np.argsort(gaps[: -pairs.n], kind="stable")  # the last n are strangers
+    order = np.argsort(gaps[: -pairs.n], kind="stable")  # the last n pairs are not stored ones
     firsts, seconds, turns = firsts[order], seconds[order], np.arange(len(order), dtype=np.int32)
     known = csr_array((turns, (firsts, seconds)), shape=pairs.closeness.shape)
     merges = np.zeros(len(order), bool)
@@ -90,7 +91,7 @@ def complete_of_pairs(pairs: Pairs) -> Links:
         firsts, seconds, known.indptr, known.indices, known.data, clusters, following, merges
     )
     links = np.column_stack([firsts[merges], seconds[merges]])
-    return _finished_by_average(pairs, (links, gaps[order[merges]]))
+    return _finish_by_average(pairs, (links, gaps[order[merges]]))
 
 
 def ward_of_points(points: Points) -> Links:
@@ -105,7 +106,7 @@ def average_of_points(points: Points) -> Links:
 def _by_moments(points: Points, is_ward: bool) -> Links:
     vectors, n = points.vectors, points.n
     singles = _Moments(aligned(vectors), np.ones(n), np.zeros(n), is_ward)
-    links, gaps = _chained(points.candidates.copy(), singles)
+    links, gaps = _merge_nearest(points.candidates.copy(), singles)
     lower = links[: max(n - LAST_CLUSTERS, 0)], gaps[: max(n - LAST_CLUSTERS, 0)]
     del singles
     members, sizes = _clusters(lower[0], n)
@@ -113,20 +114,22 @@ def _by_moments(points: Points, is_ward: bool) -> Links:
     squares = members @ np.einsum("ij,ij->i", vectors, vectors) / sizes
     variances = np.maximum(squares - np.einsum("ij,ij->i", centres, centres), 0)
     everyone = csr_array(np.ones((len(sizes), len(sizes)), np.float32))
-    upper = _chained(
+    upper = _merge_nearest(
         everyone, _Moments(aligned(centres), sizes, variances, is_ward), is_strict=True
     )
-    return _rising(points, _stacked(lower, members, upper))
+    return _with_heights(points, _stack_merges(lower, members, upper))
 
 
-def _finished_by_average(pairs: Pairs, lower: Links) -> Links:
+def _finish_by_average(pairs: Pairs, lower: Links) -> Links:
     members, sizes = _clusters(lower[0], pairs.n)
     between = members @ pairs.closeness @ members.T.tocsr()
-    upper = _chained(between, _MeanGap(sizes, members @ pairs.remoteness / sizes))
-    return _rising(pairs, _stacked(lower, members, upper))
+    upper = _merge_nearest(between, _MeanGap(sizes, members @ pairs.remoteness / sizes))
+    return _with_heights(pairs, _stack_merges(lower, members, upper))
 
 
-def _chained(matrix: csr_array, criterion: _MeanGap | _Moments, is_strict: bool = False) -> Links:
+def _merge_nearest(
+    matrix: csr_array, criterion: _MeanGap | _Moments, is_strict: bool = False
+) -> Links:
     """Links and gaps, the least first. It overwrites the matrix."""
     layout = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32, copy=False)
     links, scores = agglomerate(*layout, matrix.data, criterion, is_strict)
@@ -141,13 +144,13 @@ def _clusters(links: Ints, n: int) -> tuple[csr_array, Floats]:
     return members, np.diff(members.indptr).astype(np.float64)
 
 
-def _stacked(lower: Links, members: csr_array, upper: Links) -> Links:
+def _stack_merges(lower: Links, members: csr_array, upper: Links) -> Links:
     """Links between points, and then links between the clusters that those made."""
     representatives = members.indices[members.indptr[:-1]]
     return np.vstack([lower[0], representatives[upper[0]]]), np.r_[lower[1], upper[1]]
 
 
-def _rising(space: Pairs | Points, found: Links) -> Links:
+def _with_heights(space: Pairs | Points, found: Links) -> Links:
     return found[0], space.distances(np.maximum.accumulate(found[1]))
 
 

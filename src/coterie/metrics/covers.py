@@ -89,18 +89,18 @@ def _count_pairs(
     for kind in range(len(repeats)):
         if cell_starts[kind] == cell_starts[kind + 1]:
             continue
-        for seat in range(group_starts[kind], group_starts[kind + 1]):
-            held_by[groups[seat]] = kind
+        for entry in range(group_starts[kind], group_starts[kind + 1]):
+            held_by[groups[entry]] = kind
         # The largest cell is never walked: whoever is met nowhere else shares just that one.
         largest = cells[cell_starts[kind]]
-        for seat in range(cell_starts[kind], cell_starts[kind + 1]):
-            if cell_sizes[cells[seat]] > cell_sizes[largest]:
-                largest = cells[seat]
+        for entry in range(cell_starts[kind], cell_starts[kind + 1]):
+            if cell_sizes[cells[entry]] > cell_sizes[largest]:
+                largest = cells[entry]
         only_there = cell_sizes[largest] - 1
-        for seat in range(cell_starts[kind], cell_starts[kind + 1]):
-            if cells[seat] == largest:
+        for entry in range(cell_starts[kind], cell_starts[kind + 1]):
+            if cells[entry] == largest:
                 continue
-            for place in range(kind_starts[cells[seat]], kind_starts[cells[seat] + 1]):
+            for place in range(kind_starts[cells[entry]], kind_starts[cells[entry] + 1]):
                 other = kinds[place]
                 if met_by[other] == kind:
                     continue

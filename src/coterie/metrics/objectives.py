@@ -10,7 +10,7 @@ from coterie.core.graph import row_sums
 from coterie.core.numerics.kernel import kernel
 
 
-class Seats(NamedTuple):
+class MemberEntries(NamedTuple):
     """An entry for each member of each community, one community after another."""
 
     nodes: Ints
@@ -19,13 +19,15 @@ class Seats(NamedTuple):
     inner_weights: Floats
 
 
-def seats_of(adjacency: csr_array, membership: csr_array) -> Seats:
+def member_entries(adjacency: csr_array, membership: csr_array) -> MemberEntries:
     by_group = membership.tocsc()
     starts, nodes = by_group.indptr.astype(np.int64), by_group.indices.astype(np.int64)
     edges, weights, marks = np.zeros(len(nodes)), np.zeros(len(nodes)), adjacency.shape[0]
     graph = adjacency.indptr, adjacency.indices, adjacency.data
     _count_inside(*graph, starts, nodes, np.full(marks, -1, np.int32), edges, weights)
-    return Seats(nodes, np.repeat(np.arange(len(starts) - 1), np.diff(starts)), edges, weights)
+    return MemberEntries(
+        nodes, np.repeat(np.arange(len(starts) - 1), np.diff(starts)), edges, weights
+    )
 
 
 def newman_modularity(adjacency: csr_array, labels: Ints) -> float:
@@ -41,7 +43,7 @@ def lazar_modularity(adjacency: csr_array, membership: csr_array) -> float:
     """Lázár's M for a matrix of nodes by communities. It counts edges and ignores weights."""
     if membership.shape[1] == 0:
         return 0.0
-    nodes, groups, inside, _ = seats_of(adjacency, membership)
+    nodes, groups, inside, _ = member_entries(adjacency, membership)
     degrees = np.diff(adjacency.indptr)[nodes]
     balance = (2 * inside - degrees) / (np.maximum(degrees, 1) * np.bincount(nodes)[nodes])
     sizes = np.bincount(groups)
@@ -72,10 +74,10 @@ def _count_inside(
     inner_weights: Floats,
 ) -> None:
     for group in range(len(starts) - 1):
-        for seat in range(starts[group], starts[group + 1]):
-            marks[members[seat]] = group
-        for seat in range(starts[group], starts[group + 1]):
-            for edge in range(indptr[members[seat]], indptr[members[seat] + 1]):
+        for entry in range(starts[group], starts[group + 1]):
+            marks[members[entry]] = group
+        for entry in range(starts[group], starts[group + 1]):
+            for edge in range(indptr[members[entry]], indptr[members[entry] + 1]):
                 if marks[indices[edge]] == group:
-                    inner_edges[seat] += 1
-                    inner_weights[seat] += weights[edge]
+                    inner_edges[entry] += 1
+                    inner_weights[entry] += weights[edge]

@@ -104,8 +104,8 @@ def _score_pairs(
             n_met = 0
             for place in range(group_starts[x], group_starts[x + 1]):
                 row = second * n + members[place]
-                for seat in range(node_starts[row], node_starts[row + 1]):
-                    y = groups[seat]
+                for entry in range(node_starts[row], node_starts[row + 1]):
+                    y = groups[entry]
                     if common[y] == 0:
                         met[n_met] = y
                         n_met += 1

@@ -64,7 +64,7 @@ def conductance(graph: Any, result: Any, *, each: bool = False) -> Any:
 def normalised_cut(graph: Any, result: Any, *, each: bool = False) -> Any:
     """The normalised cut in the form of Leskovec, Lang and Mahoney (2010), with weights."""
     fit = _Fit.of(graph, result)
-    rest = fit.graph.strengths.sum() - fit.total(fit.seats.inner_weights)
+    rest = fit.graph.strengths.sum() - fit.total(fit.entries.inner_weights)
     return _summary(fit.conductance + _ratio(fit.cut, rest + fit.cut), each)
 
 
@@ -96,12 +96,12 @@ def community_table(
     fit = _Fit.of(graph, result)
     if limit is not None:
         fit = _Fit(fit.graph, fit.membership[:, :limit])
-    seats, nodes = fit.seats, fit.graph.nodes
+    entries, nodes = fit.entries, fit.graph.nodes
     name_ranks = np.empty(len(nodes), np.int64)
     name_ranks[nodes.order] = np.arange(len(nodes))
     # Single precision hides the rounding that the order of a sum leaves, so ties go by name.
-    pull = _ratio(seats.inner_weights, seats.inner_weights.max(initial=0)).astype(np.float32)
-    ranked = seats.nodes[np.lexsort((name_ranks[seats.nodes], -pull, seats.groups))]
+    pull = _ratio(entries.inner_weights, entries.inner_weights.max(initial=0)).astype(np.float32)
+    ranked = entries.nodes[np.lexsort((name_ranks[entries.nodes], -pull, entries.groups))]
     sizes = fit.sizes.astype(np.int64)
     best = (
         [nodes[position] for position in ranked[start : start + size][:members]]
@@ -127,19 +127,19 @@ class _Fit:
         require_common_nodes(graph.nodes, groups.nodes)
         membership = groups.on(graph.nodes)
         if (groups.listed or groups.found) and membership.nnz < groups.membership.nnz:
-            stranger = next(name for name in groups.nodes if name not in graph.nodes.positions)
+            unknown = next(name for name in groups.nodes if name not in graph.nodes.positions)
             raise InputError(
-                f"The communities hold {stranger!r}, which is no node of the graph. "
+                f"The communities hold {unknown!r}, which is no node of the graph. "
                 "Score them on the graph that they came from."
             )
         return cls(graph.summable, without_empty_groups(membership))
 
     @cached_property
-    def seats(self) -> objectives.Seats:
-        return objectives.seats_of(self.graph.adjacency, self.membership)
+    def entries(self) -> objectives.MemberEntries:
+        return objectives.member_entries(self.graph.adjacency, self.membership)
 
-    def total(self, per_seat: Any) -> Floats:
-        return np.bincount(self.seats.groups, per_seat).astype(float)
+    def total(self, per_entry: Any) -> Floats:
+        return np.bincount(self.entries.groups, per_entry).astype(float)
 
     @cached_property
     def sizes(self) -> Floats:
@@ -147,19 +147,23 @@ class _Fit:
 
     @cached_property
     def cut(self) -> Floats:
-        return self.total(self.graph.strengths[self.seats.nodes] - self.seats.inner_weights).clip(0)
+        return self.total(
+            self.graph.strengths[self.entries.nodes] - self.entries.inner_weights
+        ).clip(0)
 
     @property
     def conductance(self) -> Floats:
-        return _ratio(self.cut, self.total(self.graph.strengths[self.seats.nodes]))
+        return _ratio(self.cut, self.total(self.graph.strengths[self.entries.nodes]))
 
     @property
     def intra_density(self) -> Floats:
-        return _ratio(self.total(self.seats.inner_edges), self.sizes * (self.sizes - 1))
+        return _ratio(self.total(self.entries.inner_edges), self.sizes * (self.sizes - 1))
 
     @property
     def inter_density(self) -> Floats:
-        leaving = np.diff(self.graph.adjacency.indptr)[self.seats.nodes] - self.seats.inner_edges
+        leaving = (
+            np.diff(self.graph.adjacency.indptr)[self.entries.nodes] - self.entries.inner_edges
+        )
         return _ratio(self.total(leaving), self.sizes * (self.graph.n_nodes - self.sizes))
 
 

@@ -1,7 +1,7 @@
 """How alike each two nodes are. `katz(graph)` is a matrix, and `katz(decay=0.1)` a stage."""
 
 from coterie.similarities.neighbours import adamic_adar, overlap, wasserman_faust
-from coterie.similarities.paths import blondel_gajardo, katz
+from coterie.similarities.path_counts import blondel_gajardo, katz
 from coterie.similarities.similarity import Similarity
 from coterie.similarities.walks import k_step, ppmi, rooted_pagerank
 

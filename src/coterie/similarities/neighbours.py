@@ -74,7 +74,7 @@ def _shares(common: Floats, first_norms: Floats, second_norms: Floats) -> Floats
 
 def _sparse_adamic_adar(adjacency: csr_array) -> Pairs:
     unit, scale = _at_most_one(adjacency)
-    found = strongest_partners(unit, TWO_STEPS, first=_discounted(adjacency) / scale)
+    found = strongest_partners(unit, TWO_STEPS, first=_discount_by_degree(adjacency) / scale)
     return Pairs.of_similarity(found.symmetric(), scale**2)
 
 
@@ -86,10 +86,10 @@ def adamic_adar(adjacency: csr_array) -> Floats:
 
     With weights, each is also multiplied by the weights of its two links.
     """
-    return product(with_weights(adjacency, _discounted(adjacency)), adjacency)
+    return product(with_weights(adjacency, _discount_by_degree(adjacency)), adjacency)
 
 
-def _discounted(adjacency: csr_array) -> Floats:
+def _discount_by_degree(adjacency: csr_array) -> Floats:
     """Each weight times the worth of the node that it leads to."""
     if adjacency.nnz and not 1e-140 < adjacency.data.max() < 1e140:
         raise InputError("adamic_adar cannot multiply weights this extreme. Scale them towards 1.")

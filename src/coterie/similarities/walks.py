@@ -94,7 +94,7 @@ def _sparse_ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Pa
         columns, odds = found.columns[rows], found.values[rows] / shares[rows, None]
         # The visits that the search lost sight of are taken to fall by chance.
         lost = np.maximum(away[rows] - (odds * shares[columns]).sum(axis=1), 0)
-        surprise = _surprise(odds + lost[:, None], rarity[rows, None], rarity[columns])
+        surprise = _positive_pmi(odds + lost[:, None], rarity[rows, None], rarity[columns])
         found.values[rows] = np.where(odds > 0, surprise, 0)
     return Pairs.of_similarity(found.symmetric())
 
@@ -118,9 +118,9 @@ def ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Floats:
     meetings = assigned(meetings, np.diag_indices(len(strengths)), 0)
     totals = on_host(meetings.sum(axis=1))
     rarity = np.divide(np.sqrt(totals.sum()), totals, out=np.zeros(len(totals)), where=totals > 0)
-    return entrywise(_surprise, meetings, rarity)
+    return entrywise(_positive_pmi, meetings, rarity)
 
 
-def _surprise(meetings: Floats, first_rarity: Floats, second_rarity: Floats) -> Floats:
+def _positive_pmi(meetings: Floats, first_rarity: Floats, second_rarity: Floats) -> Floats:
     xp = namespace(meetings)
     return xp.log(xp.maximum(meetings * first_rarity * second_rarity, 1))

@@ -80,7 +80,7 @@ def test_olc_shares_out_every_edge_and_raises_the_likelihood(monkeypatch):
     likelihoods = []
     for rounds in range(1, 8):
         monkeypatch.setattr(olc, "MAX_ROUNDS", rounds)
-        ends = olc._fitted(WEIGHTED_CLUB, random_shares())
+        ends = olc._fit_colours(WEIGHTED_CLUB, random_shares())
         assert ends.sum(axis=1) == pytest.approx(WEIGHTED_CLUB.sum(axis=1))
         likelihoods.append(olc._likelihood(WEIGHTED_CLUB, ends))
     assert likelihoods == sorted(set(likelihoods))

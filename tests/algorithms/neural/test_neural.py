@@ -19,7 +19,7 @@ from coterie.algorithms.neural import _edge_model
 from coterie.algorithms.neural._communities import best_columns
 from coterie.cli import main
 from coterie.core.errors import MissingExtraError
-from coterie.embeddings.shared.training import evaluated
+from coterie.embeddings.shared.training import evaluate_on_device
 
 pytest.importorskip("optax")
 NAMES = ["lcden", "sdcn", "vgraph", "vgraph_overlapping"]
@@ -63,9 +63,9 @@ def test_the_loss_of_vgraph_is_the_published_one():
         posterior = softmax(groups[:3] @ (nodes[u] * nodes[v]))
         expected += weight * (entropy(posterior, picks[u]) - posterior @ np.log(emits[v]))
         expected += bond * ((picks[u] - picks[v]) ** 2).sum()
-    edges = _edge_model.Edges(*map(np.array, ([0, 1], [1, 2], [1.0, 3], [0.5, 0.2])))
+    edges = _edge_model.EdgeTable(*map(np.array, ([0, 1], [1, 2], [1.0, 3], [0.5, 0.2])))
     vectors, is_real = _edge_model.Vectors(nodes, contexts, groups), np.array([1.0, 1, 1, 0])
-    loss = evaluated(_edge_model._loss, vectors, (), edges, is_real, is_real)
+    loss = evaluate_on_device(_edge_model._loss, vectors, (), edges, is_real, is_real)
     assert loss == pytest.approx(expected, rel=1e-5)
 
 

@@ -32,7 +32,7 @@ def blocks():
 def small_is_large(monkeypatch):
     """Everything that waits for a large graph happens from 100 nodes on."""
     for name, value in {
-        "algorithms.pipelines.running.EXACT_NODES": 100,
+        "algorithms.pipelines.execution.EXACT_NODES": 100,
         "core.numerics.subspace.LANCZOS_SIZE": 100,
         "core.numerics.subspace.RUN": 128,
         "embeddings.shared.skip_gram.SHARED_NODES": 100,

@@ -58,7 +58,7 @@ def test_a_long_row_keeps_only_its_largest_entries():
     star = nx.star_graph(1000)
     nx.set_edge_attributes(star, {(0, leaf): leaf for leaf in range(1, 1001)}, "weight")
     walk = _flow.Flow.of(matrix_of(star))
-    flow, _ = _flow.advanced(walk, walk, 1.01, 1e-4, np.arange(1001) == 0)
+    flow, _ = _flow.advance_flow(walk, walk, 1.01, 1e-4, np.arange(1001) == 0)
     kept = np.sort(flow.targets[: flow.indptr[1]])[1:]
     assert 0 < len(kept) < _flow.MAX_TARGETS
     assert kept.tolist() == list(range(kept[0], 1001))
@@ -159,5 +159,5 @@ def test_a_round_comes_back_to_python_between_batches(monkeypatch):
     flow, everyone = _flow.Flow.of(matrix_of(nx.complete_graph(200))), np.ones(200, bool)
     advance, firsts = _flow._advance, []
     monkeypatch.setattr(_flow, "_advance", lambda *them: firsts.append(them[-1]) or advance(*them))
-    new, _ = _flow.advanced(flow, flow, 2.0, 1e-4, everyone)
+    new, _ = _flow.advance_flow(flow, flow, 2.0, 1e-4, everyone)
     assert len(firsts) > 1 and new.shares == pytest.approx(np.full(200 * 200, 1 / 200))

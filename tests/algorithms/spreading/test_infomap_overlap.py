@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.special import entr
 
 import coterie as ct
-from coterie.algorithms.spreading._memory_map import Walk, codelength, moved
+from coterie.algorithms.spreading._second_order_map_equation import Walk, codelength, move_states
 from coterie.algorithms.spreading.infomap_overlap import shortest_code
 from tests.bare import blurred, linked_graphs, matrix_of
 from tests.graphs import as_sets, karate
@@ -86,7 +86,7 @@ def test_moving_blocks_never_lengthens_the_code(graph, seed):
     )
     before = slow_codelength(adjacency, modules)
     assert codelength(walk, modules) == pytest.approx(before)
-    assert slow_codelength(adjacency, moved(walk, modules, keys, rng)) <= before + 1e-9
+    assert slow_codelength(adjacency, move_states(walk, modules, keys, rng)) <= before + 1e-9
 
 
 def test_lone_nodes_are_in_no_module_of_a_code():

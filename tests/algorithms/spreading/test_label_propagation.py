@@ -6,8 +6,7 @@ import pytest
 from hypothesis import given
 
 import coterie as ct
-from coterie.algorithms.spreading._holders import connected_holders
-from coterie.algorithms.spreading._votes import winner
+from coterie.algorithms.spreading._propagation import connected_communities, winner
 from coterie.algorithms.spreading.copra import _propagate
 from coterie.algorithms.spreading.lpa_semisync import lpa_semisync
 from coterie.algorithms.spreading.lpanni import importance_and_influence
@@ -56,7 +55,7 @@ def test_semisynchronous_propagation_is_networkxs(seed):
 
 def test_holders_are_split_into_pieces_and_nested_pieces_dropped():
     pairs = sorted([(0, 0), (1, 0), (2, 0), (4, 0), (5, 0), (1, 1), (2, 1), (2, 2), (3, 2)])
-    found = connected_holders(matrix_of(nx.path_graph(6)), *np.array(pairs).T)
+    found = connected_communities(matrix_of(nx.path_graph(6)), *np.array(pairs).T)
     assert as_sets(found) == as_sets([[0, 1, 2], [4, 5], [2, 3]])
 
 
@@ -95,11 +94,11 @@ def test_a_round_of_copra_is_a_pruned_mean():
 def test_lpanni_weighs_neighbours_by_simple_paths_and_triangles():
     graph = blurred(0, weighted=False)
     raw = np.array([graph.degree[node] + nx.triangles(graph, node) for node in range(30)])
-    importance, closeness = 0.5 + 0.5 * (raw - raw.min()) / np.ptp(raw), np.zeros((30, 30))
+    importance, path_scores = 0.5 + 0.5 * (raw - raw.min()) / np.ptp(raw), np.zeros((30, 30))
     for u, v in graph.edges:
         paths = nx.all_simple_edge_paths(graph, u, v, cutoff=3)
-        closeness[u, v] = closeness[v, u] = sum(1 / len(path) for path in paths)
-    similarity = closeness / np.sqrt(np.outer(closeness.sum(axis=1), closeness.sum(axis=1)))
+        path_scores[u, v] = path_scores[v, u] = sum(1 / len(path) for path in paths)
+    similarity = path_scores / np.sqrt(np.outer(path_scores.sum(axis=1), path_scores.sum(axis=1)))
     influence = np.sqrt(importance * similarity / similarity.max(axis=1, keepdims=True))
     found = importance_and_influence(matrix_of(graph))
     assert found[0] == pytest.approx(importance)

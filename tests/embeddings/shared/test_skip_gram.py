@@ -12,9 +12,9 @@ from scipy.special import expit, log_expit
 import coterie as ct
 from coterie.core.numerics.seeds import generator
 from coterie.core.progress import watched_by
-from coterie.embeddings.shared.lessons import huffman_tree
+from coterie.embeddings.shared.corpus import Corpus, corpus_of_edges
 from coterie.embeddings.shared.skip_gram import skip_gram, starting_vectors
-from coterie.embeddings.shared.walks import Corpus, corpus_of_edges
+from coterie.embeddings.shared.training_examples import huffman_tree
 from tests.graphs import karate
 
 

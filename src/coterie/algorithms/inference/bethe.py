@@ -28,10 +28,10 @@ def bethe(adjacency: csr_array, rng: np.random.Generator) -> Ints:
     Each component has its own matrix. Only communities that stand out from chance count, so a
     small graph shows fewer than it has, and often only one.
     """
-    return per_component(adjacency, partial(_clustered, rng=rng))
+    return per_component(adjacency, partial(_cluster_component, rng=rng))
 
 
-def _clustered(adjacency: csr_array, rng: np.random.Generator) -> Ints:
+def _cluster_component(adjacency: csr_array, rng: np.random.Generator) -> Ints:
     vectors = _negative_eigenvectors(adjacency, rng)
     return kmeans_labels(vectors, max(vectors.shape[1], 1), rng)
 

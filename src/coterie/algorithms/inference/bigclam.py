@@ -36,7 +36,7 @@ def bigclam(adjacency: csr_array) -> Callable[..., list[Ints]]:
     threshold = np.sqrt(-np.log1p(-min(adjacency.nnz / (n * (n - 1)), 0.9999)))
 
     def at(k: int, rng: np.random.Generator) -> list[Ints]:
-        affiliations = _fitted(adjacency, seeds, k, rng)
+        affiliations = _fit_affiliations(adjacency, seeds, k, rng)
         belongs = affiliations >= threshold
         groups = distinct_groups(map(np.flatnonzero, belongs.T))
         return groups if len(groups) == k else as_cover(belongs, strongest(affiliations))
@@ -60,7 +60,9 @@ def _seeds(adjacency: csr_array) -> list[Ints]:
     return seeds
 
 
-def _fitted(adjacency: csr_array, seeds: list[Ints], k: int, rng: np.random.Generator) -> Floats:
+def _fit_affiliations(
+    adjacency: csr_array, seeds: list[Ints], k: int, rng: np.random.Generator
+) -> Floats:
     n = adjacency.shape[0]
     require_room(n, k)
     affiliations = np.zeros((n, k))

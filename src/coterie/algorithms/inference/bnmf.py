@@ -54,8 +54,8 @@ def _factors(counts: csr_array, left: Floats, right: Floats) -> tuple[Floats, Fl
     n, k = left.shape
     precisions = np.ones(k)
     for _ in progress.track(range(ROUNDS), "Factorising"):
-        right = _updated(counts, right, left, precisions)
-        left = _updated(counts, left, right, precisions)
+        right = _update_factor(counts, right, left, precisions)
+        left = _update_factor(counts, left, right, precisions)
         squares = np.einsum("ij,ij->j", left, left) + np.einsum("ij,ij->j", right, right)
         precisions = (n + SHAPE - 1) / (squares / 2 + RATE)
         if not (alive := squares > VANISHED).all():
@@ -64,6 +64,6 @@ def _factors(counts: csr_array, left: Floats, right: Floats) -> tuple[Floats, Fl
     return left, right
 
 
-def _updated(counts: csr_array, factor: Floats, other: Floats, precisions: Floats) -> Floats:
+def _update_factor(counts: csr_array, factor: Floats, other: Floats, precisions: Floats) -> Floats:
     ratios = edge_ratios(counts, factor, other)
     return factor * ratios / (other.sum(axis=0) + precisions * factor) + TINY

@@ -41,7 +41,7 @@ def crossass(adjacency: csr_array) -> Ints:
                 if group > labels.max():  # a group has emptied since
                     continue
                 starts = [split(adjacency, labels, group) for split in (_thin, _cut_neighbourhood)]
-                for finer in (_reassigned(adjacency, start) for start in starts):
+                for finer in (_reassign_nodes(adjacency, start) for start in starts):
                     if (finer_bits := _total_bits(adjacency, finer)) < bits - ROUNDING:
                         labels, bits = finer, finer_bits
     return labels
@@ -69,7 +69,7 @@ def _total_bits(adjacency: csr_array, labels: Ints) -> float:
     return float(bits + _code_bits(sizes, ones).sum())
 
 
-def _reassigned(adjacency: csr_array, labels: Ints) -> Ints:
+def _reassign_nodes(adjacency: csr_array, labels: Ints) -> Ints:
     """Move all nodes to the groups that encode their rows best, for as long as that helps."""
     best, least = labels, np.inf
     for _ in range(MAX_ROUNDS):

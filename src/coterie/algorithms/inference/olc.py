@@ -37,7 +37,8 @@ def olc(
 
     def at(k: int, rng: np.random.Generator) -> list[Ints]:
         fits = (
-            _fitted(adjacency, shares) for shares in memberships(k, starts or usual_starts(k), rng)
+            _fit_colours(adjacency, shares)
+            for shares in memberships(k, starts or usual_starts(k), rng)
         )
         ends = max(fits, key=lambda ends: _likelihood(adjacency, ends))
         return as_cover(ends > ONE_EDGE, strongest(as_shares(ends)))
@@ -45,7 +46,7 @@ def olc(
     return at
 
 
-def _fitted(adjacency: csr_array, shares: Floats) -> Floats:
+def _fit_colours(adjacency: csr_array, shares: Floats) -> Floats:
     """The expected edge ends of each colour at each node."""
     ends = shares * adjacency.sum(axis=1)[:, None]
     for done in range(1, MAX_ROUNDS + 1):

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.contraction import contract
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
+from coterie.core.cleaning import positive_part
 from coterie.core.numerics.kernel import kernel
 from coterie.metrics.objectives import newman_modularity
 
@@ -28,15 +29,15 @@ def find_camps(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float
     labels = np.arange(n)
     for _ in range(ROUNDS):
         # Nodes move, and then whole camps merge, until no more do.
-        labels, count = _moved(signed, strengths, labels, rng), n + 1
+        labels, count = _move_nodes(signed, strengths, labels, rng), n + 1
         while count > (count := labels.max() + 1):
             totals = _camp_strengths(strengths, labels, count)
-            labels = _moved(contract(signed, labels), totals, np.arange(count), rng)[labels]
-    labels = _moved(signed, strengths, labels, rng)
+            labels = _move_nodes(contract(signed, labels), totals, np.arange(count), rng)[labels]
+    labels = _move_nodes(signed, strengths, labels, rng)
     # Signed modularity is (P Q+ - N Q-) / (P + N), for the modularities of the two parts.
     positive, negative = (
         part.sum() * newman_modularity(part, labels)
-        for part in (signed.maximum(0), -signed.minimum(0))
+        for part in (positive_part(signed), positive_part(-signed))
     )
     return labels, float((positive - negative) / np.abs(signed.data).sum())
 
@@ -45,7 +46,9 @@ def _camp_strengths(strengths: Floats, labels: Ints, count: int) -> Floats:
     return np.column_stack([np.bincount(labels, each, count) for each in strengths.T]).astype(float)
 
 
-def _moved(matrix: csr_array, strengths: Floats, labels: Ints, rng: np.random.Generator) -> Ints:
+def _move_nodes(
+    matrix: csr_array, strengths: Floats, labels: Ints, rng: np.random.Generator
+) -> Ints:
     n, labels = len(labels), labels.astype(np.int64)
     edges = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data
     for _ in range(SWEEPS):

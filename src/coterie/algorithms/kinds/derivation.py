@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, triu
 
-from coterie.algorithms.kinds.features import add_features
+from coterie.algorithms.kinds.feature_graph import add_features
 from coterie.algorithms.kinds.layers import merge_layers
-from coterie.algorithms.kinds.profiles import in_own_units
+from coterie.algorithms.kinds.reduction import relative_weights
 from coterie.algorithms.kinds.signs import resolve_signs
 from coterie.algorithms.kinds.step import Step
 from coterie.algorithms.kinds.two_mode import weigh_two_modes
@@ -30,21 +30,21 @@ def derive_graph(graph: Graph, features: Any, seed: int) -> tuple[Graph | None, 
     edges = edges._replace(sources=ranks[edges.sources], targets=ranks[edges.targets])
     notes: list[str] = []
 
-    def taken(step: Step) -> csr_array:
+    def apply_step(step: Step) -> csr_array:
         notes.extend(step.notes)
         step.matrix.eliminate_zeros()
-        return in_own_units(step.matrix)
+        return relative_weights(step.matrix)
 
     with progress.step("Preparing the graph"):
-        matrix = taken(
+        matrix = apply_step(
             merge_layers(edges, n, rng) if is_layered else Step(net_matrix(edges, n), [])
         )
         if matrix.data.min(initial=0) < 0:
-            matrix = taken(resolve_signs(matrix, rng))
+            matrix = apply_step(resolve_signs(matrix, rng))
         elif graph.modes is not None:
-            matrix = taken(weigh_two_modes(matrix, graph.modes.sides[order] == 0, rng))
+            matrix = apply_step(weigh_two_modes(matrix, graph.modes.sides[order] == 0, rng))
         if features is not None:
-            matrix = taken(add_features(matrix, features[order], rng))
+            matrix = apply_step(add_features(matrix, features[order], rng))
     return on_nodes_of(graph, matrix, order), notes
 
 

@@ -10,11 +10,11 @@ from coterie.algorithms.shared.louvain import louvain
 from coterie.core.arrays import Floats
 
 FOLDS = 3
-TEACHERS = 6  # the most layers whose own communities are tried
+TRAINING_LAYERS = 6  # the most layers whose own communities are tried
 CLEAR_Z = 4.0
 
 
-class Fit(NamedTuple):
+class HeldOutFit(NamedTuple):
     """Each has an entry for each layer."""
 
     modularity: Floats  # about 0 for random edges, however many and heavy
@@ -25,7 +25,7 @@ class Fit(NamedTuple):
         return self.modularity > CLEAR_Z * self.error
 
 
-def held_out_fit(layers: Sequence[coo_array], rng: np.random.Generator) -> Fit:
+def held_out_fit(layers: Sequence[coo_array], rng: np.random.Generator) -> HeldOutFit:
     """Each layer's best modularity, under the communities of any large layer or of their sum.
 
     A layer lists each of its edges once, with a positive weight.
@@ -39,14 +39,16 @@ def held_out_fit(layers: Sequence[coo_array], rng: np.random.Generator) -> Fit:
     # A pair is in the same fold in every layer, or one layer would give away another's edges.
     draws = rng.random(n)
     folds = ((draws[sources] * draws[targets] * 1e6) % FOLDS).astype(int)
-    teachers = [owners == layer for layer in np.argsort(-sizes, kind="stable")[:TEACHERS]]
-    teachers += [owners >= 0] * (count > 1)
-    surplus, variance = np.zeros((2, len(teachers), count))
+    training_sets = [
+        owners == layer for layer in np.argsort(-sizes, kind="stable")[:TRAINING_LAYERS]
+    ]
+    training_sets += [owners >= 0] * (count > 1)
+    surplus, variance = np.zeros((2, len(training_sets), count))
     for fold in range(FOLDS):
         is_held = folds == fold
         owner, weight = owners[is_held], weights[is_held]
-        for at, teacher in enumerate(teachers):
-            seen = teacher & ~is_held
+        for at, is_training in enumerate(training_sets):
+            seen = is_training & ~is_held
             arcs = csr_array((weights[seen], (sources[seen], targets[seen])), shape=(n, n))
             labels = louvain(arcs + arcs.T, rng)
             ends = labels[sources[is_held]], labels[targets[is_held]]
@@ -60,4 +62,4 @@ def held_out_fit(layers: Sequence[coo_array], rng: np.random.Generator) -> Fit:
             variance[at] += np.bincount(owner, weight**2, count) * chance * (1 - chance)
     best = surplus.argmax(axis=0), np.arange(count)
     totals = np.bincount(owners, weights, count).clip(1e-100)
-    return Fit(surplus[best] / totals, np.sqrt(variance[best]) / totals)
+    return HeldOutFit(surplus[best] / totals, np.sqrt(variance[best]) / totals)

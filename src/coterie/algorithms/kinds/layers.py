@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array, triu
 
 from coterie.algorithms.kinds.held_out import held_out_fit
-from coterie.algorithms.kinds.profiles import in_own_units
+from coterie.algorithms.kinds.reduction import relative_weights
 from coterie.algorithms.kinds.step import Step
 from coterie.core.cleaning import net_matrix
 from coterie.core.kinds import Edges
@@ -15,7 +15,7 @@ NOISE = 1 / 3  # a layer is noise only if its modularity is surely below this sh
 
 def merge_layers(edges: Edges, n: int, rng: np.random.Generator) -> Step:
     """A layer's total weight is the square root of its number of edges."""
-    layers = {name: _tempered(layer, n) for name, layer in edges.by_layer().items()}
+    layers = {name: _compress_weights(layer, n) for name, layer in edges.by_layer().items()}
     layers = {name: layer for name, layer in layers.items() if layer.nnz}
     if not layers:
         return Step(net_matrix(edges, n), [])
@@ -38,9 +38,9 @@ def merge_layers(edges: Edges, n: int, rng: np.random.Generator) -> Step:
     return Step(net_matrix(Edges(rows, columns, weights), n), notes)
 
 
-def _tempered(layer: Edges, n: int) -> coo_array:
+def _compress_weights(layer: Edges, n: int) -> coo_array:
     """Each edge once. Square roots of the weights, with the mean 1, keep heavy tails in bounds."""
-    upper = triu(in_own_units(net_matrix(layer, n)), format="coo")
+    upper = triu(relative_weights(net_matrix(layer, n)), format="coo")
     roots = np.sqrt(np.abs(upper.data))
     upper.data = np.sign(upper.data) * roots * len(roots) / max(roots.sum(), 1e-300)
     return upper

@@ -5,7 +5,7 @@ Runs agree well on the tiles of a smooth cloud. Only the points show that nothin
 
 import numpy as np
 
-from coterie.algorithms.kinds.cloud import FEWEST, MANY_DIMENSIONS, THINNER, Valleys
+from coterie.algorithms.kinds.density_valleys import FEWEST, MANY_DIMENSIONS, THINNER, Valleys
 from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.linkage import labels_after

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, triu
 from coterie.algorithms.kinds.camps import find_camps
 from coterie.algorithms.kinds.step import STRONGEST, Step, mutual_edges
 from coterie.algorithms.shared.contraction import contract
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.cleaning import positive_part
 from coterie.core.numerics.threads import parallel_map
@@ -33,7 +33,7 @@ def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
 
     def run(task: tuple[int, np.random.Generator]) -> tuple[Ints, float]:
         number, own = task
-        return find_camps(signed if number < RUNS else _shuffled(signed, own), own)
+        return find_camps(signed if number < RUNS else _shuffle_signs(signed, own), own)
 
     found = parallel_map(run, enumerate(rng.spawn(RUNS + SHUFFLES)))
     scores, chance = np.split(np.array([score for _, score in found]), [RUNS])
@@ -44,19 +44,19 @@ def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
     else:
         runs = [labels for labels, score in found[:RUNS] if score >= NEAR_BEST * scores.max()]
         matrix = sum(
-            (_by_camps(signed, positive, labels, rng) for labels in runs), csr_array((n, n))
+            (_reweigh_by_camps(signed, positive, labels, rng) for labels in runs), csr_array((n, n))
         )
         note = "Negative edges marked the camps, and positive edges between camps counted less."
     return Step(matrix, [note])
 
 
-def _shuffled(signed: csr_array, rng: np.random.Generator) -> csr_array:
+def _shuffle_signs(signed: csr_array, rng: np.random.Generator) -> csr_array:
     upper = triu(signed, format="csr")
     upper.data = np.abs(upper.data) * rng.permutation(np.sign(upper.data))
     return upper + upper.T
 
 
-def _by_camps(
+def _reweigh_by_camps(
     signed: csr_array, positive: csr_array, labels: Ints, rng: np.random.Generator
 ) -> csr_array:
     """A positive edge keeps the share of the weight between its two camps that is positive."""

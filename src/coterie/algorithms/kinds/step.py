@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
 
 STRONGEST = 15

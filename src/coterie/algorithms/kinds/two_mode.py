@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from coterie.algorithms.kinds.held_out import held_out_fit
-from coterie.algorithms.kinds.profiles import leading_components, tf_idf
+from coterie.algorithms.kinds.reduction import leading_components, tf_idf
 from coterie.algorithms.kinds.step import STRONGEST, Step, strongest_edges
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Mask
 from coterie.core.numerics.nearest import unit_rows
 

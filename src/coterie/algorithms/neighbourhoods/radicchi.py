@@ -2,8 +2,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._rows import DIGITS
-from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm

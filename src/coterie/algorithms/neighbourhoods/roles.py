@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from coterie.algorithms.kinds.derivation import on_nodes_of
-from coterie.algorithms.kinds.profiles import in_own_units, leading_components
+from coterie.algorithms.kinds.reduction import leading_components, relative_weights
 from coterie.algorithms.nested.method import nested_tree
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.cleaning import arc_matrix
 from coterie.core.graph import Graph
@@ -57,7 +57,7 @@ def _profiles(graph: Graph, order: Ints) -> csr_array:
     """Fourth roots of the weights let whom a node links to count most."""
     n, edges, blocks = graph.n_nodes, graph.edges, []
     for layer in edges.by_layer().values() if edges.layers else [edges]:
-        arcs = in_own_units(arc_matrix(layer, n)[order][:, order])
+        arcs = relative_weights(arc_matrix(layer, n)[order][:, order])
         arcs.data = np.sign(arcs.data) * np.abs(arcs.data) ** 0.25
         arcs.data /= np.abs(arcs.data).sum() / max(arcs.nnz, 1)
         blocks += [arcs, arcs.T] if edges.directed else [arcs]

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._rows import DIGITS, linkage_tree
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.method import algorithm
 from coterie.core.trees import Tree
 

@@ -20,8 +20,8 @@ from coterie.core.numerics.device import jax
 from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
-from coterie.embeddings.shared.padding import padded, padded_size, real_part
-from coterie.embeddings.shared.training import Schedule, evaluated, trained
+from coterie.embeddings.shared.padding import pad_array, padded_size, real_part
+from coterie.embeddings.shared.training import Schedule, evaluate_on_device, train_parameters
 from coterie.similarities.algebra import with_weights
 
 RATE = 0.05
@@ -49,7 +49,7 @@ class Vectors(NamedTuple):
     communities: Any
 
 
-class Edges(NamedTuple):
+class EdgeTable(NamedTuple):
     """Each edge once."""
 
     firsts: Any
@@ -75,12 +75,14 @@ def edge_posteriors(
     require_memory(needed, f"vGraph with {k:,} communities")
 
     bonds = smoothing * once.data * triu(_jaccard(adjacency), format="coo").data
-    edges = Edges(*(padded(each, length) for each in (once.row, once.col, once.data, bonds)))
+    edges = EdgeTable(*(pad_array(each, length) for each in (once.row, once.col, once.data, bonds)))
     is_community = real_part(k, slots)
     vectors = _first_vectors(adjacency, k, rng)
     constants = edges, real_part(n), is_community
-    vectors = trained(_loss, vectors, *constants, schedule=Schedule(steps), rate=RATE)
-    return once, np.exp(evaluated(_log_posteriors, vectors, edges, is_community)[: once.nnz, :k])
+    vectors = train_parameters(_loss, vectors, *constants, schedule=Schedule(steps), rate=RATE)
+    return once, np.exp(
+        evaluate_on_device(_log_posteriors, vectors, edges, is_community)[: once.nnz, :k]
+    )
 
 
 def at_nodes(edges: coo_array, per_edge: Floats) -> Floats:
@@ -103,11 +105,11 @@ def _first_vectors(adjacency: csr_array, k: int, rng: np.random.Generator) -> Ve
     rows, _ = spectral_rows(adjacency, k, rng)
     leanings = np.maximum(rows @ kmeans_centres(rows, k, rng).T, 0)
     slots = community_slots(k)
-    starts = (padded(each, len(each), slots) for each in (leanings, leanings, np.eye(k)))
+    starts = (pad_array(each, len(each), slots) for each in (leanings, leanings, np.eye(k)))
     nodes, contexts, communities = (each + rng.normal(0, JITTER, each.shape) for each in starts)
     shape = padded_size(len(nodes)), slots
     return Vectors(
-        padded(nodes, *shape), padded(contexts, *shape), padded(communities, slots, slots)
+        pad_array(nodes, *shape), pad_array(contexts, *shape), pad_array(communities, slots, slots)
     )
 
 
@@ -115,12 +117,12 @@ def _log_chances(scores: Any, is_real: Any, axis: int = 1) -> Any:
     return jax().nn.log_softmax(scores + IMPOSSIBLE * (1 - is_real), axis)
 
 
-def _log_posteriors(vectors: Vectors, edges: Edges, is_community: Any) -> Any:
+def _log_posteriors(vectors: Vectors, edges: EdgeTable, is_community: Any) -> Any:
     products = vectors.nodes[edges.firsts] * vectors.nodes[edges.seconds]
     return _log_chances(products @ vectors.communities.T, is_community)
 
 
-def _loss(vectors: Vectors, _: Any, edges: Edges, is_node: Any, is_community: Any) -> Any:
+def _loss(vectors: Vectors, _: Any, edges: EdgeTable, is_node: Any, is_community: Any) -> Any:
     """The negative evidence bound over both directions of each edge, and the smoothing."""
     exp = jax().numpy.exp
     picks = _log_chances(vectors.nodes @ vectors.communities.T, is_community)

@@ -12,15 +12,15 @@ from coterie.core.arrays import Ints
 from coterie.core.component import DIMENSION
 from coterie.core.method import algorithm
 from coterie.core.numerics.units import in_mean_edges
-from coterie.embeddings.shared.autoencoder import NETWORK_PARAMETERS, code_widths
-from coterie.embeddings.shared.link_codes import (
+from coterie.embeddings.shared.adjacency_autoencoder import (
     EMPHASIS,
     PENALTY,
     Objective,
+    encode_adjacency,
     even_emphasis,
-    link_codes,
     loss_weight,
 )
+from coterie.embeddings.shared.autoencoder import NETWORK_PARAMETERS, code_widths
 
 
 @algorithm(
@@ -66,7 +66,7 @@ def lcden(
     emphasis = emphasis or even_emphasis(adjacency)
     # Relative to the error on an edge, the pull means the same at any size of graph.
     objective = Objective(emphasis, closeness * emphasis**2 / widths[-1], penalty, sparsity)
-    codes = link_codes(adjacency, pulling, widths, objective, epochs, rng)
+    codes = encode_adjacency(adjacency, pulling, widths, objective, epochs, rng)
     return kmeans_labels(codes, k, rng, RESTARTS)
 
 

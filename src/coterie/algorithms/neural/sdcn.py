@@ -23,8 +23,8 @@ from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.seeds import draw_seed
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
-from coterie.embeddings.shared.padding import as_table, padded, padded_size, real_part, times
-from coterie.embeddings.shared.training import Schedule, evaluated, trained
+from coterie.embeddings.shared.padding import as_table, pad_array, padded_size, real_part, times
+from coterie.embeddings.shared.training import Schedule, evaluate_on_device, train_parameters
 from coterie.similarities.algebra import transitions
 
 RATE = 0.001
@@ -33,7 +33,7 @@ WIDTHS = (2, 2, 8)  # of the hidden layers, in widths of the input
 JITTER = 0.01
 
 
-class Network(NamedTuple):
+class SdcnWeights(NamedTuple):
     encoder: Any  # a list of (weights, bias)
     decoder: Any
     convolutions: Any  # a list of weights
@@ -92,11 +92,11 @@ def sdcn(
             # Clear links get a say of their own, or features of no use would undo them.
             blended = _principal_components(walk @ features, count, rng)
             codes = _principal_components(np.hstack([blended, clarity**0.5 * codes]), count, rng)
-        network = _first_network(padded(kmeans_centres(codes, k, rng), slots, width), rng)
-    inputs = Inputs(padded(codes, padded_size(n), width), real_part(n), real_part(count, width))
+        network = _first_network(pad_array(kmeans_centres(codes, k, rng), slots, width), rng)
+    inputs = Inputs(pad_array(codes, padded_size(n), width), real_part(n), real_part(count, width))
     constants = inputs, as_table(walk), real_part(k, slots)
-    network = trained(_loss, network, *constants, schedule=Schedule(steps), rate=RATE)
-    return best_columns(evaluated(_predictions, network, *constants)[:n, :k])
+    network = train_parameters(_loss, network, *constants, schedule=Schedule(steps), rate=RATE)
+    return best_columns(evaluate_on_device(_predictions, network, *constants)[:n, :k])
 
 
 def _principal_components(features: Floats, count: int, rng: np.random.Generator) -> Floats:
@@ -114,7 +114,7 @@ def _unit_spread(rows: Floats) -> Floats:
     return centred / (centred.std() or 1)
 
 
-def _first_network(centres: Floats, rng: np.random.Generator) -> Network:
+def _first_network(centres: Floats, rng: np.random.Generator) -> SdcnWeights:
     """Layers that hand their input on unchanged, since relu(x) - relu(-x) is x."""
     width = centres.shape[1]
     halves = [np.linalg.qr(rng.normal(size=(each * width // 2, width)))[0].T for each in WIDTHS]
@@ -126,7 +126,7 @@ def _first_network(centres: Floats, rng: np.random.Generator) -> Network:
         return [(np.float32(each), np.zeros(each.shape[1], np.float32)) for each in weights]
 
     convolutions = [*(weights for weights, _ in layers(frames)), centres.T]
-    return Network(layers(frames), layers(frames[::-1]), convolutions, centres)
+    return SdcnWeights(layers(frames), layers(frames[::-1]), convolutions, centres)
 
 
 def _signals(layers: Any, signal: Any) -> list[Any]:
@@ -137,10 +137,10 @@ def _signals(layers: Any, signal: Any) -> list[Any]:
     return [*signals, signal @ layers[-1][0] + layers[-1][1]]
 
 
-def _predictions(network: Network, inputs: Inputs, walk: Any, is_community: Any) -> Any:
+def _predictions(network: SdcnWeights, inputs: Inputs, walk: Any, is_community: Any) -> Any:
     """The log of each node's memberships, by convolutions that are fed the encoder's signals."""
 
-    def convolved(signal: Any, weights: Any) -> Any:
+    def convolve(signal: Any, weights: Any) -> Any:
         if weights.shape[0] < weights.shape[1]:  # the graph carries the narrower of the two
             return times(walk, signal) @ weights
         return times(walk, signal @ weights)
@@ -148,12 +148,12 @@ def _predictions(network: Network, inputs: Inputs, walk: Any, is_community: Any)
     nn, signal = jax().nn, inputs.features
     delivered = _signals(network.encoder, signal)
     for weights, encoded in zip(network.convolutions[:-1], delivered, strict=True):
-        signal = (nn.relu(convolved(signal, weights)) + encoded) / 2
-    scores = convolved(signal, network.convolutions[-1])
+        signal = (nn.relu(convolve(signal, weights)) + encoded) / 2
+    scores = convolve(signal, network.convolutions[-1])
     return nn.log_softmax(scores + IMPOSSIBLE * (1 - is_community))
 
 
-def _loss(network: Network, _: Any, inputs: Inputs, walk: Any, is_community: Any) -> Any:
+def _loss(network: SdcnWeights, _: Any, inputs: Inputs, walk: Any, is_community: Any) -> Any:
     jnp, codes, centres = (
         jax().numpy,
         _signals(network.encoder, inputs.features)[-1],

@@ -16,30 +16,30 @@ from coterie.core.numerics.units import in_mean_edges
 ROUNDS, MAX_SWEEPS = 6, 100
 
 
-def most_divergent(adjacency: csr_array, rng: np.random.Generator, *, pooled: bool) -> Ints:
+def maximise_divergence(adjacency: csr_array, rng: np.random.Generator, *, pooled: bool) -> Ints:
     """Maximise surprise, which is `pooled` over the communities, or else significance."""
     adjacency, n = in_mean_edges(adjacency), adjacency.shape[0]
     singles = np.arange(n)
 
-    def regrouped(parts: Ints, labels: Ints) -> Ints:
+    def move_parts(parts: Ints, labels: Ints) -> Ints:
         """Move whole parts, each of which lies in one community."""
         sizes = np.bincount(parts)
         homes = labels[np.unique(parts, return_index=True)[1]]
-        return _moved(contract(adjacency, parts), sizes, homes, pooled, rng)[parts]
+        return _move_nodes(contract(adjacency, parts), sizes, homes, pooled, rng)[parts]
 
     labels = singles
     for _ in range(ROUNDS):
         # A fresh division cuts each community into parts that can undo an earlier merge.
-        parts = np.unique(labels * n + regrouped(singles, singles), return_inverse=True)[1]
-        labels = regrouped(parts, labels)
-        while (merged := regrouped(labels, labels)).max() < labels.max():
+        parts = np.unique(labels * n + move_parts(singles, singles), return_inverse=True)[1]
+        labels = move_parts(parts, labels)
+        while (merged := move_parts(labels, labels)).max() < labels.max():
             labels = merged
-        labels = regrouped(singles, labels)
+        labels = move_parts(singles, labels)
     # No merge gains only if all pairs are linked alike. Then one community scores as well.
     return labels if labels.max() + 1 < n else np.zeros(n, np.int64)
 
 
-def _moved(
+def _move_nodes(
     level: csr_array, sizes: Ints, labels: Ints, pooled: bool, rng: np.random.Generator
 ) -> Ints:
     """Labels from 0, once no node of this level gains by moving."""

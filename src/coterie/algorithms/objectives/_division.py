@@ -17,7 +17,7 @@ from coterie.core.numerics.units import in_mean_edges
 Divider: TypeAlias = Callable[[csr_array, Floats, float], Iterable[Ints]]
 
 
-def divided(adjacency: csr_array, divisions: Divider) -> Ints:
+def divide_recursively(adjacency: csr_array, divisions: Divider) -> Ints:
     """Start from the components, and give each community its best division, if that gains."""
     adjacency = in_mean_edges(adjacency)
     strengths, total = adjacency.sum(axis=1), float(adjacency.nnz)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.objectives._division import divided
+from coterie.algorithms.objectives._division import divide_recursively
 from coterie.algorithms.objectives._moves import (
     LEAST_GAIN,
     Groups,
@@ -38,7 +38,7 @@ STEPS_PER_CALL = 1000
 )
 def extremal(adjacency: csr_array, rng: np.random.Generator, patience: int) -> Ints:
     """Keep halving communities, by moving the nodes that fit their side worst."""
-    return divided(adjacency, partial(_halves, rng=rng, patience=patience))
+    return divide_recursively(adjacency, partial(_halves, rng=rng, patience=patience))
 
 
 def _halves(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from coterie.algorithms.objectives._division import divided
+from coterie.algorithms.objectives._division import divide_recursively
 from coterie.algorithms.shared.kmeans import kmeans_labels
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
@@ -34,4 +34,4 @@ def kcut(adjacency: csr_array, rng: np.random.Generator, max_parts: int) -> Ints
         for parts in range(2, vectors.shape[1] + 1):
             yield kmeans_labels(unit_rows(vectors[:, :parts]), parts, rng, restarts=3)
 
-    return divided(adjacency, divisions)
+    return divide_recursively(adjacency, divisions)

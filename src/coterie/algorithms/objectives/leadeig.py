@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator
 
-from coterie.algorithms.objectives._division import divided
+from coterie.algorithms.objectives._division import divide_recursively
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.eigen import DIRECT_SIZE, lanczos, leading_eigenpairs, one_blas_thread
@@ -23,7 +23,7 @@ from coterie.core.numerics.eigen import DIRECT_SIZE, lanczos, leading_eigenpairs
 )
 def leadeig(adjacency: csr_array, rng: np.random.Generator) -> Ints:
     """Keep halving communities by the signs of the modularity matrix's leading eigenvector."""
-    return divided(adjacency, partial(_by_sign, rng=rng))
+    return divide_recursively(adjacency, partial(_by_sign, rng=rng))
 
 
 def _by_sign(

@@ -4,10 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.objectives._leiden import leiden_labels
-from coterie.algorithms.objectives._settings import RESOLUTION
 from coterie.algorithms.shared.igraph_bridge import as_igraph
 from coterie.core.arrays import Ints
-from coterie.core.method import algorithm
+from coterie.core.method import RESOLUTION, algorithm
 from coterie.core.numerics.units import in_mean_edges
 
 

@@ -3,10 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.objectives._settings import RESOLUTION
 from coterie.algorithms.shared.louvain import louvain_levels
 from coterie.core.arrays import Ints
-from coterie.core.method import algorithm
+from coterie.core.method import RESOLUTION, algorithm
 
 
 @algorithm(

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.objectives._divergence import most_divergent
+from coterie.algorithms.objectives._divergence import maximise_divergence
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 
@@ -16,4 +16,4 @@ from coterie.core.method import algorithm
 )
 def significance(adjacency: csr_array, rng: np.random.Generator) -> Ints:
     """Find the dense communities that are least likely to occur in a random graph."""
-    return most_divergent(adjacency, rng, pooled=False)
+    return maximise_divergence(adjacency, rng, pooled=False)

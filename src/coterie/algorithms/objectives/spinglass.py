@@ -11,11 +11,10 @@ from coterie.algorithms.objectives._moves import (
     move,
     scaled_graph,
 )
-from coterie.algorithms.objectives._settings import RESOLUTION
 from coterie.algorithms.shared.scale import likely_counts
 from coterie.core import progress
 from coterie.core.arrays import Ints
-from coterie.core.method import algorithm
+from coterie.core.method import RESOLUTION, algorithm
 from coterie.core.numerics.disjoint_sets import connected_pieces
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, new_state, uniform

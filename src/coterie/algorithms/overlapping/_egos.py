@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._sparse import layout
-from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.overlapping._sparse import csr_indices
+from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.numerics.kernel import kernel
@@ -38,7 +37,7 @@ def local_communities(
     As in the authors' programs, the first sweep gives each node one of its neighbours' labels at
     random, and every later sweep gives it all the labels that are tied for most frequent.
     """
-    links, owners = layout(ego_networks(adjacency)), entry_rows(adjacency)
+    links, owners = csr_indices(ego_networks(adjacency)), entry_rows(adjacency)
     # Shuffled within each ego only, which keeps a sweep's memory accesses close together.
     order = np.argsort(owners + rng.random(adjacency.nnz), kind="stable")
     labels = np.arange(adjacency.nnz)

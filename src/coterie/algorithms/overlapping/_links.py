@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import TooLargeError
 from coterie.core.numerics.links import holders

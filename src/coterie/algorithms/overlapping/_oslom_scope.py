@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._group import Group
 from coterie.algorithms.overlapping._oslom_cleanup import clean, pad, regroup, scores
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.disjoint_sets import connected_pieces
 from coterie.core.numerics.seeds import new_state
@@ -32,7 +32,7 @@ class Scope:
         self.group = Group.on(adjacency, _surprises(adjacency) if self.weighted else None)
         self.state = new_state(rng)
         # Runs keep meeting the same modules, and one verdict on each is enough.
-        self.grown, self.checked = cache(self._grown), cache(self._checked)
+        self.grow, self.prune = cache(self._grow_module), cache(self._prune_module)
 
     def within(self, module: Module) -> "Scope":
         nodes = self._positions(module)
@@ -50,7 +50,7 @@ class Scope:
         proposals: dict[int, list[int]] = {}
         for name, label in zip(self.names.tolist(), labels.tolist(), strict=True):
             proposals.setdefault(label, []).append(name)
-        return list(filter(None, (self.grown(frozenset(nodes)) for nodes in proposals.values())))
+        return list(filter(None, (self.grow(frozenset(nodes)) for nodes in proposals.values())))
 
     def neighbour_scores(self, module: Module) -> Iterable[tuple[int, float]]:
         """Each neighbour of a module, with its score."""
@@ -59,24 +59,24 @@ class Scope:
         drawn = scores(self.group, self.weighted, size, reach, self.state)
         return zip(self.names[self.group.order[size:reach]].tolist(), drawn.tolist(), strict=True)
 
-    def _checked(self, module: Module) -> Module:
+    def _prune_module(self, module: Module) -> Module:
         """The significant part of a module, which may be none of it."""
-        return self._cleaned(self._positions(module), grows=False)
+        return self._clean_module(self._positions(module), grows=False)
 
-    def _grown(self, module: Module) -> Module:
+    def _grow_module(self, module: Module) -> Module:
         """A significant module near this one. If there is none, it gets a few head starts."""
         nodes = self._positions(module)
-        found = self._cleaned(nodes, grows=True)
+        found = self._clean_module(nodes, grows=True)
         longest = min(3 * self.adjacency.nnz // len(self.names), len(self.names) // 2)
         for _ in range(PADDINGS):
             if found or not longest:
                 break
             self.group.reset(nodes)
             pad(self.group, self.weighted, int(self.rng.integers(longest)) + 1, self.state)
-            found = self._cleaned(self.group.members(), grows=True)
+            found = self._clean_module(self.group.members(), grows=True)
         return found
 
-    def _cleaned(self, nodes: Ints, grows: bool) -> Module:
+    def _clean_module(self, nodes: Ints, grows: bool) -> Module:
         """If most trials leave anything, the nodes that most of those leave."""
         outcomes: list[Ints] = []
         for trial in range(1, TRIALS + 1):

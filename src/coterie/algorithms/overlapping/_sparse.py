@@ -13,6 +13,6 @@ def row_groups(matrix: csr_array) -> list[Ints]:
     return [matrix.indices[start:stop] for start, stop in pairwise(matrix.indptr.tolist())]
 
 
-def layout(matrix: csr_array) -> tuple[Ints, Ints]:
+def csr_indices(matrix: csr_array) -> tuple[Ints, Ints]:
     """Where each row starts, and its columns, as copies of the one type that kernels take."""
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64)

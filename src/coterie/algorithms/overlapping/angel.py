@@ -30,7 +30,7 @@ def angel(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., list[
     """DEMON's successor: merge each local community into all those that mostly contain it."""
     views = [others for _, others in local_communities(adjacency, rng)]
 
-    def merged(threshold: float) -> list[set[int]]:
+    def find_cover(threshold: float) -> list[set[int]]:
         pool = Pool()
         min_size = max(3, int(1 / (1 - threshold)))
         for view in views:
@@ -44,7 +44,7 @@ def angel(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., list[
                     pool.remove(number)
         return list(pool.communities.values())
 
-    return merged
+    return find_cover
 
 
 def _merge_into_hosts(

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._fitness import fitness_after
 from coterie.algorithms.overlapping._group import REAL_GAIN, Group, toggle
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.cover import membership_matrix

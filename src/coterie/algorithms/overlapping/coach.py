@@ -43,14 +43,14 @@ def coach(adjacency: csr_array) -> Callable[..., list[Ints]]:
     group = Group.on(adjacency)
     worths = dict(_cores(group))
 
-    def attached(core: set[int]) -> Ints:
+    def attach_periphery(core: set[int]) -> Ints:
         group.reset(list(core))
         reached = group.order[: group.tally["reach"][0]]
         is_kept = 2 * group.nodes["edges"][reached] > len(core)
         is_kept[: len(core)] = True
         return reached[is_kept]
 
-    return lambda max_affinity: list(map(attached, _distinct(worths, max_affinity)))
+    return lambda max_affinity: list(map(attach_periphery, _distinct(worths, max_affinity)))
 
 
 def _cores(group: Group) -> Iterator[tuple[Core, float]]:

@@ -91,7 +91,7 @@ class _Piece:
             pieces.append(_Piece(self.nodes[is_inside], ends, self.batch))
         return pieces
 
-    def advanced(self) -> "_Piece":
+    def apply_moves(self) -> "_Piece":
         """The piece after its planned moves, or after the first of them that breaks it."""
         planned = len(self.plan[1])
         after = self._after(planned)
@@ -132,5 +132,5 @@ def _divisions(graph: _Piece) -> Iterator[list[Ints]]:
             while len(pieces) == count:
                 busiest = max((p for p in pieces if len(p.ends)), key=lambda piece: piece.plan[0])
                 pieces.remove(busiest)
-                pieces += busiest.advanced().components()
+                pieces += busiest.apply_moves().components()
                 advance(1)

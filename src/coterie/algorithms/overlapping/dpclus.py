@@ -30,7 +30,7 @@ def dpclus(adjacency: csr_array) -> Callable[..., list[Ints]]:
     triangles = two_step_weights(adjacency)
     n = adjacency.shape[0]
 
-    def peeled(min_density: float) -> list[Ints]:
+    def find_cover(min_density: float) -> list[Ints]:
         group = Group.on(adjacency, triangles)
         # A node's triangles rank it as a seed, and then its degree, both in what remains.
         ranks = group.nodes["cost"].astype(np.int64) * n + np.diff(adjacency.indptr)
@@ -44,7 +44,7 @@ def dpclus(adjacency: csr_array) -> Callable[..., list[Ints]]:
             _take_out(group, remains, ranks)
         return clusters
 
-    return peeled
+    return find_cover
 
 
 @kernel

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, eye_array, vstack
 from coterie.algorithms.overlapping._cliques import at_least, maximal_cliques, smallest_clique
 from coterie.algorithms.overlapping._group import Group, fill, toggle
 from coterie.algorithms.overlapping._links import edge_ends, edge_numbers
-from coterie.algorithms.overlapping._sparse import layout, row_groups
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.overlapping._sparse import csr_indices, row_groups
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.errors import TooLargeError
@@ -121,7 +121,7 @@ def _merges(adjacency: csr_array, first_level: csr_array) -> Iterator[tuple[int,
 
 def _first_cover(adjacency: csr_array, first_level: csr_array, group: Group) -> _Cover:
     by_node = first_level.T.tocsr()
-    starts, holding = layout(by_node)
+    starts, holding = csr_indices(by_node)
     counts, strengths = np.diff(starts), group.nodes["cost"]
     communities = np.zeros(first_level.shape[0], COMMUNITY)
     communities["volume"] = first_level @ strengths

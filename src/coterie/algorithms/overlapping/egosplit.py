@@ -5,9 +5,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.overlapping._egos import ego_networks
-from coterie.algorithms.shared.edges import reverse_edges
+from coterie.algorithms.shared.edges import entry_rows, reverse_edges
 from coterie.algorithms.shared.louvain import louvain
-from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.links import holders
@@ -40,9 +39,9 @@ def egosplit(adjacency: csr_array) -> Callable[..., list[Ints]]:
         (adjacency.data, (personas, partners)), shape=(n_personas, n_personas)
     )
 
-    def partitioned(rng: np.random.Generator, resolution: float) -> list[Ints]:
+    def partition_personas(rng: np.random.Generator, resolution: float) -> list[Ints]:
         labels = louvain(persona_graph, rng, resolution)
         groups = holders(entry_rows(adjacency), labels[personas])
         return [group for group in groups if len(group) >= MIN_SIZE]
 
-    return partitioned
+    return partition_personas

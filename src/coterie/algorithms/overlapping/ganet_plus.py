@@ -41,7 +41,7 @@ def ganet_plus(adjacency: csr_array) -> Callable[..., list[Ints]]:
     links = line_graph(adjacency, adjacency.data, adjacency.data)
     inner_degrees = partial(_touching_edges, adjacency.indptr, edge_numbers(adjacency))
 
-    def evolved(
+    def find_cover(
         rng: np.random.Generator, exponent: float, population: int, generations: int
     ) -> list[Ints]:
         labels = evolve(
@@ -54,7 +54,7 @@ def ganet_plus(adjacency: csr_array) -> Callable[..., list[Ints]]:
         )
         return nodes_of_clusters(adjacency, labels)
 
-    return evolved
+    return find_cover
 
 
 @kernel

@@ -12,7 +12,7 @@ from coterie.algorithms.overlapping._cliques import (
 from coterie.algorithms.overlapping._fitness import climb, resolution
 from coterie.algorithms.overlapping._group import Group
 from coterie.algorithms.overlapping._pool import Pool
-from coterie.algorithms.overlapping._sparse import layout, row_groups
+from coterie.algorithms.overlapping._sparse import csr_indices, row_groups
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.method import algorithm
@@ -46,10 +46,10 @@ STALE_SHARE = 0.75  # a clique is no seed once this share of its nodes lie in tw
 def gce(adjacency: csr_array) -> Callable[..., list[set[int]]]:
     """Greedy clique expansion: grow the largest cliques while their fitness rises."""
     cliques = maximal_cliques(adjacency, "gce")
-    seeds = cliques[np.flatnonzero(_fresh(*layout(cliques), np.zeros(cliques.shape[1], int)))]
+    seeds = cliques[np.flatnonzero(_fresh(*csr_indices(cliques), np.zeros(cliques.shape[1], int)))]
     group = Group.on(in_mean_edges(adjacency))
 
-    def expanded(clique_size: int, alpha: float, max_overlap: float) -> list[set[int]]:
+    def find_cover(clique_size: int, alpha: float, max_overlap: float) -> list[set[int]]:
         pool = Pool()
 
         def is_new(nodes: list[int]) -> bool:
@@ -66,7 +66,7 @@ def gce(adjacency: csr_array) -> Callable[..., list[set[int]]]:
                     pool.add(grown)
         return list(pool.communities.values())
 
-    return expanded
+    return find_cover
 
 
 @kernel

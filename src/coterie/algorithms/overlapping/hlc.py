@@ -9,7 +9,7 @@ from coterie.algorithms.overlapping._links import (
     pair_limit,
     require_few_pairs,
 )
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.links import linked_labels, linked_merges

@@ -36,10 +36,10 @@ def ipca(adjacency: csr_array) -> Callable[..., list[Ints]]:
     seeds = np.lexsort((-np.diff(adjacency.indptr), -group.nodes["cost"]))
     untried = np.ones(len(seeds), bool)
 
-    def grown(threshold: float) -> list[Ints]:
+    def find_cover(threshold: float) -> list[Ints]:
         return cover_from_seeds(group, seeds, lambda _: _extend(group, threshold, untried))
 
-    return grown
+    return find_cover
 
 
 @kernel

@@ -9,8 +9,8 @@ from coterie.algorithms.overlapping._cliques import (
     maximal_cliques,
     smallest_clique,
 )
-from coterie.algorithms.overlapping._sparse import layout
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.overlapping._sparse import csr_indices
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel
@@ -30,14 +30,16 @@ def kclique(adjacency: csr_array) -> Callable[..., list[Ints]]:
     """Clique percolation: chains of cliques, each sharing all but one node with the next."""
     every_clique = maximal_cliques(adjacency, "kclique")
 
-    def percolated(clique_size: int) -> list[Ints]:
+    def find_cover(clique_size: int) -> list[Ints]:
         cliques = at_least(every_clique, clique_size)
         labels = np.full(cliques.shape[0], -1)
-        starts, holding = layout(cliques.T.tocsr())
-        _percolate(*layout(cliques), starts, starts[1:].copy(), holding, clique_size - 1, labels)
+        starts, holding = csr_indices(cliques.T.tocsr())
+        _percolate(
+            *csr_indices(cliques), starts, starts[1:].copy(), holding, clique_size - 1, labels
+        )
         return holders(cliques.indices, labels[entry_rows(cliques)])
 
-    return percolated
+    return find_cover
 
 
 @kernel

@@ -30,7 +30,7 @@ def lais2(adjacency: csr_array) -> list[Ints]:
     group = Group.on(adjacency, costs=np.ones(adjacency.shape[0]))
     order = np.argsort(-_pagerank(adjacency).round(9), kind="stable")
     refined = []
-    for cluster in progress.track(_aggregated(group, order), "Refining clusters"):
+    for cluster in progress.track(_aggregate_links(group, order), "Refining clusters"):
         group.reset(sorted(cluster))
         _scan(group)
         refined.append(group.members())
@@ -45,7 +45,7 @@ def _pagerank(adjacency: csr_array) -> Floats:
     return ranks
 
 
-def _aggregated(group: Group, order: Ints) -> list[set[int]]:
+def _aggregate_links(group: Group, order: Ints) -> list[set[int]]:
     """Link aggregation: a node joins each cluster that it improves, or else opens its own."""
     pool, inside = Pool(), defaultdict[int, float](float)
     for node in order.tolist():

@@ -9,8 +9,8 @@ from coterie.algorithms.overlapping._links import (
     pair_limit,
     require_few_pairs,
 )
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.algorithms.shared.louvain import louvain
-from coterie.algorithms.shared.neighbours import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.links import holders
@@ -47,11 +47,11 @@ def linecomms(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., l
     shares = (stakes.data / np.bincount(nodes, stakes.data)[nodes]).round(12)
     main_shares = np.maximum.reduceat(shares, stakes.indptr[:-1])[nodes]
 
-    def thresholded(share: float) -> list[Ints]:
+    def find_cover(share: float) -> list[Ints]:
         is_member = shares >= np.minimum(share, main_shares)
         return holders(nodes[is_member], stakes.indices[is_member])
 
-    return thresholded
+    return find_cover
 
 
 def walk_between_edges(adjacency: csr_array) -> csr_array:

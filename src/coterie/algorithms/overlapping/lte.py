@@ -5,8 +5,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._fitness import resolution
 from coterie.algorithms.overlapping._group import REAL_GAIN, Group, cover_from_seeds, toggle
-from coterie.algorithms.shared.edges import two_step_weights
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows, two_step_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel

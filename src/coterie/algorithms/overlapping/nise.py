@@ -42,7 +42,7 @@ def nise(adjacency: csr_array, growth: float) -> Callable[..., list[Ints]]:
 
     def first_communities(k: int) -> list[Ints]:
         while len(found) < k and (seed := next(seeds, None)) is not None:
-            community = np.sort(_expanded(group, seed, growth))
+            community = np.sort(_expand_seed(group, seed, growth))
             found[community.tobytes()] = community
         return _spread(group, list(found.values())[:k])
 
@@ -63,7 +63,7 @@ def _spread_hubs(group: Group) -> list[int]:
     return seeds + reserves
 
 
-def _expanded(group: Group, seed: int, growth: float) -> Ints:
+def _expand_seed(group: Group, seed: int, growth: float) -> Ints:
     strengths, start = group.nodes["cost"], group.neighbourhood(seed)
     allowed = min(growth * strengths[start].sum(), strengths.sum())
     scores = _pagerank(group, start, 1 / (PRECISION * allowed))

@@ -51,7 +51,7 @@ def oslom(
     def minimal(module: Module) -> list[Module]:
         """The module, or the significant parts into which nearly all of it divides."""
         inner = scope.within(module).significant_modules()
-        parts = _outermost(filter(None, map(scope.checked, inner)))
+        parts = _outermost(filter(None, map(scope.prune, inner)))
         if module in parts or len(_union(parts)) <= NEARLY_ALL * len(module):
             return [module]
         return [piece for part in parts for piece in minimal(part)]
@@ -61,7 +61,7 @@ def oslom(
         for module in _outermost(scope.significant_modules()):
             found += minimal(module)
     modules = _settled_pairs(scope, _outermost(found, partial(_are_distinct, scope)))
-    return modules if outliers else _with_homeless(scope, modules)
+    return modules if outliers else _assign_outliers(scope, modules)
 
 
 def _union(modules: Iterable[Module]) -> Module:
@@ -93,7 +93,7 @@ def _are_distinct(scope: Scope, module: Module, parts: list[Module]) -> bool:
     if len(parts) < 2:
         return False
     inside = scope.within(_union([module, *parts]))
-    return len(_union(map(inside.checked, parts))) > MOST * len(module)
+    return len(_union(map(inside.prune, parts))) > MOST * len(module)
 
 
 def _settled_pairs(scope: Scope, modules: list[Module]) -> list[Module]:
@@ -138,11 +138,11 @@ def _replacements(scope: Scope, first: Module, second: Module) -> list[Module]:
     union = first | second
     if len(union) == len(scope.names):
         return []
-    parts = list(map(scope.within(union).checked, (first, second)))
+    parts = list(map(scope.within(union).prune, (first, second)))
     if len(_union(parts)) <= MOST * len(union):
-        parts = [scope.checked(union)]
+        parts = [scope.prune(union)]
     elif first & second:
-        parts = list(map(scope.checked, parts))
+        parts = list(map(scope.prune, parts))
         if not all(parts) or _overlap(*parts) >= _overlap(first, second):
             return []
     else:
@@ -154,7 +154,7 @@ def _overlap(first: Module, second: Module) -> float:
     return len(first & second) / min(len(first), len(second))
 
 
-def _with_homeless(scope: Scope, modules: list[Module]) -> list[Module]:
+def _assign_outliers(scope: Scope, modules: list[Module]) -> list[Module]:
     """Give each node in no module to the neighbouring one where it scores best, wave by wave."""
     covered, modules = set(_union(modules)), list(modules)
     changed: Iterable[int] = range(len(modules))

@@ -1,7 +1,7 @@
 """The pipelines of Brzozowski, Siudem and Gagolewski: a route to distances, and then a linkage."""
 
 from coterie.algorithms.pipelines.composing import pipeline
-from coterie.algorithms.pipelines.naming import COMPONENTS, advice_on, written_pipeline
-from coterie.algorithms.pipelines.running import Pipeline
+from coterie.algorithms.pipelines.execution import Pipeline
+from coterie.algorithms.pipelines.parsing import COMPONENTS, advice_on, written_pipeline
 
 __all__ = ["COMPONENTS", "Pipeline", "advice_on", "pipeline", "written_pipeline"]

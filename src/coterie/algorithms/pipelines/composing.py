@@ -5,10 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from coterie.algorithms.pipelines.naming import Kind, named, usage_of
-from coterie.algorithms.pipelines.own import Given, OwnEmbeddingRoute, OwnMatrix, own_linkage
+from coterie.algorithms.pipelines.execution import Pipeline
+from coterie.algorithms.pipelines.parsing import Kind, find_component, usage_of
 from coterie.algorithms.pipelines.routes import DirectRoute, EmbeddingRoute, Route, SpectralRoute
-from coterie.algorithms.pipelines.running import Pipeline
+from coterie.algorithms.pipelines.user_stages import (
+    UserEmbeddingRoute,
+    UserMatrix,
+    UserStage,
+    run_user_linkage,
+)
 from coterie.core.component import Component
 from coterie.core.errors import MethodError
 from coterie.core.notation import parse
@@ -76,11 +81,11 @@ def _route(slot: str, stage: Any) -> Route[Any]:
     if slot == "embedding":
         if embedder := _component(stage, "embedding", EMBEDDINGS):
             return EmbeddingRoute(embedder)
-        return OwnEmbeddingRoute(Component("own_embedding", Given(stage)))
+        return UserEmbeddingRoute(Component("own_embedding", UserStage(stage)))
     is_distance = slot == "dissimilarity"
-    measure = _component(stage, "similarity", SIMILARITIES) or OwnMatrix(
+    measure = _component(stage, "similarity", SIMILARITIES) or UserMatrix(
         "own_dissimilarity" if is_distance else "own_similarity",
-        Given(stage),
+        UserStage(stage),
         dense_copies=3 if callable(stage) else 2,
         is_distance=is_distance,
     )
@@ -94,7 +99,7 @@ def _linkage(stage: Any) -> Linkage:
         raise MethodError(
             f"linkage must be one of {', '.join(LINKAGES)}, or a function of condensed distances."
         )
-    return Linkage("own_linkage", partial(own_linkage, stage))
+    return Linkage("own_linkage", partial(run_user_linkage, stage))
 
 
 def _component(stage: Any, kind: str, known: Mapping[str, Kind]) -> Kind | None:
@@ -103,7 +108,7 @@ def _component(stage: Any, kind: str, known: Mapping[str, Kind]) -> Kind | None:
         first, *others = parse(stage)
         if others:
             raise MethodError(f"{kind} is one stage, and {stage!r} is several. Pass each apart.")
-        return named(first, kind, known)
+        return find_component(first, kind, known)
     if not isinstance(stage, Component):
         return None
     if not isinstance(stage, type(next(iter(known.values())))):

@@ -22,7 +22,7 @@ def local_order(adjacency: csr_array, order: Ints, state: State) -> Ints:
     return order[np.argsort(groups, kind="stable")]
 
 
-def settled_groups(adjacency: csr_array, tree: Tree, state: State) -> Ints:
+def refine_groups(adjacency: csr_array, tree: Tree, state: State) -> Ints:
     """A fine cut of a tree, once each node has moved to the group that modularity prefers."""
     n = adjacency.shape[0]
     merges, _ = completed(tree, n, np.arange(n))

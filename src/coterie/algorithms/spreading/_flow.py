@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.neighbours import lazy_walk
-from coterie.algorithms.spreading._votes import TIED
+from coterie.algorithms.shared.edges import lazy_walk
+from coterie.algorithms.spreading._propagation import TIED
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.links import linked_labels
@@ -47,7 +47,7 @@ class Flow(NamedTuple):
         return Flow(indptr, self.targets[is_kept], self.shares[is_kept])
 
 
-def advanced(
+def advance_flow(
     step: Flow, flow: Flow, inflation: float, cutoff: float, active: Mask
 ) -> tuple[Flow, float]:
     """The active rows of `step @ flow`, inflated and pruned, and the most that an entry moved."""
@@ -71,7 +71,7 @@ def markov_clusters(flow: Flow, inflation: float, step: Flow | None = None) -> I
     n = len(flow.indptr) - 1
     everyone = np.ones(n, bool)
     for _ in range(MAX_ROUNDS):
-        flow, change = advanced(step or flow, flow.trim_hubs(), inflation, 1e-4, everyone)
+        flow, change = advance_flow(step or flow, flow.trim_hubs(), inflation, 1e-4, everyone)
         if change < 1e-6:
             break
     attractors = np.minimum.reduceat(np.where(flow.is_top(), flow.targets, n), flow.indptr[:-1])

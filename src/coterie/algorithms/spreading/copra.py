@@ -1,8 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.spreading._holders import connected_holders
-from coterie.algorithms.spreading._votes import TIED, cast, winner
+from coterie.algorithms.spreading._propagation import TIED, cast, connected_communities, winner
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel
@@ -47,7 +46,7 @@ def copra(adjacency: csr_array, rng: np.random.Generator, memberships: int) -> l
         fewest = np.minimum(fewest, counts)
     _adopt_strays(*graph, labels, shares, state)
     labels.sort(axis=1)
-    return connected_holders(adjacency, np.nonzero(labels < n)[0], labels[labels < n])
+    return connected_communities(adjacency, np.nonzero(labels < n)[0], labels[labels < n])
 
 
 @kernel

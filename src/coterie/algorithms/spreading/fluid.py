@@ -5,8 +5,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from coterie.algorithms.shared.neighbours import heaviest_edges
-from coterie.algorithms.spreading._votes import cast, winner
+from coterie.algorithms.shared.edges import heaviest_edges
+from coterie.algorithms.spreading._propagation import cast, winner
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.kernel import kernel
@@ -36,7 +36,7 @@ def fluid(adjacency: csr_array, trials: int) -> Callable[..., Ints]:
     own_weights = heaviest_edges(adjacency)
     graph = adjacency.indptr, adjacency.indices, adjacency.data, own_weights
 
-    def poured(k: int, rng: np.random.Generator) -> Ints:
+    def propagate_fluids(k: int, rng: np.random.Generator) -> Ints:
         # No fluid can leave its component, so each gets one before any gets a second.
         order, state = rng.permutation(n), new_state(rng)
         firsts = np.unique(pieces[order], return_index=True)[1][largest_first]
@@ -51,7 +51,7 @@ def fluid(adjacency: csr_array, trials: int) -> Callable[..., Ints]:
         return labels % k  # components left dry join the last fluid
 
     def best(k: int, rng: np.random.Generator) -> Ints:
-        runs = (poured(k, rng) for _ in range(trials))
+        runs = (propagate_fluids(k, rng) for _ in range(trials))
         return max(runs, key=partial(newman_modularity, adjacency))
 
     return best

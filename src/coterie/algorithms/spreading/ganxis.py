@@ -3,8 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.spreading._holders import connected_holders
-from coterie.algorithms.spreading._votes import TIED, cast, winner
+from coterie.algorithms.spreading._propagation import TIED, cast, connected_communities, winner
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
@@ -50,7 +49,7 @@ def ganxis(
     def communities(threshold: float) -> list[Ints]:
         kept = counts >= TIED * threshold * (rounds + 1)
         kept[favourites] = True
-        return connected_holders(adjacency, nodes[kept], labels[kept])
+        return connected_communities(adjacency, nodes[kept], labels[kept])
 
     return communities
 

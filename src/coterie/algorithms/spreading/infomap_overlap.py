@@ -4,7 +4,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from coterie.algorithms.spreading._memory_map import ARRIVE, DEPART, Walk, codelength, moved
+from coterie.algorithms.spreading._second_order_map_equation import (
+    ARRIVE,
+    DEPART,
+    Walk,
+    codelength,
+    move_states,
+)
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
@@ -43,7 +49,7 @@ def shortest_code(adjacency: csr_array, rng: np.random.Generator, trials: int = 
     edges = np.minimum(states, walk.mirrors)
     ways_to_split = states, edges, nodes, walk.ends[:, DEPART]
 
-    def numbered(keys: Ints) -> Ints:
+    def renumber(keys: Ints) -> Ints:
         return np.unique(keys, return_inverse=True)[1]
 
     def start(trial: int) -> Ints:
@@ -53,31 +59,31 @@ def shortest_code(adjacency: csr_array, rng: np.random.Generator, trials: int = 
         starts = (nodes, stars, edges, states) if is_sparse else (nodes, stars)
         return starts[trial % len(starts)]
 
-    best = numbered(connected_components(adjacency, directed=False)[1][nodes])
+    best = renumber(connected_components(adjacency, directed=False)[1][nodes])
     least = codelength(walk, best)
     for trial in progress.track(range(trials), "Searching for the shortest code"):
-        fresh = _merged(walk, numbered(start(trial)), rng)
-        fresh, length = _tuned(walk, fresh, ways_to_split, rng, QUICK_TUNINGS)
+        fresh = _merge_modules(walk, renumber(start(trial)), rng)
+        fresh, length = _tune_modules(walk, fresh, ways_to_split, rng, QUICK_TUNINGS)
         if length < least:
             best, fresh = fresh, best
         # Where the two solutions differ, the worse one suggests blocks for the better to move.
-        best, shortened = _tuned(walk, best, (fresh,), rng, 1)
+        best, shortened = _tune_modules(walk, best, (fresh,), rng, 1)
         if shortened < least - LEAST_GAIN:
-            best, least = _tuned(walk, best, ways_to_split, rng, MAX_TUNINGS)
+            best, least = _tune_modules(walk, best, ways_to_split, rng, MAX_TUNINGS)
 
     one_level = codelength(walk, np.zeros_like(states))
     return Code(holders(nodes, best), least, one_level)
 
 
-def _merged(walk: Walk, modules: Ints, rng: np.random.Generator) -> Ints:
+def _merge_modules(walk: Walk, modules: Ints, rng: np.random.Generator) -> Ints:
     """Move whole modules into each other, level after level."""
     while True:
-        count, modules = modules.max(), moved(walk, modules, modules, rng)
+        count, modules = modules.max(), move_states(walk, modules, modules, rng)
         if modules.max() == count:
             return modules
 
 
-def _tuned(
+def _tune_modules(
     walk: Walk,
     modules: Ints,
     ways_to_split: tuple[Ints, ...],
@@ -88,8 +94,8 @@ def _tuned(
     length = codelength(walk, modules)
     for _ in range(rounds):
         for keys in ways_to_split:
-            modules = moved(walk, modules, keys, rng)
-        modules = _merged(walk, modules, rng)
+            modules = move_states(walk, modules, keys, rng)
+        modules = _merge_modules(walk, modules, rng)
         before, length = length, codelength(walk, modules)
         if length > before - LEAST_GAIN:
             break

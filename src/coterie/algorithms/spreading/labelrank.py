@@ -4,7 +4,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.spreading._flow import MAX_ROUNDS, Flow, advanced
+from coterie.algorithms.spreading._flow import MAX_ROUNDS, Flow, advance_flow
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel
@@ -46,7 +46,7 @@ def labelrank(adjacency: csr_array) -> Callable[[float, float], Ints]:
             seen[n_active := int(active.sum())] += 1
             if n_active == 0 or seen[n_active] > MAX_REPEATS:
                 break
-            flow = advanced(walk, flow, inflation, CUTOFF, active)[0]
+            flow = advance_flow(walk, flow, inflation, CUTOFF, active)[0]
         # Nodes that share a top label are together, even if one of them has several.
         nodes, is_top = np.repeat(np.arange(n), np.diff(flow.indptr)), flow.is_top()
         return linked_labels(2 * n, nodes[is_top], n + flow.targets[is_top])[:n]

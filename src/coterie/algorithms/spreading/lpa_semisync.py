@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.spreading._votes import TIED, cast
+from coterie.algorithms.spreading._propagation import TIED, cast
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel

@@ -1,9 +1,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import two_step_weights
-from coterie.algorithms.shared.neighbours import entry_rows
-from coterie.algorithms.spreading._votes import TIED, cast, winner
+from coterie.algorithms.shared.edges import entry_rows, two_step_weights
+from coterie.algorithms.spreading._propagation import TIED, cast, winner
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel
@@ -42,9 +41,9 @@ def importance_and_influence(adjacency: csr_array) -> tuple[Floats, Floats]:
     raw = degrees + np.bincount(rows, triangles) / 2
     importance = 1 - (raw.max() - raw) / (2 * np.ptp(raw) or 1)
     long_paths = _three_step_walks(adjacency.indptr, columns) - degrees[rows] - degrees[columns] + 1
-    closeness = 1 + triangles / 2 + long_paths / 3
-    totals = np.bincount(rows, closeness)
-    similarity = closeness / np.sqrt(totals[rows] * totals[columns])
+    path_scores = 1 + triangles / 2 + long_paths / 3
+    totals = np.bincount(rows, path_scores)
+    similarity = path_scores / np.sqrt(totals[rows] * totals[columns])
     highest = np.maximum.reduceat(similarity, adjacency.indptr[:-1])
     return importance, np.sqrt(importance[columns] * similarity / highest[rows])
 

@@ -3,8 +3,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.algorithms.shared.edges import lazy_walk, with_loops
 from coterie.algorithms.shared.kmeans import MANY_GROUPS, fill_empty, kmeans_labels
-from coterie.algorithms.shared.neighbours import lazy_walk, with_loops
 from coterie.algorithms.shared.spectra import normalised_spectrum
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm

@@ -9,7 +9,7 @@ from coterie.core.arrays import Floats
 from coterie.core.numerics.device import jax, on_host
 from coterie.core.numerics.memory import require_memory
 from coterie.core.parameter import Parameter
-from coterie.embeddings.shared.padding import padded, padded_size
+from coterie.embeddings.shared.padding import pad_array, padded_size
 
 ONE_LAYER_UP_TO = 1000
 BYTES_PER_WEIGHT = 80  # encoder and decoder, with their gradients and moments, old and new
@@ -41,15 +41,15 @@ def code_widths(n_nodes: int, dim: int, layers: int | None) -> list[int]:
 def new_layer(n_inputs: int, n_codes: int, rng: np.random.Generator) -> Layer:
     """Small random weights, and zeros where the input is padding."""
     drawn = rng.normal(scale=0.1 / n_inputs**0.5, size=(n_inputs, n_codes))
-    weights = padded(drawn, padded_size(n_inputs), n_codes)
+    weights = pad_array(drawn, padded_size(n_inputs), n_codes)
     return Layer(weights, np.zeros(n_codes, np.float32), np.zeros(len(weights), np.float32))
 
 
-def encoded(rows: Any, layer: Layer) -> Floats:
+def encode_rows(rows: Any, layer: Layer) -> Floats:
     """The codes of dense or sparse rows, centred on 0, which only moves a bias."""
     return expit(on_host(rows @ layer.weights[: rows.shape[1]]) + layer.code_bias) - 0.5
 
 
 def traced_codes(rows: Any, layer: Layer) -> Any:
-    """`encoded`, for use inside a loss."""
+    """`encode_rows`, for use inside a loss."""
     return jax().nn.sigmoid(rows @ layer.weights[: rows.shape[1]] + layer.code_bias) - 0.5

@@ -30,7 +30,7 @@ def padded_size(size: int, smallest: int | None = None) -> int:
     return -(-size // unit) * unit
 
 
-def padded(array: Any, *shape: int) -> Any:
+def pad_array(array: Any, *shape: int) -> Any:
     """The array with zeros added up to this shape, or else to the padded size of each axis."""
     shape = shape or tuple(map(padded_size, array.shape))
     narrow = array.astype(np.int32 if array.dtype.kind in "iu" else np.float32, copy=False)
@@ -40,22 +40,22 @@ def padded(array: Any, *shape: int) -> Any:
 
 def real_part(size: int, padded_to: int | None = None) -> Any:
     """1 for each of `size` places, and 0 for their padding."""
-    return padded(np.ones(size), padded_to or padded_size(size))
+    return pad_array(np.ones(size), padded_to or padded_size(size))
 
 
 def as_table(matrix: Any) -> Any:
     """A padded matrix for `rows_of` and `times`. A large sparse one stays sparse."""
     if not issparse(matrix):
-        return padded(matrix)
+        return pad_array(matrix)
     if matrix.shape[0] <= DENSE_UP_TO:
-        return padded(matrix.toarray())
+        return pad_array(matrix.toarray())
     matrix = csr_array(matrix)
-    n, counts = padded_size(matrix.shape[0]), padded(np.diff(matrix.indptr))
+    n, counts = padded_size(matrix.shape[0]), pad_array(np.diff(matrix.indptr))
     rows = np.full(padded_size(matrix.nnz), n - 1, np.int32)
     rows[: matrix.nnz] = np.repeat(np.arange(n), counts)
     starts = np.r_[0, np.cumsum(counts)].astype(np.int32)
     offsets = np.arange(padded_size(counts.max()), dtype=np.int32)
-    return SparseTable(rows, padded(matrix.indices), padded(matrix.data), starts, offsets)
+    return SparseTable(rows, pad_array(matrix.indices), pad_array(matrix.data), starts, offsets)
 
 
 def rows_of(table: Any, nodes: Any) -> Any:

@@ -1,11 +1,11 @@
 """Skip-gram (Mikolov et al. 2013), with hierarchical softmax or negative sampling.
 
-A node is described by a few yes-or-no questions, each a logistic regression with its own row of
-weights, and the nodes around it on a walk learn to answer them.
+A node stands for a few output units, each a logistic regression with its own row of weights. The
+vectors of the nodes around it on a walk are trained to predict their targets.
 
-On a large graph the nodes are dealt into two parts, each with questions of its own. The parts
-first learn their own questions and then each other's, so two threads never touch the same row,
-and the result is the same on one.
+On a large graph the nodes are split into two parts, each with outputs of its own. The parts
+first train on their own outputs and then on each other's, so two threads never touch the same
+row, and the result is the same on one.
 """
 
 from functools import partial
@@ -20,14 +20,14 @@ from coterie.core.numerics.lanes import LANES, aligned, aligned_zeros, load, spr
 from coterie.core.numerics.threads import parallel_map
 from coterie.core.parameter import Parameter
 from coterie.core.progress import step
-from coterie.embeddings.shared.lessons import Lessons, Teacher
-from coterie.embeddings.shared.walks import Corpus
+from coterie.embeddings.shared.corpus import Corpus
+from coterie.embeddings.shared.training_examples import Examples, ExampleSampler
 
 FIRST_RATE, LAST_RATE = 0.025, 0.0001
 MOST_NEGATIVES = 100
 SHARED_NODES = 2000  # above this many, training is shared between two parts
 UNROLLED_DIM = 256
-AHEAD = 2  # how many lessons early their rows are asked for
+AHEAD = 2  # rows are prefetched this many examples ahead
 SIGMOID_LIMIT, SIGMOID_SLOTS = 8, 2048
 SIGMOID = expit(np.linspace(-SIGMOID_LIMIT, SIGMOID_LIMIT, SIGMOID_SLOTS + 1), dtype=np.float32)
 
@@ -69,34 +69,34 @@ def skip_gram(
     n, dim = vectors.shape
     bounds = [0, n] if tied or n <= SHARED_NODES else [0, n // 2, n]
     parts = [range(*ends) for ends in pairwise(bounds)]
-    teachers = [Teacher(part, corpus.visits, window, negatives, rng) for part in parts]
-    learners = aligned(vectors)
-    weights = learners if tied else aligned_zeros(n, dim)
+    samplers = [ExampleSampler(part, corpus.visits, window, negatives, rng) for part in parts]
+    inputs = aligned(vectors)
+    weights = inputs if tied else aligned_zeros(n, dim)
     # A tuple's length is part of its type, so the kernel is compiled and unrolled for this width.
     blocks = (0,) * (weights.shape[1] // LANES) if dim <= UNROLLED_DIM else ()
 
-    def teach(walks: Ints, rate: float, turn: tuple[Lessons, range]) -> None:
-        lessons, part = turn
-        _train(walks, lessons, part.start, part.stop, learners, weights, rate, fall, blocks)
+    def train_part(walks: Ints, rate: float, turn: tuple[Examples, range]) -> None:
+        examples, part = turn
+        _train(walks, examples, part.start, part.stop, inputs, weights, rate, fall, blocks)
 
     steps = corpus.visits.sum()
     rate, fall = FIRST_RATE, (FIRST_RATE - LAST_RATE) / steps
     with step("Training skip-gram", steps) as advance:
         for walks in corpus.chunks():
-            plans = parallel_map(partial(Teacher.lessons, walks=walks), teachers)
+            plans = parallel_map(partial(ExampleSampler.sample, walks=walks), samplers)
             for shift in range(len(parts)):
                 turns = zip(plans, parts[shift:] + parts[:shift], strict=True)
-                parallel_map(partial(teach, walks, rate), turns)
+                parallel_map(partial(train_part, walks, rate), turns)
             rate -= fall * walks.size
             advance(walks.size)
-    vectors[:] = learners[:, :dim]
+    vectors[:] = inputs[:, :dim]
     return vectors
 
 
 @kernel_with(fastmath={"contract"})
 def _train(
     walks: Ints,
-    lessons: Lessons,
+    examples: Examples,
     first: int,
     end: int,
     vectors: Floats,
@@ -105,44 +105,45 @@ def _train(
     fall: float,
     blocks: tuple[int, ...],
 ) -> None:
-    """Give the lessons to the nodes from `first` to `end`."""
-    positions, reaches, starts, questions, answers = lessons
+    """Train the vectors of the nodes from `first` to `end` on the examples."""
+    positions, windows, starts, outputs, targets = examples
     width = LANES * len(blocks) or vectors.shape[1]
     length, nodes = walks.shape[1], walks.ravel()
-    errors, pupils = np.empty(len(vectors) + MOST_NEGATIVES, np.float32), np.empty(length, np.int64)
+    errors = np.empty(len(vectors) + MOST_NEGATIVES, np.float32)
+    context = np.empty(length, np.int64)
     fetched = 0
-    for lesson in range(len(positions)):
-        coming = min(lesson + AHEAD, len(positions) - 1)
+    for example in range(len(positions)):
+        coming = min(example + AHEAD, len(positions) - 1)
         for slot in range(starts[coming], starts[coming + 1]):
             for axis in range(0, width, LANES):
-                prefetch(weights, questions[slot] * width + axis)
-        while fetched < min(positions[coming] + reaches[coming], len(nodes)):
+                prefetch(weights, outputs[slot] * width + axis)
+        while fetched < min(positions[coming] + windows[coming], len(nodes)):
             if first <= nodes[fetched] < end:
                 for axis in range(0, width, LANES):
                     prefetch(vectors, nodes[fetched] * width + axis)
             fetched += 1
 
-        position, reach, count = positions[lesson], reaches[lesson], 0
+        position, reach, count = positions[example], windows[example], 0
         start = position - position % length
         for nearby in range(
             max(start, position - reach), min(start + length, position + reach + 1)
         ):
-            node = pupils[count] = nodes[nearby]
+            node = context[count] = nodes[nearby]
             count += (first <= node) & (node < end) & (nearby != position)
 
         pace = np.float32(rate - fall * position)
-        low, high = np.uint32(starts[lesson]), np.uint32(starts[lesson + 1])
-        for pupil in range(count):
-            own = pupils[pupil] * width
+        low, high = np.uint32(starts[example]), np.uint32(starts[example + 1])
+        for place in range(count):
+            own = context[place] * width
             for slot in range(low, high):
-                row, score = questions[slot] * width, spread(np.float32(0))
+                row, score = outputs[slot] * width, spread(np.float32(0))
                 for axis in range(0, width, LANES):
                     score = score + load(vectors, own + axis) * load(weights, row + axis)
-                errors[slot - low] = (answers[slot] - _sigmoid(total(score))) * pace
+                errors[slot - low] = (targets[slot] - _sigmoid(total(score))) * pace
             for axis in range(0, width, LANES):
                 vector, change = load(vectors, own + axis), spread(np.float32(0))
                 for slot in range(low, high):
-                    row, error = questions[slot] * width + axis, spread(errors[slot - low])
+                    row, error = outputs[slot] * width + axis, spread(errors[slot - low])
                     weight = load(weights, row)
                     change = change + error * weight
                     store(weights, row, weight + error * vector)

@@ -16,13 +16,15 @@ def left_factor(
 ) -> Floats:
     """The leading left singular vectors, each times its value to a power, or a `sketch` of them."""
     if is_sketched:
-        both = sketch(_doubled(matrix), count, rng, lambda values: np.abs(values) ** power)
+        both = sketch(
+            _symmetric_dilation(matrix), count, rng, lambda values: np.abs(values) ** power
+        )
         return both[: matrix.shape[0]] * np.sqrt(2)
     values, vectors = left_singular_pairs(matrix, count, rng)
     return vectors * values**power
 
 
-def _doubled(matrix: Any) -> Any:
+def _symmetric_dilation(matrix: Any) -> Any:
     """This has the singular values as eigenvalues, and is as sparse as the matrix."""
     return block_array([[None, matrix], [matrix.T, None]], format="csr")
 
@@ -32,7 +34,7 @@ def left_singular_pairs(matrix: Any, count: int, rng: np.random.Generator) -> tu
     n = matrix.shape[0]
     if issparse(matrix) and n > max(DIRECT_SIZE, 8 * count):
         solve = dominant_eigenpairs if n > LANCZOS_SIZE else leading_eigenpairs
-        values, vectors = solve(_doubled(matrix), count, rng)
+        values, vectors = solve(_symmetric_dilation(matrix), count, rng)
         vectors = vectors[:n] * np.sqrt(2)
     else:
         require_dense(n, "A singular value decomposition", 2)

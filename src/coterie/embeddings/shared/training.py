@@ -58,7 +58,9 @@ def noise(keys: Any, width: int) -> Any:
     return (bits >> 8).astype(np.float32) * 2.0**-24
 
 
-def trained(loss: Loss, parameters: Any, *constants: Any, schedule: Schedule, rate: float) -> Any:
+def train_parameters(
+    loss: Loss, parameters: Any, *constants: Any, schedule: Schedule, rate: float
+) -> Any:
     """The parameters after Adam, at a rate that falls linearly to 0.
 
     Args:
@@ -85,7 +87,7 @@ def trained(loss: Loss, parameters: Any, *constants: Any, schedule: Schedule, ra
         return jax().device_get(state[0])
 
 
-def evaluated(function: Callable[..., Any], *arguments: Any) -> Any:
+def evaluate_on_device(function: Callable[..., Any], *arguments: Any) -> Any:
     """A function of arrays, run on the chosen device. The result is in NumPy."""
     with jax_arithmetic(np.float32):
         return jax().device_get(compiled(function)(*arguments))

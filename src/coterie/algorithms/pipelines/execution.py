@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from coterie.algorithms.pipelines.locality import local_order, settled_groups
+from coterie.algorithms.pipelines.locality import local_order, refine_groups
 from coterie.algorithms.pipelines.routes import DirectRoute, Route, node_order
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
@@ -135,7 +135,7 @@ class Pipeline:
             tree = Tree(matrix[:, :2].astype(int), matrix[:, 2])
             if refines and graph.n_edges:
                 adjacency = adjacency_view(graph, order, self.route.source.weighted)
-                groups = settled_groups(adjacency, tree, new_state(generator(seed, 3)))
+                groups = refine_groups(adjacency, tree, new_state(generator(seed, 3)))
                 tree = self._tree_of_groups(distances, groups)
         return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
 
@@ -161,7 +161,7 @@ class Pipeline:
         with progress.step(f"Running {self.linkage.name}"):
             tree = self.linkage.sparse_tree(space)
             if refines and graph.n_edges:
-                groups = settled_groups(adjacency, tree, state)
+                groups = refine_groups(adjacency, tree, state)
                 tree = self.linkage.sparse_tree(space, groups=groups)
         return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
 

@@ -35,7 +35,7 @@ def coscia_grid(repeats: int = 10, seed: int = 0) -> list[Recipe]:
         {"n": n, "mu": mu, "overlapping": overlapping}
         for n, mu, overlapping in product(range(50, 101, 10), mixings, (False, True))
     )
-    return _repeated(lfr, points, repeats, seed)
+    return _repeat_grid(lfr, points, repeats, seed)
 
 
 def brzozowski_grid(repeats: int = 10, seed: int = 0) -> list[Recipe]:
@@ -46,10 +46,10 @@ def brzozowski_grid(repeats: int = 10, seed: int = 0) -> list[Recipe]:
             (3, 4, 5, 10), (5, 10, 20), (0.4, 0.5, 0.6, 0.7, 0.8, 0.9), (0.05, 0.1, 0.2, 0.3)
         )
     )
-    return _repeated(sbm, points, repeats, seed)
+    return _repeat_grid(sbm, points, repeats, seed)
 
 
-def _repeated(
+def _repeat_grid(
     model: Callable[..., Any], points: Iterable[dict[str, Any]], repeats: int, seed: int
 ) -> list[Recipe]:
     """Every point once, then every point again: fewer repeats give the start of the same list."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
+from coterie.algorithms.pipelines.execution import Pipeline
 from coterie.algorithms.pipelines.routes import DirectRoute, EmbeddingRoute, Route, SpectralRoute
-from coterie.algorithms.pipelines.running import Pipeline
 from coterie.core.component import Component
 from coterie.core.errors import MethodError, nearest
 from coterie.core.notation import Stage
@@ -28,10 +28,10 @@ def written_pipeline(stages: Sequence[Stage]) -> Pipeline:
             f"There is no method {'+'.join(map(str, stages))!r}. Settings are written name=value, "
             "and a pipeline has two stages, as in spectral(katz, dim=4)+ward."
         )
-    return Pipeline(_route(stages[0]), named(stages[1], "linkage", LINKAGES))
+    return Pipeline(_route(stages[0]), find_component(stages[1], "linkage", LINKAGES))
 
 
-def named(stage: Stage, kind: str, known: Mapping[str, Kind]) -> Kind:
+def find_component(stage: Stage, kind: str, known: Mapping[str, Kind]) -> Kind:
     """The component that a stage names, with the stage's settings."""
     return _found(stage, kind, known).configured(stage.options)
 
@@ -63,7 +63,7 @@ def _route(stage: Stage) -> Route[Any]:
     if stage.name == "spectral":
         if len(stage.inner) != 1:
             raise MethodError("spectral takes one similarity, as in spectral(ppmi, dim=4)+ward.")
-        similarity = named(stage.inner[0], "similarity", SIMILARITIES)
+        similarity = find_component(stage.inner[0], "similarity", SIMILARITIES)
         return SpectralRoute(similarity).configured(stage.options)
     known = {**SIMILARITIES, **EMBEDDINGS}
     source = _found(stage, "similarity or embedding", known, others=("spectral",))

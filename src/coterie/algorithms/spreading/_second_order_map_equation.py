@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import reverse_edges
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows, reverse_edges
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 
@@ -67,7 +66,7 @@ def codelength(walk: Walk, modules: Ints) -> float:
     return index + total(flows + exits) - total(exits) - total(tallies.at_node[:, ARRIVE])
 
 
-def moved(walk: Walk, modules: Ints, keys: Ints, rng: np.random.Generator) -> Ints:
+def move_states(walk: Walk, modules: Ints, keys: Ints, rng: np.random.Generator) -> Ints:
     """Better modules, from 0. States that agree in both module and key move as one block."""
     blocks = modules * (keys.max() + 1) + keys
     members = np.argsort(blocks, kind="stable")

@@ -19,7 +19,7 @@ from coterie.similarities import Similarity
 
 
 @dataclass(frozen=True)
-class Given:
+class UserStage:
     """A user's value, or a function of the graph that makes one and may name `k` and `seed`."""
 
     value: Any
@@ -30,8 +30,8 @@ class Given:
         return self.value(graph, **accepted_arguments(self.value, context))
 
 
-class OwnMatrix(Similarity):
-    """Similarities or distances from a `Given`."""
+class UserMatrix(Similarity):
+    """Similarities or distances from a `UserStage`."""
 
     def matrix(self, graph: Graph, order: Ints) -> Floats:
         subject = "Your distances" if self.is_distance else "Your similarities"
@@ -52,8 +52,8 @@ class OwnMatrix(Similarity):
         return matrix[np.ix_(rows, columns)]
 
 
-class OwnEmbeddingRoute(EmbeddingRoute):
-    """Vectors from a `Given`: rows in the order of the nodes, or anything that names its nodes."""
+class UserEmbeddingRoute(EmbeddingRoute):
+    """Vectors from a `UserStage`, either in the order of the nodes or keyed by their names."""
 
     def vectors(self, graph: Graph, k: int | None, seed: int) -> Floats:
         given = self.source.function(graph, k=k, seed=seed)
@@ -75,7 +75,7 @@ class OwnEmbeddingRoute(EmbeddingRoute):
         return vectors.reshape(graph.n_nodes, -1)
 
 
-def own_linkage(function: Callable[[Floats], Any], distances: Floats) -> Floats:
+def run_user_linkage(function: Callable[[Floats], Any], distances: Floats) -> Floats:
     n = point_count(distances)
     matrix = real_array(function(distances), "The result of your linkage")
     if (

@@ -10,7 +10,7 @@ from coterie.core.numerics.kernel import kernel, kernel_with
 from coterie.core.numerics.seeds import State, uniform
 
 
-class Lottery(NamedTuple):
+class AliasTable(NamedTuple):
     """For each row of a sparse matrix, a way to draw a column in proportion to its entry."""
 
     indptr: Ints
@@ -19,35 +19,35 @@ class Lottery(NamedTuple):
     aliases: Ints  # the column to take otherwise
 
 
-def lottery_by_row(matrix: csr_array) -> Lottery:
+def alias_table_by_row(matrix: csr_array) -> AliasTable:
     indptr, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
     weights = matrix.data.astype(np.float64)
     if (weights == weights[:1]).all():
-        return Lottery(indptr, columns, np.empty(0, np.float32), columns[:0])
+        return AliasTable(indptr, columns, np.empty(0, np.float32), columns[:0])
     aliases = columns.copy()
-    _level(indptr, columns, weights, aliases)
-    return Lottery(indptr, columns, weights.astype(np.float32), aliases)
+    _fill_aliases(indptr, columns, weights, aliases)
+    return AliasTable(indptr, columns, weights.astype(np.float32), aliases)
 
 
-def lottery_of(weights: Floats) -> Lottery:
+def alias_table_of(weights: Floats) -> AliasTable:
     """A single row, number 0, that draws positions in `weights`."""
     n = len(weights)
-    return lottery_by_row(csr_array((weights, np.arange(n), [0, n]), shape=(1, n)))
+    return alias_table_by_row(csr_array((weights, np.arange(n), [0, n]), shape=(1, n)))
 
 
 @kernel_with(forceinline=True)
-def draw(lottery: Lottery, row: int, state: State) -> int:
-    first = lottery.indptr[row]
-    point = uniform(state) * (lottery.indptr[row + 1] - first)
+def draw(table: AliasTable, row: int, state: State) -> int:
+    first = table.indptr[row]
+    point = uniform(state) * (table.indptr[row + 1] - first)
     slot = first + int(point)
-    if len(lottery.chances) == 0:
-        return lottery.columns[slot]
-    kept, other = lottery.columns[slot], lottery.aliases[slot]
-    return kept if point - int(point) < lottery.chances[slot] else other
+    if len(table.chances) == 0:
+        return table.columns[slot]
+    kept, other = table.columns[slot], table.aliases[slot]
+    return kept if point - int(point) < table.chances[slot] else other
 
 
 @kernel
-def _level(indptr: Ints, columns: Ints, weights: Floats, aliases: Ints) -> None:
+def _fill_aliases(indptr: Ints, columns: Ints, weights: Floats, aliases: Ints) -> None:
     """Top up each light slot from a heavy one, turning weights into chances in place."""
     for row in range(len(indptr) - 1):
         first, end = indptr[row], indptr[row + 1]

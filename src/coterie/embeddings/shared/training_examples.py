@@ -1,7 +1,7 @@
-"""The yes-or-no questions that describe a node to skip-gram.
+"""Skip-gram's training examples: the output units that stand for a node, with their targets.
 
-Under hierarchical softmax they are its turns in a Huffman tree. Under negative sampling they ask
-whether it is itself, and whether it is each of a few nodes drawn as noise.
+Under hierarchical softmax the outputs are the inner nodes on its path in a Huffman tree. Under
+negative sampling they are the node itself, with target 1, and a few noise nodes, with target 0.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below, new_state
-from coterie.embeddings.shared.sampling import Lottery, draw, lottery_of
+from coterie.embeddings.shared.alias_tables import AliasTable, alias_table_of, draw
 
 NOISE_EXPONENT = 0.75
 
@@ -23,18 +23,18 @@ class HuffmanTree(NamedTuple):
     branches: Floats  # 0 or 1: which child of its parent each is
 
 
-class Lessons(NamedTuple):
-    """Positions in a chunk of walks, each with its questions for the nodes around it."""
+class Examples(NamedTuple):
+    """Positions in a chunk of walks, each with the outputs that its context must predict."""
 
     positions: Ints  # counted through the whole chunk
-    reaches: Ints
-    starts: Ints  # of each lesson's questions
-    questions: Ints  # rows of the weights
-    answers: Floats
+    windows: Ints
+    starts: Ints  # where each example's outputs begin
+    outputs: Ints  # rows of the weights
+    targets: Floats
 
 
-class Teacher:
-    """Sets the questions about one part of the nodes."""
+class ExampleSampler:
+    """Makes the examples for one part of the nodes."""
 
     def __init__(
         self, part: range, visits: Floats, window: int, negatives: int, rng: np.random.Generator
@@ -42,20 +42,20 @@ class Teacher:
         own = visits[part.start : part.stop]
         if negatives:
             tree = HuffmanTree(np.empty(0, np.int32), np.empty(0, np.float32))
-            noise, self._most_questions = lottery_of(own**NOISE_EXPONENT), negatives + 1
+            noise, self._most_outputs = alias_table_of(own**NOISE_EXPONENT), negatives + 1
         else:
-            tree, noise = huffman_tree(own), lottery_of(np.ones(1))
-            self._most_questions = _height(tree)
-        # A lesson is split between the parts, so its noise lasts for as many more lessons.
+            tree, noise = huffman_tree(own), alias_table_of(np.ones(1))
+            self._most_outputs = _height(tree)
+        # Each part trains on half of an example's context, so one draw of noise serves two.
         reuse = 1 if len(part) == len(visits) else 2
         self._task = part.start, part.stop, tree, noise, negatives, reuse, window, new_state(rng)
 
-    def lessons(self, walks: Ints) -> Lessons:
-        positions, reaches, starts = np.zeros((3, walks.size + 1), np.int64)
-        room = walks.size * self._most_questions
-        asked = starts, np.empty(room, np.int32), np.empty(room, np.float32)
-        count = _plan(walks.ravel(), *self._task, Lessons(positions, reaches, *asked))
-        return Lessons(positions[:count], reaches, *asked)
+    def sample(self, walks: Ints) -> Examples:
+        positions, windows, starts = np.zeros((3, walks.size + 1), np.int64)
+        room = walks.size * self._most_outputs
+        arrays = starts, np.empty(room, np.int32), np.empty(room, np.float32)
+        count = _fill_examples(walks.ravel(), *self._task, Examples(positions, windows, *arrays))
+        return Examples(positions[:count], windows, *arrays)
 
 
 def huffman_tree(counts: Floats) -> HuffmanTree:
@@ -91,38 +91,38 @@ def _join_rarest(order: Ints, totals: Floats, parents: Ints, branches: Floats) -
 
 
 @kernel
-def _plan(
+def _fill_examples(
     nodes: Ints,
     first: int,
     end: int,
     tree: HuffmanTree,
-    noise: Lottery,
+    noise: AliasTable,
     negatives: int,
     reuse: int,
     window: int,
     state: State,
-    lessons: Lessons,
+    examples: Examples,
 ) -> int:
-    """Fill in a lesson for each visit to the nodes from `first` to `end`; their number."""
-    positions, reaches, starts, questions, answers = lessons
+    """Make an example of each visit to the nodes from `first` to `end`. Returns their number."""
+    positions, windows, starts, outputs, targets = examples
     count = 0
     for position in range(len(nodes)):
         positions[count] = position
         count += (first <= nodes[position]) & (nodes[position] < end)
-    for lesson in range(count):
-        node, slot = nodes[positions[lesson]] - first, starts[lesson]
+    for example in range(count):
+        node, slot = nodes[positions[example]] - first, starts[example]
         if negatives:
             # One draw of noise serves the whole window, which keeps its rows in the cache.
-            questions[slot], answers[slot], is_fresh = first + node, 1, lesson % reuse == 0
-            for slot in range(starts[lesson] + 1, starts[lesson] + 1 + negatives):
-                earlier = questions[slot - negatives - 1]
-                questions[slot] = first + draw(noise, 0, state) if is_fresh else earlier
-                answers[slot] = 0
+            outputs[slot], targets[slot], is_fresh = first + node, 1, example % reuse == 0
+            for slot in range(starts[example] + 1, starts[example] + 1 + negatives):
+                earlier = outputs[slot - negatives - 1]
+                outputs[slot] = first + draw(noise, 0, state) if is_fresh else earlier
+                targets[slot] = 0
             slot += 1
         else:
             while tree.parents[node] >= 0:
-                questions[slot] = first + tree.parents[node] - (end - first)
-                answers[slot] = tree.branches[node]
+                outputs[slot] = first + tree.parents[node] - (end - first)
+                targets[slot] = tree.branches[node]
                 node, slot = tree.parents[node], slot + 1
-        starts[lesson + 1], reaches[lesson] = slot, 1 + below(state, window)
+        starts[example + 1], windows[example] = slot, 1 + below(state, window)
     return count

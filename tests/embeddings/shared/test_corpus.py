@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import coterie as ct
 from coterie.core.numerics.seeds import generator
-from coterie.embeddings.shared import walks as module
-from coterie.embeddings.shared.sampling import lottery_of
-from coterie.embeddings.shared.walks import (
+from coterie.embeddings.shared import corpus as module
+from coterie.embeddings.shared.alias_tables import alias_table_of
+from coterie.embeddings.shared.corpus import (
     biased_walker,
     corpus_of_edges,
     corpus_of_walks,
@@ -29,7 +29,7 @@ def adjacency():
 @given(st.lists(st.floats(1e-9, 1e3) | st.sampled_from([0.0, 1.0, 2.0]), min_size=0, max_size=30))
 def test_an_alias_table_holds_the_exact_chances(weights):
     weights = np.array([*weights, 0.5, 3.0])
-    table = lottery_of(weights)
+    table = alias_table_of(weights)
     kept = np.minimum(table.chances, 1)
     chances = (kept + np.bincount(table.aliases, 1 - kept, len(weights))) / len(weights)
     assert np.allclose(chances, weights / weights.sum(), atol=1e-6)

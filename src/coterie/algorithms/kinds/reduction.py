@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats
 from coterie.core.numerics.eigen import one_blas_thread
 
@@ -41,14 +41,14 @@ def leading_components(matrix: Any, rng: np.random.Generator, count: int = DIMEN
     return (vectors * values)[:, :count].round(12)
 
 
-def blurred(points: Floats, rng: np.random.Generator) -> Floats:
+def add_noise_dimensions(points: Floats, rng: np.random.Generator) -> Floats:
     """Few coordinates get more, of slight noise. In a plane, neighbours would form tiles."""
     spread = np.sqrt(points.var(axis=0).mean())
     padding = rng.normal(size=(len(points), max(LEAST_DIMENSIONS - points.shape[1], 0)))
     return np.hstack([points, BLUR * spread * padding])
 
 
-def in_own_units(matrix: csr_array) -> csr_array:
+def relative_weights(matrix: csr_array) -> csr_array:
     """Weights relative to the largest, rounded so that a constant factor leaves no trace."""
     shares = (matrix.data / np.abs(matrix.data).max(initial=1e-300)).astype(np.float32)
     values = np.copysign(np.abs(shares).clip(1e-30), matrix.data).astype(np.float64)

@@ -82,7 +82,7 @@ class Valleys:
 
     def skew(self, labels: Ints) -> float:
         """Kelly's skewness in standard errors, along the line between two communities."""
-        along = np.concatenate(_projected(*self._groups(labels)))
+        along = np.concatenate(_project_halves(*self._groups(labels)))
         low, middle, high = np.quantile(along, (0.1, 0.5, 0.9))
         kelly = (high + low - 2 * middle) / max(high - low, 1e-300)
         return float(abs(kelly) * np.sqrt(min(len(along), SAMPLE)) / 1.2)
@@ -115,13 +115,13 @@ class Valleys:
                 if strict and depth > self.needed:
                     everyone = self.points[self.order[:: max(stride, len(labels) // TUBE_SAMPLE)]]
                     in_tube = _depth_in_tube(*sides, everyone)
-                    depth = min(depth, max(in_tube, _gap(*_projected(*sides))))
+                    depth = min(depth, max(in_tube, _gap(*_project_halves(*sides))))
                 self._known[key] = depth
             depths[at] = self._known.get(key, 0.0)
         return depths
 
 
-def _projected(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
+def _project_halves(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
     """Each half of both groups, on the line between the means of the other half.
 
     In many dimensions, a line that was fitted to the same points would show a valley in anything.
@@ -136,7 +136,7 @@ def _projected(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
 
 
 def _depth(ones: Floats, others: Floats) -> float:
-    left, right = _projected(ones, others)
+    left, right = _project_halves(ones, others)
     low, high = np.median(left), np.median(right)
     return (
         max(_dip((np.r_[left, right] - low) / (high - low)), _gap(left, right))
@@ -153,12 +153,12 @@ def _depth_in_tube(ones: Floats, others: Floats, everyone: Floats) -> float:
     start = ones.mean(axis=0)
     line = others.mean(axis=0) - start
 
-    def placed(points: Floats) -> tuple[Floats, Floats]:
+    def project_points(points: Floats) -> tuple[Floats, Floats]:
         along = ((points - start) * line).sum(axis=1) / (line**2).sum()
         return along, ((points - start - along[:, None] * line) ** 2).sum(axis=1).round(12)
 
-    along, aside = placed(everyone)
-    return _dip(along[aside <= np.quantile(placed(np.vstack([ones, others]))[1], 0.9)])
+    along, aside = project_points(everyone)
+    return _dip(along[aside <= np.quantile(project_points(np.vstack([ones, others]))[1], 0.9)])
 
 
 def _dip(along: Floats) -> float:

@@ -11,7 +11,12 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, draw_seed, new_state, uniform
 from coterie.core.parameter import Parameter
-from coterie.embeddings.shared.sampling import Lottery, draw, lottery_by_row, lottery_of
+from coterie.embeddings.shared.alias_tables import (
+    AliasTable,
+    alias_table_by_row,
+    alias_table_of,
+    draw,
+)
 
 # Fills in the rest of each row of an array whose first column holds the starts.
 Walker: TypeAlias = Callable[[Ints, State], None]
@@ -64,7 +69,7 @@ def corpus_of_walks(
 def corpus_of_edges(adjacency: csr_array, rng: np.random.Generator, samples: int) -> Corpus:
     """Edges drawn in proportion to their weight, as walks of two nodes."""
     strengths, seed = adjacency.sum(axis=1), draw_seed(rng)
-    sources, walker = lottery_of(strengths), plain_walker(adjacency)
+    sources, walker = alias_table_of(strengths), plain_walker(adjacency)
 
     def chunks() -> Iterator[Ints]:
         rng = np.random.default_rng(seed)
@@ -86,7 +91,7 @@ def walks_from(starts: Ints, walker: Walker, length: int, rng: np.random.Generat
 
 def plain_walker(adjacency: csr_array) -> Walker:
     """Each step picks a neighbour in proportion to the weight. Every node must have one."""
-    steps = lottery_by_row(adjacency)
+    steps = alias_table_by_row(adjacency)
     return lambda walks, state: _walk(steps, walks, state)
 
 
@@ -94,13 +99,13 @@ def biased_walker(adjacency: csr_array, p: float, q: float) -> Walker:
     """Weights count 1/p to go back, 1 to stay beside the last node, and 1/q to move away."""
     if p == q == 1:
         return plain_walker(adjacency)
-    steps, biases = lottery_by_row(adjacency), np.array([1 / p, 1, 1 / q])
+    steps, biases = alias_table_by_row(adjacency), np.array([1 / p, 1, 1 / q])
     biases /= biases.max()
     return lambda walks, state: _walk_with_memory(steps, adjacency.data, biases, walks, state)
 
 
 @kernel
-def _walk(steps: Lottery, walks: Ints, state: State) -> None:
+def _walk(steps: AliasTable, walks: Ints, state: State) -> None:
     # All walks advance together, so that their waits for memory overlap.
     for position in range(1, walks.shape[1]):
         for walk in range(len(walks)):
@@ -109,7 +114,7 @@ def _walk(steps: Lottery, walks: Ints, state: State) -> None:
 
 @kernel
 def _walk_with_memory(
-    steps: Lottery, weights: Floats, biases: Floats, walks: Ints, state: State
+    steps: AliasTable, weights: Floats, biases: Floats, walks: Ints, state: State
 ) -> None:
     """Rejection sampling, which needs no table for each pair of edges."""
     indptr, neighbours = steps.indptr, steps.columns

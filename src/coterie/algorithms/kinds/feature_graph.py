@@ -6,9 +6,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array, issparse, triu
 
-from coterie.algorithms.kinds.cloud import MANY_DIMENSIONS, Valleys
+from coterie.algorithms.kinds.density_valleys import MANY_DIMENSIONS, Valleys
 from coterie.algorithms.kinds.held_out import CLEAR_Z, held_out_fit
-from coterie.algorithms.kinds.profiles import DIMENSIONS, blurred, leading_components, tf_idf
+from coterie.algorithms.kinds.reduction import (
+    DIMENSIONS,
+    add_noise_dimensions,
+    leading_components,
+    tf_idf,
+)
 from coterie.algorithms.kinds.step import Step
 from coterie.algorithms.shared.louvain import louvain
 from coterie.core.arrays import Floats, Mask
@@ -30,7 +35,7 @@ def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> S
         is_clear = links.nnz and held_out_fit([triu(links, format="coo")], rng).is_clear[0]
         if not is_clear and _have_groups(features, points, nearest, rng):
             note = "The features have groups and the links show none, so the features led."
-            return Step(_mixed(links, nearest, 0.1), [note])
+            return Step(_mix_graphs(links, nearest, 0.1), [note])
         note = (
             "Linked nodes' features are no more alike than chance, so they only placed lone nodes."
         )
@@ -43,9 +48,11 @@ def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> S
         say = (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None]
         points = (points + say * (walk @ points)) / (1 + say)
         nearest = _nearest(unit_rows(points) if by_angle else points, by_angle, rng)
-        return Step(_mixed(links, nearest), ["Linked nodes have like features, so both counted."])
+        return Step(
+            _mix_graphs(links, nearest), ["Linked nodes have like features, so both counted."]
+        )
     usual = np.median(links.data) if links.nnz else 1
-    return Step(links + usual * _of_lone_nodes(nearest, degrees == 0), [note])
+    return Step(links + usual * _edges_of_lone_nodes(nearest, degrees == 0), [note])
 
 
 def _repeatability(links: csr_array, rng: np.random.Generator) -> float:
@@ -89,7 +96,9 @@ def _nearest(points: Floats, by_angle: bool, rng: np.random.Generator) -> csr_ar
     """A row of no counts is like no other."""
     n = len(points)
     known = np.flatnonzero(points.any(axis=1)) if by_angle else np.arange(n)
-    found = neighbour_graph(blurred(points[known], rng), neighbour_count(len(known)), rng).tocoo()
+    found = neighbour_graph(
+        add_noise_dimensions(points[known], rng), neighbour_count(len(known)), rng
+    ).tocoo()
     return csr_array((found.data, (known[found.row], known[found.col])), shape=(n, n))
 
 
@@ -105,7 +114,7 @@ def _agreement(links: csr_array, points: Floats, rng: np.random.Generator) -> fl
     return float(products.sum() / np.sqrt((products**2).sum() + 1e-300))
 
 
-def _mixed(links: csr_array, nearest: csr_array, say: float = 1.0) -> csr_array:
+def _mix_graphs(links: csr_array, nearest: csr_array, say: float = 1.0) -> csr_array:
     """A link weighs as much as a mean neighbour. A node's links together weigh no more than all."""
     if not (links.nnz and nearest.nnz):
         return links + nearest
@@ -115,7 +124,7 @@ def _mixed(links: csr_array, nearest: csr_array, say: float = 1.0) -> csr_array:
     return say * (damping @ links @ damping) + nearest
 
 
-def _of_lone_nodes(nearest: csr_array, is_lone: Mask) -> csr_array:
+def _edges_of_lone_nodes(nearest: csr_array, is_lone: Mask) -> csr_array:
     """The edges of lone nodes, with a total weight of 1 for each: too little to move the others."""
     arcs = diags_array(is_lone / nearest.sum(axis=1).clip(1e-300)) @ nearest
     return arcs + arcs.T

@@ -1,4 +1,4 @@
-"""Give every membership of a node a seat in a community large enough for its edges there."""
+"""Assign each node to communities that are large enough for its edges inside them."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ SIZE_DRAWS = 20
 SWAP_TRIES = 2000
 
 
-def seat(
+def assign_communities(
     members: Ints,
     shares: Ints,
     smallest: int,
@@ -18,13 +18,13 @@ def seat(
     exponent: float,
     rng: np.random.Generator,
 ) -> Ints | None:
-    """The community of each membership, or None if a node's, or any two, came out the same.
+    """The community of each membership. None if a node is in one twice, or two are identical.
 
     `members` is the node of each membership, in rising order, and `shares` its degree there.
     """
     draws = [draw_sizes(len(members), smallest, largest, exponent, rng) for _ in range(SIZE_DRAWS)]
-    # If there is room, a shared node sits where it would alone, and not just in the small
-    # communities that its divided edges let it into.
+    # If there is room, an overlapping node joins communities that fit its whole inner degree,
+    # and not only the small ones that would fit its share in each.
     for wanted in (np.bincount(members, shares).astype(np.int64)[members], shares):
         neediest = np.argsort(-wanted, kind="stable")
         needs = np.minimum(wanted[neediest] + 1, largest)
@@ -32,28 +32,29 @@ def seat(
         if min(shortfalls) == 0:
             break
     sizes = draws[np.argmin(shortfalls)]
-    seats = np.repeat(np.arange(len(sizes)), sizes)
-    _deal(seats, np.searchsorted(-sizes[seats], -needs, side="right"), rng.random(len(seats)))
-    communities = np.empty_like(seats)
-    communities[neediest] = seats
-    if not _separate(members, communities, shares, sizes, rng):
+    slots = np.repeat(np.arange(len(sizes)), sizes)
+    large_enough = np.searchsorted(-sizes[slots], -needs, side="right")
+    _shuffle_slots(slots, large_enough, rng.random(len(slots)))
+    communities = np.empty_like(slots)
+    communities[neediest] = slots
+    if not _remove_repeats(members, communities, shares, sizes, rng):
         return None
     signatures = np.bincount(communities, rng.random(members[-1] + 1)[members])
     return communities if len(np.unique(signatures)) == len(sizes) else None
 
 
 @kernel
-def _deal(seats: Ints, large_enough: Ints, draws: Floats) -> None:
-    """A shuffle in which turn t takes a free one of the first `large_enough[t]` seats."""
-    for turn in range(len(seats)):
+def _shuffle_slots(slots: Ints, large_enough: Ints, draws: Floats) -> None:
+    """A shuffle in which turn t takes a free one of the first `large_enough[t]` slots."""
+    for turn in range(len(slots)):
         taken = turn + int(draws[turn] * max(large_enough[turn] - turn, 1))
-        seats[turn], seats[taken] = seats[taken], seats[turn]
+        slots[turn], slots[taken] = slots[taken], slots[turn]
 
 
-def _separate(
+def _remove_repeats(
     members: Ints, communities: Ints, shares: Ints, sizes: Ints, rng: np.random.Generator
 ) -> bool:
-    """Swap seats until no node sits twice in one community. False if that cannot be done."""
+    """Swap slots until no node is twice in one community. False if that cannot be done."""
     starts = np.r_[0, np.cumsum(np.bincount(members))]
     if len(starts) > len(members):
         return True

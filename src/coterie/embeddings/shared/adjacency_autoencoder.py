@@ -13,9 +13,9 @@ from scipy.special import logit
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.device import jax
 from coterie.core.parameter import Parameter
-from coterie.embeddings.shared.autoencoder import Layer, encoded, new_layer, traced_codes
-from coterie.embeddings.shared.padding import as_table, padded, real_part, rows_of
-from coterie.embeddings.shared.training import in_batches, noise, noise_keys, trained
+from coterie.embeddings.shared.autoencoder import Layer, encode_rows, new_layer, traced_codes
+from coterie.embeddings.shared.padding import as_table, pad_array, real_part, rows_of
+from coterie.embeddings.shared.training import in_batches, noise, noise_keys, train_parameters
 from coterie.similarities.algebra import with_weights
 
 PRETRAINING_RATE, RATE = 0.01, 0.02
@@ -42,7 +42,7 @@ def even_emphasis(adjacency: csr_array) -> float:
     return float(adjacency.shape[0] / adjacency.nnz**0.5)
 
 
-def link_codes(
+def encode_adjacency(
     adjacency: csr_array,
     pulling: csr_array,
     widths: list[int],
@@ -51,22 +51,22 @@ def link_codes(
     rng: np.random.Generator,
 ) -> Floats:
     """A code for each node. Both graphs have a mean weight near 1, and no isolated node."""
-    n, links, pulling = adjacency.shape[0], _levelled(adjacency), _levelled(pulling)
+    n, links, pulling = adjacency.shape[0], _compress_weights(adjacency), _compress_weights(pulling)
     encoder, rows = [], links
     for width in widths:
         encoder.append(_boltzmann_machine(rows, width, epochs, rng))
-        rows = encoded(rows, encoder[-1])
+        rows = encode_rows(rows, encoder[-1])
 
     # One random neighbour, times the node's strength, stands for the sum over all of them.
     schedule = in_batches(n, epochs, rng, lambda nodes: _random_neighbours(pulling, nodes, rng))
     network = encoder, [layer.weights for layer in encoder]
     per_node = Objective(*np.array(objective._replace(penalty=objective.penalty / n), np.float32))
-    constants = as_table(links), padded(pulling.sum(axis=1)), real_part(n), per_node
-    encoder, _ = trained(_loss, network, *constants, schedule=schedule, rate=RATE)
-    return reduce(encoded, encoder, links)
+    constants = as_table(links), pad_array(pulling.sum(axis=1)), real_part(n), per_node
+    encoder, _ = train_parameters(_loss, network, *constants, schedule=schedule, rate=RATE)
+    return reduce(encode_rows, encoder, links)
 
 
-def _levelled(adjacency: csr_array) -> csr_array:
+def _compress_weights(adjacency: csr_array) -> csr_array:
     # Sigmoids give at most 1, and the logarithm keeps a few heavy edges from hiding the others.
     levels = np.log1p(adjacency.data)
     return with_weights(adjacency, (levels / levels.max()).astype(np.float32))
@@ -87,10 +87,12 @@ def _boltzmann_machine(
     n_nodes, width = rows.shape
     centre = np.float32(0 if issparse(rows) else 0.5)  # links lie in [0, 1], codes around 0
     usual = logit(np.clip(rows.mean(axis=0) + centre, 1e-6, 1 - 1e-6))
-    layer = new_layer(width, n_codes, rng)._replace(input_bias=padded(usual))
+    layer = new_layer(width, n_codes, rng)._replace(input_bias=pad_array(usual))
     constants = as_table(rows), real_part(width), centre
     schedule = in_batches(n_nodes, epochs, rng, noise_keys(rng))
-    layer = trained(_divergence, layer, *constants, schedule=schedule, rate=PRETRAINING_RATE)
+    layer = train_parameters(
+        _divergence, layer, *constants, schedule=schedule, rate=PRETRAINING_RATE
+    )
 
     # Sparse rows barely stir the units, and so faint a signal would die out in the next layer.
     signals = rows @ layer.weights[:width]
