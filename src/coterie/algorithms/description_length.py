@@ -1,4 +1,4 @@
-"""How briefly a cover describes a graph, which is how the search judges overlapping answers.
+"""The description length of a graph under a cover, by which the search ranks covers.
 
 The model is the affiliation model of Yang and Leskovec (2012), corrected for degrees. Each
 community c links its members i and j at a rate in proportion to (k_i / O_i) (k_j / O_j), where k is
@@ -70,7 +70,7 @@ def _pair_sums(values: Floats, starts: Ints) -> Floats:
 
 
 def _log_likelihood(inside: csr_array, background: Floats, weights: Floats | None) -> float:
-    """The first two hold the chance that a link made by each source falls on each edge."""
+    """Fit the rates by EM. `inside` and `background` give each source's chance of each edge."""
     k, m = inside.shape
     by_edge, expected, stray = inside.T, np.full(k, m / 2 / k), m / 2
     for _ in range(ROUNDS):

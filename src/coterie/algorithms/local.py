@@ -22,7 +22,8 @@ from coterie.core.numerics.seeds import generator, new_state
 FIRST_REGION = 16  # nodes
 DAMPING, STEPS = 0.9, 16  # of PageRank
 RISE = 1.2  # the factor by which conductance must rise after a minimum
-RISE_Z = 2.5  # and the standard errors, which keeps a few nodes from making a minimum by chance
+# Conductance must also rise by this many standard errors, which rules out chance minima.
+RISE_Z = 2.5
 HOLD = 1 / 3  # the seeds' share of weight inside the community, over that of all its members
 PARTING = 0.3  # the resolution at which the community must hold together as a graph of its own
 LOOSER = 3.0  # the factor by which the conductance of the seeds' part may be above the whole's
@@ -117,7 +118,7 @@ def _conductance(inside: Floats, volume: Floats, share: Floats) -> Floats:
 def _first_minimum(
     region: Region, pagerank: Floats, n_seeds: int, max_size: int, is_last: bool
 ) -> Mask | None:
-    """The members, or None if a larger region is needed to tell."""
+    """The members at the first minimum of conductance, or None if the region is too small."""
     ranking = np.r_[np.full(n_seeds, np.inf), pagerank[n_seeds:]]
     order = np.argsort(-ranking, kind="stable")
     to_earlier = tril(region.inner[order][:, order]).sum(axis=1)
@@ -154,7 +155,7 @@ def _holds_seeds(region: Region, members: Mask, n_seeds: int) -> bool:
 
 
 def _seeds_part(region: Region, members: Ints, n_seeds: int) -> Mask:
-    """The members without any parts that are next to unlinked to those of the seeds.
+    """The members without any parts that are barely linked to the seeds' parts.
 
     Walks reach the communities of the seeds' neighbours too, which can hide the first minimum.
     """

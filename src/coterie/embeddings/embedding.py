@@ -90,7 +90,7 @@ class Embedder(Component):
         self, data: csr_array, rng: np.random.Generator | None = None, k: int | None = None
     ) -> Floats:
         self._require_room(data.shape[0])
-        # k only ever suggests a dimension, so it is not worth estimating once that is known.
+        # k is only used to choose a dimension, so it is not estimated when `dim` is given.
         return super().compute(in_mean_edges(data), rng, k or self.settings.get("dim"))
 
     def _require_room(self, n_nodes: int) -> None:

@@ -57,7 +57,7 @@ def graphwave(
     for first in track(range(0, n, CHUNK_NODES), "Spreading heat"):
         sources = np.arange(first, min(n, first + CHUNK_NODES))
         _describe(*matrix, series, remaining, tolerance, spacing, sources, sums, unplaced, *scratch)
-    # Heat too faint to follow is spread so thinly that exp(itx) = 1 + itx will do for it.
+    # The heat that was pruned is spread so thinly that exp(itx) is about 1 + itx for it.
     sums.imag += spacing * np.arange(1, n_points + 1)[:, None] * unplaced[:, None]
     return (1 + sums / n).view(float).reshape(n, -1)[:, :dim]
 

@@ -122,7 +122,7 @@ def _match_greedily(firsts: Ints, seconds: Ints, partners: Ints) -> None:
 
 
 def _contract_without_loops(adjacency: csr_array, labels: Ints) -> csr_array:
-    """Parallel edges add up. Loops go, but a component that is now one node gets one."""
+    """Contract the graph. Only a node that would be isolated keeps a loop, for its walks."""
     edges, size = adjacency.tocoo(), labels.max() + 1
     rows, columns = labels[edges.row], labels[edges.col]
     apart = rows != columns

@@ -177,14 +177,14 @@ def _split_evenly(totals: Ints, counts: Ints) -> Ints:
 
 
 def _trim_to_mu(inside: Ints, across: Ints, mu: float, rng: np.random.Generator) -> Ints:
-    """All the edges, less the few that put mu off because some of the other kind did not fit."""
+    """All the edges, less a few inside or across communities, so that the mixing is mu."""
     edges, n_inside = np.vstack([inside, across]), len(inside)
-    excess = len(across) - mu * len(edges)  # of edges across, or if negative, their lack
+    excess = len(across) - mu * len(edges)  # the surplus of edges across, which may be negative
     if abs(excess) <= 0.5:
         return edges
     kind = np.arange(n_inside, len(edges)) if excess > 0 else np.arange(n_inside)
     surplus = min(round(abs(excess) / (1 - mu if excess > 0 else mu)), len(kind))
-    # Well-linked nodes give them up, so that nobody is left alone.
+    # Take them from nodes of high degree, so that no node becomes isolated.
     weaker_end = np.bincount(edges.ravel())[edges[kind]].min(axis=1)
     keys = rng.random(len(kind)) * (0.9 - weaker_end)
     return np.delete(edges, kind[np.argpartition(keys, surplus - 1)[:surplus]], axis=0)

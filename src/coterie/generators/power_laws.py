@@ -13,7 +13,8 @@ def degree_law(mean: float, most: int, exponent: float) -> Floats:
     """
     degrees = np.arange(most + 1.0)
     weights = np.r_[0, degrees[1:] ** -exponent]
-    # The pull above the mean of all degrees from each one up: zero at the right cut-off.
+    # For each cut-off, the weighted excess over the mean of the degrees from there up. It is zero
+    # at the right one.
     pull = np.cumsum((weights * (degrees - mean))[::-1])[::-1]
     if pull[0] > 0:
         raise InputError(
@@ -42,7 +43,7 @@ def draw_degrees(law: Floats, n: int, rng: np.random.Generator) -> Ints:
 def draw_sizes(
     total: int, smallest: int, largest: int, exponent: float, rng: np.random.Generator
 ) -> Ints:
-    """Sizes within the bounds that add up to `total`, largest first. Some such must exist."""
+    """Sizes within the bounds that add up to `total`, largest first. Such sizes must exist."""
     choices = np.arange(smallest, largest + 1)
     weights = choices**-exponent
     sizes = rng.choice(choices, total // smallest, p=weights / weights.sum())

@@ -70,7 +70,7 @@ def _measure(
 def _splinter(
     square: Floats, members: Ints, totals: Floats, tie: float, leaves: Mask, pull: Floats
 ) -> None:
-    """Mark those who leave. `pull` gathers each member's distances to them."""
+    """Mark the splinter group. `pull` sums each member's distances to it."""
     size, mover = len(members), 0
     for slot in range(size):
         if totals[members[slot]] > totals[members[mover]]:

@@ -33,7 +33,7 @@ class Points:
     def of(
         cls, vectors: Floats, adjacency: csr_array, rng: np.random.Generator, exponent: float = 0.5
     ) -> "Points":
-        """The candidates are a graph's edges, and about the nearest points."""
+        """Take a graph's edges and the approximate nearest neighbours as candidates."""
         n, dim = vectors.shape
         room = 8.0 * n * dim + 40.0 * (adjacency.nnz + 2 * NEAREST * n)
         require_memory(room, f"Linking {n:,} vectors")
@@ -65,7 +65,7 @@ class Points:
 
 
 def nearest(points: Floats, edges: csr_array, trees: list[Ints]) -> csr_array:
-    """About the nearest points to each: from its edges and leaves, and then from theirs."""
+    """Approximate nearest neighbours, from edges and tree leaves and then by NN-descent."""
     n = len(points)
     neighbours = np.repeat(np.arange(n, dtype=np.int32), NEAREST).reshape(n, NEAREST)
     gaps = np.full((n, NEAREST), np.inf, np.float32)
@@ -85,7 +85,7 @@ def nearest(points: Floats, edges: csr_array, trees: list[Ints]) -> csr_array:
 
 
 def _leaves(points: Floats, rng: np.random.Generator) -> Ints:
-    """Halve the points again and again along random chords. A few recur to fill the leaves."""
+    """The leaves of a random projection tree. A few points recur to fill them."""
     n = len(points)
     depth = ((n - 1) // LEAF).bit_length()
     chords = np.subtract(*points[rng.integers(n, size=(2, depth))])
@@ -137,7 +137,7 @@ def _improve(
     start: int,
     stop: int,
 ) -> None:
-    """Try all that is two hops from each point as its neighbour. Rows stay sorted by gap."""
+    """One round of NN-descent: try the neighbours' neighbours. Rows stay sorted by distance."""
     tried_by, waiting = np.zeros(len(points), np.int32), np.empty(len(points) + 1, np.int64)
     width, last = points.shape[1], neighbours.shape[1] - 1
     for point in range(start, stop):

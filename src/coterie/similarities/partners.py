@@ -17,7 +17,8 @@ from coterie.core.numerics.threads import map_ranges
 ALL_PARTNERS, FEWEST_PARTNERS, MOST_PARTNERS = 2_560_000, 64, 256
 FAN = 256  # the most edges that are followed from a node on the way
 FADED = 0.03  # a step that adds a smaller share than this to a row is its last
-SERIES_POWERS = np.arange(1, 51)  # stand for an endless series, which has faded by then
+# This many terms stand for an infinite series, whose later terms are negligible.
+SERIES_POWERS = np.arange(1, 51)
 BYTES_PER_PARTNER = 64  # at the peak of a whole pipeline
 RUN = 4096  # rows in one task
 FAINTEST = np.float32(1e-36)  # keeps every sum above 0, which marks a node as unseen
@@ -42,7 +43,7 @@ class Partners:
         return matrix
 
     def symmetric(self) -> csr_array:
-        """The pairs that either node chose. A beam only loses, so the larger value counts."""
+        """The pairs that either node chose. A beam underestimates, so the larger value wins."""
         transposed = self.matrix().T.tocsr()
         return transposed.maximum(transposed.T.tocsr())
 
@@ -161,7 +162,7 @@ def _search(
 
 @kernel
 def _keep_largest(nodes: Ints, bits: Ints, count: int, wanted: int, counts: Ints) -> int:
-    """Move the nodes of the largest positive floats to the front, with their `bits`; how many."""
+    """Move the nodes of the largest positive floats to the front, with `bits`, and count them."""
     if count <= wanted:
         return count
     top = 0

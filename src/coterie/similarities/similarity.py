@@ -24,7 +24,8 @@ class Similarity(Component):
     uses_gpu: bool = True
     is_distance: bool = False  # whether alike nodes get low values
     caveat: Callable[..., str] | None = None  # given the same arguments, a note for the result
-    # Given the same arguments: the strongest pairs, and what makes those unfaithful, if anything.
+    # Both take the function's arguments. `sparse` gives the strongest pairs, and `obstacle` says
+    # why those would not approximate the matrix, if they would not.
     sparse: Callable[..., Pairs] | None = None
     obstacle: Callable[..., str] | None = None
 

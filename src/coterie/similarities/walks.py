@@ -92,7 +92,7 @@ def _sparse_ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Pa
     rarity = np.sqrt(shares @ away) / away
     for rows in row_blocks(len(shares)):
         columns, odds = found.columns[rows], found.values[rows] / shares[rows, None]
-        # The visits that the search lost sight of are taken to fall by chance.
+        # Visits that the beam search dropped are assumed to follow the stationary distribution.
         lost = np.maximum(away[rows] - (odds * shares[columns]).sum(axis=1), 0)
         surprise = _positive_pmi(odds + lost[:, None], rarity[rows, None], rarity[columns])
         found.values[rows] = np.where(odds > 0, surprise, 0)

@@ -16,7 +16,7 @@ def as_shares(strengths: Floats) -> Floats:
 
 
 def strongest(strengths: Floats) -> Ints:
-    """Each node's strongest group. A group that none chooses gets the node that minds least."""
+    """Each node's strongest group. A group that none chooses gets the node that loses least."""
     labels = strengths.argmax(axis=1)
     sizes = np.bincount(labels, minlength=strengths.shape[1])
     peaks = strengths.max(axis=1)

@@ -32,7 +32,7 @@ def bigclam(adjacency: csr_array) -> Callable[..., list[Ints]]:
     """Fit affiliations such that each community that two nodes share may link them."""
     n = adjacency.shape[0]
     seeds = _seeds(adjacency)
-    # A member is affiliated strongly enough to beat the chance of a random pair.
+    # A node is a member if its affiliation makes an edge likelier than between a random pair.
     threshold = np.sqrt(-np.log1p(-min(adjacency.nnz / (n * (n - 1)), 0.9999)))
 
     def at(k: int, rng: np.random.Generator) -> list[Ints]:

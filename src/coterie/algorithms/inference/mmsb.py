@@ -51,7 +51,7 @@ def mmsb(
 
 
 def _edges_and_diagonal(adjacency: csr_array) -> Ints:
-    """Their positions in the flattened matrix."""
+    """The positions of the edges and of the diagonal in the flattened matrix."""
     n = adjacency.shape[0]
     return np.r_[np.ravel_multi_index(adjacency.tocoo().coords, (n, n)), np.arange(n) * (n + 1)]
 

@@ -62,7 +62,7 @@ def _propensities(ends: Floats) -> Floats:
 
 
 def _likelihood(adjacency: csr_array, ends: Floats) -> float:
-    """Up to a constant: the expected number of edges is the same in every fit."""
+    """The log-likelihood, less the expected number of edges, which is the same in every fit."""
     rows, columns = adjacency.tocoo().coords
     expected = sum(colour[rows] * colour[columns] for colour in _propensities(ends).T)
     return float((adjacency.data * np.log(expected)).sum())

@@ -16,11 +16,11 @@ from coterie.core.numerics.kernel import kernel
 from coterie.metrics.objectives import newman_modularity
 
 ROUNDS, SWEEPS = 3, 20
-LARGEST = 16  # camps that every node considers
+LARGEST = 16  # Every node also considers this many camps with the most negative weight.
 
 
 def find_camps(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float]:
-    """The labels, and their signed modularity."""
+    """Returns each node's camp, and the signed modularity of the partition."""
     n, rows = signed.shape[0], entry_rows(signed)
     strengths: Floats = np.column_stack(
         [np.bincount(rows, (sign * signed.data).clip(0), n) for sign in (1, -1)]
@@ -70,7 +70,7 @@ def _sweep(
     order: Ints,
     labels: Ints,
 ) -> int:
-    """Move each node to its best camp, in place; the number of moves."""
+    """Move each node to its best camp, in place. Returns the number of moves."""
     weight_to, moves = np.zeros(len(labels)), 0
     for node in order:
         own, first, degree = labels[node], indptr[node], indptr[node + 1] - indptr[node]

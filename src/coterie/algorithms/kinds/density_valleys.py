@@ -10,11 +10,13 @@ from scipy.special import ndtri_exp
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.eigen import one_blas_thread
 
-MANY_DIMENSIONS = 20  # from here on, runs do not agree on the tiles of one cloud
-FEW_DIMENSIONS = 7  # in more, other groups fill any tube between two
-TYPICAL_Z = 3.0  # the median depth between the tiles of one cloud stays below this
+MANY_DIMENSIONS = 20  # From this many dimensions on, runs disagree on how to cut up a single cloud.
+FEW_DIMENSIONS = 7  # In more dimensions, other groups fill any tube between two groups.
+# Between arbitrary pieces (tiles) of one cloud, the median valley is shallower than this.
+TYPICAL_Z = 3.0
 THINNER = 1.35  # points in a valley lie this much further apart than on its two sides
-FEWEST, SAMPLE = 4, 3000  # points, for a group to have a density; and the most in a comparison
+# The fewest points that give a group a density, and the most that a comparison uses.
+FEWEST, SAMPLE = 4, 3000
 SAMPLED_PAIRS, TUBE_SAMPLE = 100, 20_000
 WINDOWS = (1 / 8, 1 / 4)  # half widths, as shares of the distance between two groups
 PLACES = np.arange(-4, 21) / 16
@@ -32,7 +34,7 @@ class Valleys:
             some = slice(start, start + EDGES_AT_ONCE)
             steps = points[self.edges.row[some]] - points[self.edges.col[some]]
             lengths[some] = np.sqrt((steps**2).sum(axis=1))
-        # A point's mean edge is the longer, the lower the density around it.
+        # A point's mean edge length grows as the density around it falls.
         radii = np.bincount(ends, np.r_[lengths, lengths]) / np.bincount(ends).clip(1)
         self.radii = radii[self.edges.row] + radii[self.edges.col] + 1e-100
         # More points have more places in which a dip can occur by chance.
@@ -53,7 +55,7 @@ class Valleys:
         return self.depth_quantile(labels, 0.5) < TYPICAL_Z
 
     def depth_quantile(self, labels: Ints, share: float) -> float:
-        """Over a sample of the pairs of neighbouring communities."""
+        """A quantile of the valleys' depths, over a sample of neighbouring communities."""
         pairs = self._between(labels, np.ones(self.edges.nnz))[0]
         some = slice(None, None, pairs.nnz // SAMPLED_PAIRS + 1)
         depths = self._depths(labels, pairs.row[some], pairs.col[some])
@@ -146,7 +148,7 @@ def _depth(ones: Floats, others: Floats) -> float:
 
 
 def _depth_in_tube(ones: Floats, others: Floats, everyone: Floats) -> float:
-    """Among all points near the line between two groups.
+    """The depth of the valley among all points near the line between two groups.
 
     Two tiles that meet at a corner have a waist, but a convex part of one cloud has none.
     """

@@ -20,15 +20,16 @@ from coterie.core.arrays import Floats, Mask
 from coterie.core.numerics.nearest import neighbour_count, neighbour_graph, unit_rows
 from coterie.metrics import ari
 
-SMOOTHING = 2.0  # the say of many neighbours in a node's features, against 1 for its own
-HALF_DEGREE = 10  # so many neighbours have half of that say
+# The weight of many neighbours in a node's smoothed features. Its own have the weight 1.
+SMOOTHING = 2.0
+HALF_DEGREE = 10  # This many neighbours get half of that weight.
 REPEATABLE = 0.7
-MARGIN = 1.1  # of a singular value over that of shuffled columns
+MARGIN = 1.1  # The ratio by which a singular value must exceed that of shuffled columns.
 SAMPLED_EDGES = 50_000
 
 
 def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> Step:
-    """Join the links to a graph of nearest neighbours, as far as the features deserve it."""
+    """Mix the graph with that of the nearest features, weighted by how informative they are."""
     points, by_angle = _points(features, rng), issparse(features)
     degrees, nearest = np.diff(links.indptr), _nearest(points, by_angle, rng)
     if _agreement(links, points, rng) <= CLEAR_Z:
@@ -64,7 +65,7 @@ def _repeatability(links: csr_array, rng: np.random.Generator) -> float:
 def _have_groups(
     features: Any, points: Floats, nearest: csr_array, rng: np.random.Generator
 ) -> bool:
-    """In few dimensions that takes a valley. In many, columns that vary together are enough."""
+    """Whether features cluster: by a density valley, or in many dimensions by correlation."""
     if not nearest.nnz:
         return False
     if issparse(features):
@@ -81,7 +82,7 @@ def _have_groups(
 
 
 def _spread(table: Any, component: int, rng: np.random.Generator) -> float:
-    """A singular value. The first of a table that is not centred is only its mean."""
+    """The leading singular value, or the second if the first only reflects the table's mean."""
     return float(np.linalg.norm(leading_components(table, rng, component + 1)[:, -1]))
 
 
@@ -93,7 +94,7 @@ def _points(features: Any, rng: np.random.Generator) -> Floats:
 
 
 def _nearest(points: Floats, by_angle: bool, rng: np.random.Generator) -> csr_array:
-    """A row of no counts is like no other."""
+    """The graph of nearest neighbours. A row without counts gets no edges."""
     n = len(points)
     known = np.flatnonzero(points.any(axis=1)) if by_angle else np.arange(n)
     found = neighbour_graph(
@@ -114,14 +115,14 @@ def _agreement(links: csr_array, points: Floats, rng: np.random.Generator) -> fl
     return float(products.sum() / np.sqrt((products**2).sum() + 1e-300))
 
 
-def _mix_graphs(links: csr_array, nearest: csr_array, say: float = 1.0) -> csr_array:
-    """A link weighs as much as a mean neighbour. A node's links together weigh no more than all."""
+def _mix_graphs(links: csr_array, nearest: csr_array, share: float = 1.0) -> csr_array:
+    """Add the graphs at equal mean weights, damping hubs so that their features still count."""
     if not (links.nnz and nearest.nnz):
         return links + nearest
     links, nearest = links / links.data.mean(), nearest / nearest.data.mean()
     usual = nearest.sum() / nearest.shape[0]
     damping = diags_array(np.sqrt(usual / links.sum(axis=1).clip(usual)))
-    return say * (damping @ links @ damping) + nearest
+    return share * (damping @ links @ damping) + nearest
 
 
 def _edges_of_lone_nodes(nearest: csr_array, is_lone: Mask) -> csr_array:

@@ -15,7 +15,7 @@ CLEAR_Z = 4.0
 
 
 class HeldOutFit(NamedTuple):
-    """Each has an entry for each layer."""
+    """The modularity of each layer's held-out edges."""
 
     modularity: Floats  # about 0 for random edges, however many and heavy
     error: Floats  # its standard error

@@ -14,7 +14,7 @@ NOISE = 1 / 3  # a layer is noise only if its modularity is surely below this sh
 
 
 def merge_layers(edges: Edges, n: int, rng: np.random.Generator) -> Step:
-    """A layer's total weight is the square root of its number of edges."""
+    """Add up the layers, each scaled to a total weight of the square root of its edge count."""
     layers = {name: _compress_weights(layer, n) for name, layer in edges.by_layer().items()}
     layers = {name: layer for name, layer in layers.items() if layer.nnz}
     if not layers:
@@ -39,7 +39,7 @@ def merge_layers(edges: Edges, n: int, rng: np.random.Generator) -> Step:
 
 
 def _compress_weights(layer: Edges, n: int) -> coo_array:
-    """Each edge once. Square roots of the weights, with the mean 1, keep heavy tails in bounds."""
+    """List each edge once, with the square root of its weight, scaled to a mean of 1."""
     upper = triu(relative_weights(net_matrix(layer, n)), format="coo")
     roots = np.sqrt(np.abs(upper.data))
     upper.data = np.sign(upper.data) * roots * len(roots) / max(roots.sum(), 1e-300)

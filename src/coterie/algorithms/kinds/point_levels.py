@@ -1,6 +1,7 @@
 """The levels and the verdict of a neighbour graph, reviewed with its points at hand.
 
-Runs agree well on the tiles of a smooth cloud. Only the points show that nothing divides them.
+Runs agree well on how to cut a smooth cloud into pieces (tiles), so stability alone would accept
+them. Only the density of the points shows that nothing divides them.
 """
 
 import numpy as np
@@ -74,7 +75,7 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
 
 
 def _without_valleys(found: Analysis, valleys: Valleys, labels: Ints, deepest: float) -> Analysis:
-    """Two unlike groups can overlap so far that they have one mode. They still make it lopsided."""
+    """Evidence of groups, from valleys or from skew: overlapping groups may have one mode."""
     is_halved = found.levels and labels.max() == 1 and np.bincount(labels).min() >= FEWEST
     if is_halved and (skew := valleys.skew(labels)) > NEEDED_SKEW:
         reason = (

@@ -42,7 +42,7 @@ def leading_components(matrix: Any, rng: np.random.Generator, count: int = DIMEN
 
 
 def add_noise_dimensions(points: Floats, rng: np.random.Generator) -> Floats:
-    """Few coordinates get more, of slight noise. In a plane, neighbours would form tiles."""
+    """Pad few coordinates with slight noise, or nearby points would form false communities."""
     spread = np.sqrt(points.var(axis=0).mean())
     padding = rng.normal(size=(len(points), max(LEAST_DIMENSIONS - points.shape[1], 0)))
     return np.hstack([points, BLUR * spread * padding])

@@ -13,7 +13,7 @@ from coterie.core.numerics.threads import parallel_map
 
 RUNS, SHUFFLES = 8, 6
 NEEDED_Z = 3.0
-NEAR_BEST = 0.95  # of the best run's signed modularity, for a run to have a say
+NEAR_BEST = 0.95  # A run counts only if it reaches this share of the best run's signed modularity.
 LEAST_SHARE = 0.02
 ADOPTIONS = 3
 # The share of all pairs from which weights are taken for correlations. Small graphs need more.
@@ -23,7 +23,7 @@ DENSE, COMPLETE = 0.4, 0.9
 def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
     """Find camps by signed modularity, unless shuffled signs give camps as good."""
     n, positive = signed.shape[0], positive_part(signed)
-    # Correlations have consistent signs even in noise, and their positive weights say it all.
+    # Correlations have consistent signs even in noise, so only their positive weights are used.
     filled = COMPLETE if positive.nnz <= STRONGEST * n else DENSE
     if signed.nnz > filled * n * (n - 1) and len(np.unique(positive.data)) > STRONGEST:
         note = (
@@ -67,7 +67,7 @@ def _reweigh_by_camps(
         friendly, total = (contract(each, labels)[ends] for each in (positive, abs(signed)))
         weighed.data *= (friendly / total).clip(LEAST_SHARE)
 
-    # A node that only its enemies place has no edge to hold it in its camp, so it is given some.
+    # A node with no positive edge into its camp gets a few, so that it stays in that camp.
     sizes, by_camp = np.bincount(labels), np.argsort(labels, kind="stable")
     is_held = np.bincount(rows, ends[0] == ends[1], n) > 0
     loose = np.repeat(np.flatnonzero(~is_held & (sizes[labels] > 1)), ADOPTIONS)

@@ -1,4 +1,4 @@
-"""What each step hands on, and how one keeps only the strongest edges."""
+"""The result of a step that derives a graph, and ways to keep only the strongest edges."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Weigh a two-mode graph's edges by how much they tell. No edge is added."""
+"""Weigh a two-mode graph's edges by how informative they are. No edge is added."""
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -25,7 +25,7 @@ def weigh_two_modes(adjacency: csr_array, is_row: Mask, rng: np.random.Generator
     table = tf_idf(adjacency[rows][:, columns].sorted_indices(), LEAST_RARITY)
     sources = entry_rows(table)
     ends = rows[sources], columns[table.indices]
-    # The cosines would make groups even in a random table, so there must be some without them.
+    # The cosines would make groups even in a random table, so the plain graph must have some.
     if not held_out_fit([coo_array((table.data, ends), adjacency.shape)], rng).is_clear[0]:
         return Step(adjacency, [])
     row_points = unit_rows(leading_components(table, rng))
@@ -35,7 +35,8 @@ def weigh_two_modes(adjacency: csr_array, is_row: Mask, rng: np.random.Generator
         some = slice(start, start + EDGES_AT_ONCE)
         cosines = (row_points[sources[some]] * column_points[table.indices[some]]).sum(axis=1)
         weights[some] *= cosines.clip(LEAST_COSINE) ** 2
-    weights = weights.astype(np.float32).clip(1e-30).astype(np.float64)  # so that ties are ties
+    # Rounding keeps equal weights exactly equal.
+    weights = weights.astype(np.float32).clip(1e-30).astype(np.float64)
     arcs = csr_array((weights, ends), shape=adjacency.shape)
     note = "Edges were weighed by tf-idf, so that common nodes of the second mode count for less."
     return Step(strongest_edges(arcs + arcs.T, np.where(is_row, STRONGEST, 1)), [note])

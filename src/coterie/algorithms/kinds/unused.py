@@ -1,4 +1,4 @@
-"""What a method made no use of, for its result to say."""
+"""Notes for a result on the direction, signs, layers and modes that its method ignored."""
 
 from coterie.core.graph import Graph
 from coterie.core.method import Method

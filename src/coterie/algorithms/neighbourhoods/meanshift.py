@@ -61,7 +61,7 @@ def _gaps(centres: Floats, rows: csr_array) -> Floats:
 
 
 def _modes(rows: csr_array, windows: Mask, reach: float) -> tuple[Floats, Ints]:
-    """Where the windows come to rest, and how many rows each then holds."""
+    """The modes at which the windows converge, and how many rows each window then holds."""
     followed: set[bytes] = set()
     modes, crowds = [], []
     for round_ in range(MAX_ROUNDS):
@@ -84,7 +84,7 @@ def _modes(rows: csr_array, windows: Mask, reach: float) -> tuple[Floats, Ints]:
 
 
 def _apart(modes: Floats, reach: float) -> Floats:
-    """The modes that are out of reach of every earlier one that is kept."""
+    """Drop each mode that lies within the bandwidth of an earlier one that is kept."""
     products, is_kept = modes @ modes.T, np.ones(len(modes), bool)
     norms = products.diagonal()
     for mode in range(len(modes)):

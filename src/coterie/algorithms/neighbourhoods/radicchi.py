@@ -34,7 +34,7 @@ def radicchi(adjacency: csr_array) -> Tree:
 
 
 def removal_order(adjacency: csr_array) -> Ints:
-    """The edges as they go, each as the position of its entry above the diagonal."""
+    """The edges in order of removal, each as the position of its entry above the diagonal."""
     size, indptr, indices = adjacency.nnz, adjacency.indptr, adjacency.indices
     edges = np.minimum(np.arange(size), reverse_edges(adjacency))
     triangles = two_step_weights(csr_array((np.ones(size), indices, indptr), adjacency.shape))

@@ -45,7 +45,8 @@ def roles(graph: Graph, seed: int, *, confidence: bool) -> Hierarchy:
     if n := int(is_linked.sum()):
         found, n_signals = _coordinates(profiles[is_linked], rng)
         links = neighbour_graph(found, neighbour_count(n), rng)
-        # One component is only how much nodes link. Then just a gap in that can make roles.
+        # A single component only measures degree, so there are roles only if the degrees have a
+        # gap.
         if n_signals < 2:
             points = np.zeros((len(order), found.shape[1]))
             points[order[is_linked]] = found
@@ -54,7 +55,7 @@ def roles(graph: Graph, seed: int, *, confidence: bool) -> Hierarchy:
 
 
 def _profiles(graph: Graph, order: Ints) -> csr_array:
-    """Fourth roots of the weights let whom a node links to count most."""
+    """Each node's edges as a row. Fourth roots make the partners count more than the weights."""
     n, edges, blocks = graph.n_nodes, graph.edges, []
     for layer in edges.by_layer().values() if edges.layers else [edges]:
         arcs = relative_weights(arc_matrix(layer, n)[order][:, order])

@@ -14,7 +14,7 @@ from coterie.core.parameter import Parameter
 from coterie.embeddings.embedding import unit_rows
 from coterie.embeddings.shared.padding import padded_size
 
-ESTIMATED_COUNT = replace(COMMUNITY_COUNT, grid=())  # training is too dear to repeat for a grid
+ESTIMATED_COUNT = replace(COMMUNITY_COUNT, grid=())  # Training costs too much to repeat for a grid.
 STEPS = Parameter(int, "the steps of training", default=200, at_least=1, at_most=10**6)
 FEWEST_SLOTS = 16
 RESTARTS = 20  # of k-means
@@ -22,7 +22,7 @@ IMPOSSIBLE = -1e9  # the score of padding in a softmax
 
 
 def community_count(adjacency: csr_array, k: int | None, rng: np.random.Generator) -> int:
-    """k, or an estimate. Either way `rng` draws the same numbers afterwards."""
+    """The given k, or an estimate. Either way `rng` draws the same numbers afterwards."""
     return k or estimated_k(adjacency, rng.spawn(1)[0])
 
 

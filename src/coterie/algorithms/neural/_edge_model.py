@@ -50,7 +50,7 @@ class Vectors(NamedTuple):
 
 
 class EdgeTable(NamedTuple):
-    """Each edge once."""
+    """The edges of the graph, each listed once."""
 
     firsts: Any
     seconds: Any
@@ -101,7 +101,7 @@ def _jaccard(adjacency: csr_array) -> csr_array:
 
 
 def _first_vectors(adjacency: csr_array, k: int, rng: np.random.Generator) -> Vectors:
-    """An axis for each spectral group. From noise alone, every posterior ends up uniform."""
+    """Start with an axis for each spectral group. A random start ends in uniform posteriors."""
     rows, _ = spectral_rows(adjacency, k, rng)
     leanings = np.maximum(rows @ kmeans_centres(rows, k, rng).T, 0)
     slots = community_slots(k)

@@ -89,7 +89,7 @@ def sdcn(
         rows, clarity = spectral_rows(adjacency, count, rng)
         codes = _unit_spread(rows)
         if features is not None:
-            # Clear links get a say of their own, or features of no use would undo them.
+            # Clear structure in the edges adds columns, so that useless features cannot drown it.
             blended = _principal_components(walk @ features, count, rng)
             codes = _principal_components(np.hstack([blended, clarity**0.5 * codes]), count, rng)
         network = _first_network(pad_array(kmeans_centres(codes, k, rng), slots, width), rng)
@@ -100,7 +100,7 @@ def sdcn(
 
 
 def _principal_components(features: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """The codes of the best linear autoencoder. A deeper one would learn the noise by heart."""
+    """The codes of the best linear autoencoder. A deeper one would overfit the noise."""
     from sklearn.utils.extmath import randomized_svd
 
     centred = features - features.mean(axis=0)
@@ -141,7 +141,8 @@ def _predictions(network: SdcnWeights, inputs: Inputs, walk: Any, is_community: 
     """The log of each node's memberships, by convolutions that are fed the encoder's signals."""
 
     def convolve(signal: Any, weights: Any) -> Any:
-        if weights.shape[0] < weights.shape[1]:  # the graph carries the narrower of the two
+        # Multiply the graph by the narrower matrix, which costs less.
+        if weights.shape[0] < weights.shape[1]:
             return times(walk, signal) @ weights
         return times(walk, signal @ weights)
 

@@ -13,7 +13,7 @@ from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below
 from coterie.core.numerics.units import in_mean_edges
 
-ALONE = -1  # as a target: a new group
+ALONE = -1  # As the target of a move, this stands for a new group.
 LEAST_GAIN = 1e-9  # anything less may be rounding
 QUENCH = (1e-9,) * 10  # the last temperatures of an annealing settle the smallest gains
 
@@ -88,7 +88,7 @@ def move(graph: ScaledGraph, groups: Groups, node: int, target: int) -> None:
 
 @kernel
 def vacant_group(sizes: Ints, start: int) -> int:
-    """The first empty group from `start` on. There is one if a node of n has left n groups."""
+    """The first empty group from `start` on. The caller makes sure that there is one."""
     while sizes[start]:
         start = (start + 1) % len(sizes)
     return start

@@ -69,7 +69,8 @@ def _search(
 ) -> tuple[float, int]:
     """Move the node at each rank of fitness in turn, and keep the best division in `best`."""
     n, labels = len(best), sides.labels
-    loyalty, fitness = np.zeros(n), np.empty(n)  # loyalty: the share of strength on its own side
+    # A node's fitness is the share of its strength on its own side.
+    loyalty, fitness = np.zeros(n), np.empty(n)
     for node in range(n):
         for edge in range(graph.indptr[node], graph.indptr[node + 1]):
             if labels[graph.indices[edge]] == labels[node]:

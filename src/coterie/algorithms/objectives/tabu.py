@@ -67,7 +67,7 @@ def _search(
     tenure: int,
     state: State,
 ) -> tuple[float, int]:
-    """Take some steps. Return how far they end below the best, and how long ago that was."""
+    """Take some steps. Returns the modularity lost since the best, and the steps since then."""
     n = len(best)
     for _ in range(STEPS_PER_CALL):
         mover, destination, top = -1, -1, -np.inf

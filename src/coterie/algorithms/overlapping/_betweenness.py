@@ -50,7 +50,8 @@ def _count_paths(indptr: Ints, indices: Ints, corners: Ints, flows: Floats, pair
             depths[node], paths[node] = n, 0.0
         depths[source], paths[source], queue[0] = 0, 1.0, source
         queued, n_in, n_out, done = 1, 0, 0, 0
-        while queued < n or depths[queue[done]] < depths[queue[n - 1]]:  # the deepest lead nowhere
+        # The deepest nodes have no edges onwards.
+        while queued < n or depths[queue[done]] < depths[queue[n - 1]]:
             node = queue[done]
             depth, count = depths[node], paths[node]
             for edge in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):

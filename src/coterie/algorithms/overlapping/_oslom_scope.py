@@ -64,7 +64,7 @@ class Scope:
         return self._clean_module(self._positions(module), grows=False)
 
     def _grow_module(self, module: Module) -> Module:
-        """A significant module near this one. If there is none, it gets a few head starts."""
+        """A significant module near this one. If there is none, retry with neighbours added."""
         nodes = self._positions(module)
         found = self._clean_module(nodes, grows=True)
         longest = min(3 * self.adjacency.nnz // len(self.names), len(self.names) // 2)
@@ -77,7 +77,7 @@ class Scope:
         return found
 
     def _clean_module(self, nodes: Ints, grows: bool) -> Module:
-        """If most trials leave anything, the nodes that most of those leave."""
+        """The nodes that survive most successful clean-up trials, if most trials succeed."""
         outcomes: list[Ints] = []
         for trial in range(1, TRIALS + 1):
             clean(self.group, self.weighted, nodes, grows, self.threshold, self.state)

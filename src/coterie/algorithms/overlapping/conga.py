@@ -43,7 +43,8 @@ def conga(adjacency: csr_array, batch: int | None) -> Callable[..., list[Ints]]:
     levels = [next(divisions)]
 
     def level(k: int) -> list[Ints]:
-        if k < len(levels[0]):  # too few for the components, so the smallest share a community
+        # With k below the number of components, the smallest share a community.
+        if k < len(levels[0]):
             components = sorted(levels[0], key=len, reverse=True)
             return [*components[: k - 1], np.concatenate(components[k - 1 :])]
         while len(levels[-1]) < k:

@@ -64,9 +64,9 @@ def _extend(group: Group, min_density: float, allowed: Mask) -> None:
 
 @kernel
 def _most_promising(group: Group, allowed: Mask) -> tuple[int, int]:
-    """Choose among neighbours that all hang by one edge.
+    """Choose among neighbours that each have a single edge into the cluster.
 
-    The best has many edges to the others, and hangs from a member that has few inner edges.
+    The best has many edges to the others, and is linked to a member that has few inner edges.
     """
     tally = group.tally[0]
     best, most = -1, -len(allowed)

@@ -80,7 +80,7 @@ def _require_few(cliques: int, meetings: int) -> None:
 
 
 def _merges(adjacency: csr_array, first_level: csr_array) -> Iterator[tuple[int, int, float]]:
-    """Each merge in turn: who stays, who is absorbed, and the change in modularity."""
+    """Each merge in turn: the community kept, the one absorbed, and the change in modularity."""
     weights = in_mean_edges(adjacency).data
     group = Group.on(adjacency, weights / weights.sum())
     cover = _first_cover(adjacency, first_level, group)
@@ -91,7 +91,7 @@ def _merges(adjacency: csr_array, first_level: csr_array) -> Iterator[tuple[int,
     changed_at = cover.communities["changed_at"]
     touched, is_leaving = np.empty(n, np.int64), np.zeros(adjacency.shape[0], bool)
     # Each community offers its best partner among those that have not changed since it did.
-    # Those only dwindle, so an outdated offer need not be renewed until it comes first.
+    # That set only shrinks, so an outdated offer need not be renewed until it is the best.
     queue: list[tuple[float, int, int]] = []
 
     def find_partner(community: int) -> None:

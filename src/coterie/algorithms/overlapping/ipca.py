@@ -25,7 +25,7 @@ from coterie.core.parameter import Parameter
             at_least=0,
             at_most=1,
         ),
-        # Its communities are near copies of each other, which a description pays for in full.
+        # Its communities are near copies of each other, which description length penalises.
         "criterion": replace(CRITERION, default="modularity"),
     },
     citation="Li, Chen, Wang, Hu and Chen (2008), BMC Bioinformatics 9:398",

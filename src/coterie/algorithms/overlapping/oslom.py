@@ -71,7 +71,7 @@ def _union(modules: Iterable[Module]) -> Module:
 def _outermost(
     modules: Iterable[Module], gives_way: Callable[[Module, list[Module]], bool] | None = None
 ) -> list[Module]:
-    """Largest first, each module ousts those that lie half in it, unless it gives way to them."""
+    """Largest first, each module replaces those that lie half in it, or is replaced by them."""
     ranked = sorted(dict.fromkeys(modules), key=len, reverse=True)
     waiting, kept = Pool(), []
     for module in ranked:

@@ -87,9 +87,9 @@ class Pipeline:
         return max(self.route.dense_copies, 0.5 + self.linkage.dense_copies)
 
     def takes_sparse_route(self, graph: Graph) -> bool:
-        """Decided by the graph and the settings, never by the memory that is free."""
+        """Whether to take the sparse route. Free memory plays no part, so results repeat."""
         chosen = self.route.values["route"]
-        # A GPU is asked for to make the whole similarity.
+        # A user who asks for a GPU wants it to compute the whole similarity matrix.
         is_cheap = graph.n_nodes <= EXACT_NODES or (on_gpu() and self._is_of_similarity)
         if chosen == "exact" or (is_cheap and not chosen):
             return False
@@ -140,7 +140,7 @@ class Pipeline:
         return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
 
     def _tree_of_groups(self, distances: Floats, groups: Ints) -> Tree:
-        """Average linkage in which each group is whole before any two merge."""
+        """Average linkage in which all merges inside groups come before any between them."""
         n, largest, start = len(groups), distances.max() or 1.0, 0
         parted = distances / largest
         for node in range(n - 1):

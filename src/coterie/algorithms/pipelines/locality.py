@@ -1,4 +1,4 @@
-"""What the sparse route does by moving single nodes between groups."""
+"""Local moving for the sparse route: to order the nodes, and to refine a cut."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +10,8 @@ from coterie.core.numerics.seeds import State
 from coterie.core.trees import Tree, clusters_after, completed, modularity_by_k
 
 QUICK_SWEEPS = 4
-FINER = 4  # modularity joins small communities, and moving nodes would never part them again
+# The cut is this much finer than modularity's, as moving nodes never parts merged communities.
+FINER = 4
 
 
 def local_order(adjacency: csr_array, order: Ints, state: State) -> Ints:

@@ -131,7 +131,7 @@ class Route(ABC, Generic[Source]):
 
 
 class DirectRoute(Route[Similarity]):
-    """Each similarity is taken from the largest one."""
+    """The distance of a pair is the largest similarity minus its own."""
 
     own_parameters: ClassVar = {"route": ROUTE, "refine": REFINE}
 

@@ -14,7 +14,7 @@ from coterie.core.numerics.links import linked_labels
 MAX_ROUNDS = 200
 MAX_TARGETS = 300  # like the selection step of van Dongen's program, this bounds a round's cost
 MAX_PASSED = 1000  # the entries of a row that its neighbours read; only a hub has more
-BATCH_WORK = 5_000_000  # the products made between two chances to answer Ctrl-C
+BATCH_WORK = 5_000_000  # The kernel returns after this many products, so that Ctrl-C works.
 
 
 class Flow(NamedTuple):

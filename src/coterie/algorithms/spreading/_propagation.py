@@ -40,7 +40,7 @@ def winner(votes: Floats, ballot: Ints, count: int, incumbent: int, state: State
 
 
 def connected_communities(adjacency: csr_array, nodes: Ints, labels: Ints) -> list[Ints]:
-    """Each label's holders in connected pieces, less those inside another. Pairs come sorted."""
+    """The connected pieces of each label, but for nested ones, from sorted (node, label) pairs."""
     starts = np.searchsorted(nodes, np.arange(adjacency.shape[0] + 1))
     parents = np.arange(len(nodes), dtype=np.int32)
     _join_along_edges(adjacency.indptr, adjacency.indices, starts, labels.astype(np.int64), parents)

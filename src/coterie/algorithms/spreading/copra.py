@@ -83,7 +83,7 @@ def _propagate(
 def _adopt_strays(
     indptr: Ints, indices: Ints, weights: Floats, labels: Ints, shares: Floats, state: State
 ) -> None:
-    """One at a time, so that two strays cannot swap labels again."""
+    """Relabel stray nodes one at a time, so that two of them cannot swap labels again."""
     n, width = labels.shape
     votes, ballot = np.zeros(n + 1), np.empty(n, np.int64)
     for node in range(n):

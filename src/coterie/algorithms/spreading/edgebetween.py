@@ -57,7 +57,7 @@ def path_betweenness(n: int, ends: Ints, weights: Floats) -> Floats:
             node = queue[place]
             deeper = depths[node] + 1
             if n_queued == n and deeper > depths[queue[n - 1]]:
-                break  # the last level leads nowhere
+                break  # The last level of the search has no edges onwards.
             for arc in range(indptr[node], indptr[node + 1]):
                 head = heads[arc]
                 queue[n_queued], downward[n_downward] = head, arc

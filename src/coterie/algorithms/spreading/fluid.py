@@ -48,7 +48,7 @@ def fluid(adjacency: csr_array, trials: int) -> Callable[..., Ints]:
             if not _sweep(*graph, rng.permutation(n), labels, sizes, state):
                 break
             sweeps += sizes.sum() == filled
-        return labels % k  # components left dry join the last fluid
+        return labels % k  # Components that got no fluid join the last one.
 
     def best(k: int, rng: np.random.Generator) -> Ints:
         runs = (propagate_fluids(k, rng) for _ in range(trials))

@@ -53,7 +53,7 @@ def shortest_code(adjacency: csr_array, rng: np.random.Generator, trials: int = 
         return np.unique(keys, return_inverse=True)[1]
 
     def start(trial: int) -> Ints:
-        """Whole nodes suit modules that barely overlap; stars, edges and states, those that do."""
+        """Make a start: whole nodes suit little overlap, and stars, edges or states more."""
         stars = rng.permutation(len(walk.visits))[walk.ends].min(axis=1)
         is_sparse = (np.diff(walk.indptr) ** 2.0).sum() <= FINE_START_LINKS
         starts = (nodes, stars, edges, states) if is_sparse else (nodes, stars)

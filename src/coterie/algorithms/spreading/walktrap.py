@@ -11,12 +11,12 @@ from coterie.core.numerics.kernel import kernel, kernel_with
 from coterie.core.parameter import Parameter
 from coterie.core.trees import Tree
 
-BATCH_WORK = 20_000_000  # the arithmetic done between two chances to answer Ctrl-C
+BATCH_WORK = 20_000_000  # The kernel returns after this many operations, so that Ctrl-C works.
 BLOCK_COLUMNS = 32
 
 
 class Agglomeration(NamedTuple):
-    """Each community goes by one of its nodes. The last three arrays list the adjacent pairs."""
+    """A community is indexed by one of its nodes. The last three arrays list adjacent pairs."""
 
     profiles: Floats  # where walks from each community end, over the square roots of the strengths
     sizes: Floats

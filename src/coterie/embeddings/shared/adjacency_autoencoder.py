@@ -94,7 +94,7 @@ def _boltzmann_machine(
         _divergence, layer, *constants, schedule=schedule, rate=PRETRAINING_RATE
     )
 
-    # Sparse rows barely stir the units, and so faint a signal would die out in the next layer.
+    # Sparse rows barely activate the units, and so weak a signal would vanish in the next layer.
     signals = rows @ layer.weights[:width]
     gain = 1 / max(float(signals.std(axis=0).mean()), 1e-3)
     return layer._replace(weights=gain * layer.weights, code_bias=-gain * signals.mean(axis=0))

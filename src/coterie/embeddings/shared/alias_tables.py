@@ -11,11 +11,11 @@ from coterie.core.numerics.seeds import State, uniform
 
 
 class AliasTable(NamedTuple):
-    """For each row of a sparse matrix, a way to draw a column in proportion to its entry."""
+    """For each row of a sparse matrix, a table to draw a column in proportion to its entry."""
 
     indptr: Ints
     columns: Ints
-    chances: Floats  # of keeping the slot that was hit; empty if all weights are equal
+    chances: Floats  # the chance of keeping each slot; empty if all weights are equal
     aliases: Ints  # the column to take otherwise
 
 

@@ -127,7 +127,8 @@ def _walk_with_memory(
                 if uniform(state) < biases[_hops(indptr, neighbours, last, chosen)]:
                     break
             else:
-                # After as many refusals as neighbours, it is cheaper to weigh them all.
+                # After as many rejections as there are neighbours, sampling from all their weights
+                # is cheaper.
                 total = 0.0
                 for edge in range(indptr[here], indptr[here + 1]):
                     bias = biases[_hops(indptr, neighbours, last, neighbours[edge])]
