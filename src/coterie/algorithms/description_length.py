@@ -1,4 +1,4 @@
-"""How briefly a cover describes a graph, which is how the search judges overlapping answers.
+"""The description length of a graph under a cover, by which the search ranks covers.
 
 The model is the affiliation model of Yang and Leskovec (2012), corrected for degrees. Each
 community c links its members i and j at a rate in proportion to (k_i / O_i) (k_j / O_j), where k is
@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
@@ -70,7 +70,7 @@ def _pair_sums(values: Floats, starts: Ints) -> Floats:
 
 
 def _log_likelihood(inside: csr_array, background: Floats, weights: Floats | None) -> float:
-    """The first two hold the chance that a link made by each source falls on each edge."""
+    """Fit the rates by EM. `inside` and `background` give each source's chance of each edge."""
     k, m = inside.shape
     by_edge, expected, stray = inside.T, np.full(k, m / 2 / k), m / 2
     for _ in range(ROUNDS):
@@ -90,10 +90,10 @@ def _inner_edges(indptr: Ints, others: Ints, starts: Ints, members: Ints) -> tup
     for group in range(len(starts) - 1):
         if count + len(others) > len(edges):
             edges = np.concatenate((edges, edges))
-        for seat in range(starts[group], starts[group + 1]):
-            marks[members[seat]] = group
-        for seat in range(starts[group], starts[group + 1]):
-            for edge in range(indptr[members[seat]], indptr[members[seat] + 1]):
+        for entry in range(starts[group], starts[group + 1]):
+            marks[members[entry]] = group
+        for entry in range(starts[group], starts[group + 1]):
+            for edge in range(indptr[members[entry]], indptr[members[entry] + 1]):
                 if marks[others[edge]] == group:
                     edges[count] = edge
                     count += 1

@@ -1,6 +1,5 @@
 """Call an algorithm at each point of its grid, and keep the best answer by its criterion."""
 
-import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
@@ -13,6 +12,7 @@ from coterie.algorithms.description_length import description_length
 from coterie.algorithms.shared.scale import likely_counts
 from coterie.core import progress
 from coterie.core.cover import distinct_groups, membership_matrix
+from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
 from coterie.core.numerics.links import holders
@@ -43,7 +43,7 @@ def best_answer(
     best, best_rank = None, (False, -np.inf, 0)
     with progress.step(f"Running {method.name}", n_points if n_points > 1 else None) as advance:
         for parameters, raw in _calls(method.function, (adjacency,), grids, seed):
-            found = _tidied(method, raw)
+            found = _normalise_output(method, raw)
             honours_k = parameters.get("k") is None or _count(method, found) == parameters["k"]
             rank = (
                 honours_k,
@@ -97,13 +97,12 @@ def _calls(
     depth: int = 1,
 ) -> Iterator[tuple[dict[str, Any], Any]]:
     """Every grid point with its output. A function that returns a function shares its work."""
-    named = inspect.signature(function).parameters
-    now = [name for name in grids if name in named]
-    later = {name: grid for name, grid in grids.items() if name not in named}
-    for values in product(*(grids[name] for name in now)):
+    now = accepted_arguments(function, grids)
+    later = {name: grid for name, grid in grids.items() if name not in now}
+    for values in product(*now.values()):
         point = dict(zip(now, values, strict=True))
         # Each point starts from the same state, so asking for it alone gives the same answer.
-        random = {"rng": generator(seed, depth)} if "rng" in named else {}
+        random = accepted_arguments(function, {"rng": generator(seed, depth)})
         output = function(*arguments, **random, **point)
         if callable(output):
             for rest, found in _calls(output, (), later, seed, depth + 1):
@@ -114,7 +113,7 @@ def _calls(
             yield point, output
 
 
-def _tidied(method: Method, raw: Any) -> Any:
+def _normalise_output(method: Method, raw: Any) -> Any:
     if method.output == "partition":
         return np.unique(np.asarray(raw), return_inverse=True)[1]
     return distinct_groups(raw) if method.output == "cover" else raw
@@ -136,12 +135,12 @@ def _scorer(
         return partial(_modularity, method, adjacency, k)
     length = description_length(adjacency)
 
-    def brevity(found: Any) -> float:
+    def negative_length(found: Any) -> float:
         is_partition = method.output == "partition"
         groups = holders(np.arange(len(found)), found) if is_partition else found
         return -length(groups) / adjacency.nnz if groups else -np.inf
 
-    return brevity
+    return negative_length
 
 
 def _modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:

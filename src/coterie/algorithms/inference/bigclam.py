@@ -32,11 +32,11 @@ def bigclam(adjacency: csr_array) -> Callable[..., list[Ints]]:
     """Fit affiliations such that each community that two nodes share may link them."""
     n = adjacency.shape[0]
     seeds = _seeds(adjacency)
-    # A member is affiliated strongly enough to beat the chance of a random pair.
+    # A node is a member if its affiliation makes an edge likelier than between a random pair.
     threshold = np.sqrt(-np.log1p(-min(adjacency.nnz / (n * (n - 1)), 0.9999)))
 
     def at(k: int, rng: np.random.Generator) -> list[Ints]:
-        affiliations = _fitted(adjacency, seeds, k, rng)
+        affiliations = _fit_affiliations(adjacency, seeds, k, rng)
         belongs = affiliations >= threshold
         groups = distinct_groups(map(np.flatnonzero, belongs.T))
         return groups if len(groups) == k else as_cover(belongs, strongest(affiliations))
@@ -60,7 +60,9 @@ def _seeds(adjacency: csr_array) -> list[Ints]:
     return seeds
 
 
-def _fitted(adjacency: csr_array, seeds: list[Ints], k: int, rng: np.random.Generator) -> Floats:
+def _fit_affiliations(
+    adjacency: csr_array, seeds: list[Ints], k: int, rng: np.random.Generator
+) -> Floats:
     n = adjacency.shape[0]
     require_room(n, k)
     affiliations = np.zeros((n, k))

@@ -8,16 +8,19 @@ which it has no edge.
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.contraction import contract
+from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
+from coterie.core.cleaning import positive_part
 from coterie.core.numerics.kernel import kernel
+from coterie.metrics.objectives import newman_modularity
 
 ROUNDS, SWEEPS = 3, 20
-LARGEST = 16  # camps that every node considers
+LARGEST = 16  # Every node also considers this many camps with the most negative weight.
 
 
 def find_camps(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float]:
-    """The labels, and their signed modularity."""
+    """Returns each node's camp, and the signed modularity of the partition."""
     n, rows = signed.shape[0], entry_rows(signed)
     strengths: Floats = np.column_stack(
         [np.bincount(rows, (sign * signed.data).clip(0), n) for sign in (1, -1)]
@@ -26,24 +29,30 @@ def find_camps(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float
     labels = np.arange(n)
     for _ in range(ROUNDS):
         # Nodes move, and then whole camps merge, until no more do.
-        labels, count = _moved(signed, strengths, labels, rng), n + 1
+        labels, count = _move_nodes(signed, strengths, labels, rng), n + 1
         while count > (count := labels.max() + 1):
-            members = csr_array((np.ones(n), labels, np.arange(n + 1)))
-            between = (members.T @ signed @ members).tocsr().sorted_indices()
-            labels = _moved(between, members.T @ strengths, np.arange(count), rng)[labels]
-    labels = _moved(signed, strengths, labels, rng)
-    friendly, hostile = ((np.bincount(labels, each) ** 2).sum() for each in strengths.T)
-    inside = signed.data[labels[rows] == labels[signed.indices]].sum()
-    return labels, float((inside - friendly + hostile) / np.abs(signed.data).sum())
+            totals = _camp_strengths(strengths, labels, count)
+            labels = _move_nodes(contract(signed, labels), totals, np.arange(count), rng)[labels]
+    labels = _move_nodes(signed, strengths, labels, rng)
+    # Signed modularity is (P Q+ - N Q-) / (P + N), for the modularities of the two parts.
+    positive, negative = (
+        part.sum() * newman_modularity(part, labels)
+        for part in (positive_part(signed), positive_part(-signed))
+    )
+    return labels, float((positive - negative) / np.abs(signed.data).sum())
 
 
-def _moved(matrix: csr_array, strengths: Floats, labels: Ints, rng: np.random.Generator) -> Ints:
+def _camp_strengths(strengths: Floats, labels: Ints, count: int) -> Floats:
+    return np.column_stack([np.bincount(labels, each, count) for each in strengths.T]).astype(float)
+
+
+def _move_nodes(
+    matrix: csr_array, strengths: Floats, labels: Ints, rng: np.random.Generator
+) -> Ints:
     n, labels = len(labels), labels.astype(np.int64)
     edges = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data
     for _ in range(SWEEPS):
-        totals = np.column_stack([np.bincount(labels, each, n) for each in strengths.T]).astype(
-            float
-        )
+        totals = _camp_strengths(strengths, labels, n)
         largest = np.argsort(-totals[:, 1], kind="stable")[:LARGEST]
         if _sweep(*edges, strengths, totals, largest, rng.permutation(n), labels) <= n // 1000:
             break
@@ -61,7 +70,7 @@ def _sweep(
     order: Ints,
     labels: Ints,
 ) -> int:
-    """Move each node to its best camp, in place; the number of moves."""
+    """Move each node to its best camp, in place. Returns the number of moves."""
     weight_to, moves = np.zeros(len(labels)), 0
     for node in order:
         own, first, degree = labels[node], indptr[node], indptr[node + 1] - indptr[node]

@@ -1,16 +1,28 @@
 """The rows of the adjacency matrix as points, and how alike they are."""
 
+import random
+from types import ModuleType
+
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from coterie.algorithms.shared.neighbours import entry_rows, with_loops
+from coterie.algorithms.shared.edges import entry_rows, with_loops
 from coterie.core.arrays import Floats
 from coterie.core.numerics.memory import require_memory
 from coterie.core.trees import Tree
 
 DIGITS = 10  # rounding to these makes ties fall the same way at any scale of weights
+
+
+def import_sklearn_cluster() -> ModuleType:
+    """`sklearn.cluster`, imported without changing the global random state."""
+    state = random.getstate()
+    from sklearn import cluster
+
+    random.setstate(state)  # scikit-learn imports Rich, which draws a number as it loads
+    return cluster
 
 
 def squared_distances(rows: csr_array) -> Floats:

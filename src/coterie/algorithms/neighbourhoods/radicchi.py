@@ -2,8 +2,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._rows import DIGITS
-from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
-from coterie.algorithms.shared.neighbours import entry_rows
+from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
@@ -35,7 +34,7 @@ def radicchi(adjacency: csr_array) -> Tree:
 
 
 def removal_order(adjacency: csr_array) -> Ints:
-    """The edges as they go, each as the position of its entry above the diagonal."""
+    """The edges in order of removal, each as the position of its entry above the diagonal."""
     size, indptr, indices = adjacency.nnz, adjacency.indptr, adjacency.indices
     edges = np.minimum(np.arange(size), reverse_edges(adjacency))
     triangles = two_step_weights(csr_array((np.ones(size), indices, indptr), adjacency.shape))

@@ -43,7 +43,8 @@ def conga(adjacency: csr_array, batch: int | None) -> Callable[..., list[Ints]]:
     levels = [next(divisions)]
 
     def level(k: int) -> list[Ints]:
-        if k < len(levels[0]):  # too few for the components, so the smallest share a community
+        # With k below the number of components, the smallest share a community.
+        if k < len(levels[0]):
             components = sorted(levels[0], key=len, reverse=True)
             return [*components[: k - 1], np.concatenate(components[k - 1 :])]
         while len(levels[-1]) < k:
@@ -91,7 +92,7 @@ class _Piece:
             pieces.append(_Piece(self.nodes[is_inside], ends, self.batch))
         return pieces
 
-    def advanced(self) -> "_Piece":
+    def apply_moves(self) -> "_Piece":
         """The piece after its planned moves, or after the first of them that breaks it."""
         planned = len(self.plan[1])
         after = self._after(planned)
@@ -132,5 +133,5 @@ def _divisions(graph: _Piece) -> Iterator[list[Ints]]:
             while len(pieces) == count:
                 busiest = max((p for p in pieces if len(p.ends)), key=lambda piece: piece.plan[0])
                 pieces.remove(busiest)
-                pieces += busiest.advanced().components()
+                pieces += busiest.apply_moves().components()
                 advance(1)

@@ -30,7 +30,7 @@ def dpclus(adjacency: csr_array) -> Callable[..., list[Ints]]:
     triangles = two_step_weights(adjacency)
     n = adjacency.shape[0]
 
-    def peeled(min_density: float) -> list[Ints]:
+    def find_cover(min_density: float) -> list[Ints]:
         group = Group.on(adjacency, triangles)
         # A node's triangles rank it as a seed, and then its degree, both in what remains.
         ranks = group.nodes["cost"].astype(np.int64) * n + np.diff(adjacency.indptr)
@@ -44,7 +44,7 @@ def dpclus(adjacency: csr_array) -> Callable[..., list[Ints]]:
             _take_out(group, remains, ranks)
         return clusters
 
-    return peeled
+    return find_cover
 
 
 @kernel
@@ -64,9 +64,9 @@ def _extend(group: Group, min_density: float, allowed: Mask) -> None:
 
 @kernel
 def _most_promising(group: Group, allowed: Mask) -> tuple[int, int]:
-    """Choose among neighbours that all hang by one edge.
+    """Choose among neighbours that each have a single edge into the cluster.
 
-    The best has many edges to the others, and hangs from a member that has few inner edges.
+    The best has many edges to the others, and is linked to a member that has few inner edges.
     """
     tally = group.tally[0]
     best, most = -1, -len(allowed)

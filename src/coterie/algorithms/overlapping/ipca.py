@@ -25,7 +25,7 @@ from coterie.core.parameter import Parameter
             at_least=0,
             at_most=1,
         ),
-        # Its communities are near copies of each other, which a description pays for in full.
+        # Its communities are near copies of each other, which description length penalises.
         "criterion": replace(CRITERION, default="modularity"),
     },
     citation="Li, Chen, Wang, Hu and Chen (2008), BMC Bioinformatics 9:398",
@@ -36,10 +36,10 @@ def ipca(adjacency: csr_array) -> Callable[..., list[Ints]]:
     seeds = np.lexsort((-np.diff(adjacency.indptr), -group.nodes["cost"]))
     untried = np.ones(len(seeds), bool)
 
-    def grown(threshold: float) -> list[Ints]:
+    def find_cover(threshold: float) -> list[Ints]:
         return cover_from_seeds(group, seeds, lambda _: _extend(group, threshold, untried))
 
-    return grown
+    return find_cover
 
 
 @kernel

@@ -1,6 +1,5 @@
 """A user's own function or array as a stage, with what it gives checked and put in order."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +10,7 @@ from scipy.spatial.distance import squareform
 
 from coterie.algorithms.pipelines.routes import EmbeddingRoute
 from coterie.core.arrays import Floats, Ints
+from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.embeddings import Embedding
@@ -19,7 +19,7 @@ from coterie.similarities import Similarity
 
 
 @dataclass(frozen=True)
-class Given:
+class UserStage:
     """A user's value, or a function of the graph that makes one and may name `k` and `seed`."""
 
     value: Any
@@ -27,12 +27,11 @@ class Given:
     def __call__(self, graph: Graph, **context: Any) -> Any:
         if not callable(self.value):
             return self.value
-        named = inspect.signature(self.value).parameters
-        return self.value(graph, **{name: context[name] for name in context if name in named})
+        return self.value(graph, **accepted_arguments(self.value, context))
 
 
-class OwnMatrix(Similarity):
-    """Similarities or distances from a `Given`."""
+class UserMatrix(Similarity):
+    """Similarities or distances from a `UserStage`."""
 
     def matrix(self, graph: Graph, order: Ints) -> Floats:
         subject = "Your distances" if self.is_distance else "Your similarities"
@@ -53,8 +52,8 @@ class OwnMatrix(Similarity):
         return matrix[np.ix_(rows, columns)]
 
 
-class OwnEmbeddingRoute(EmbeddingRoute):
-    """Vectors from a `Given`: rows in the order of the nodes, or anything that names its nodes."""
+class UserEmbeddingRoute(EmbeddingRoute):
+    """Vectors from a `UserStage`, either in the order of the nodes or keyed by their names."""
 
     def vectors(self, graph: Graph, k: int | None, seed: int) -> Floats:
         given = self.source.function(graph, k=k, seed=seed)
@@ -76,7 +75,7 @@ class OwnEmbeddingRoute(EmbeddingRoute):
         return vectors.reshape(graph.n_nodes, -1)
 
 
-def own_linkage(function: Callable[[Floats], Any], distances: Floats) -> Floats:
+def run_user_linkage(function: Callable[[Floats], Any], distances: Floats) -> Floats:
     n = point_count(distances)
     matrix = real_array(function(distances), "The result of your linkage")
     if (

@@ -6,31 +6,37 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array, issparse, triu
 
-from coterie.algorithms.kinds.cloud import MANY_DIMENSIONS, Valleys
+from coterie.algorithms.kinds.density_valleys import MANY_DIMENSIONS, Valleys
 from coterie.algorithms.kinds.held_out import CLEAR_Z, held_out_fit
-from coterie.algorithms.kinds.profiles import DIMENSIONS, blurred, leading_components, tf_idf
+from coterie.algorithms.kinds.reduction import (
+    DIMENSIONS,
+    add_noise_dimensions,
+    leading_components,
+    tf_idf,
+)
 from coterie.algorithms.kinds.step import Step
 from coterie.algorithms.shared.louvain import louvain
 from coterie.core.arrays import Floats, Mask
 from coterie.core.numerics.nearest import neighbour_count, neighbour_graph, unit_rows
 from coterie.metrics import ari
 
-SMOOTHING = 2.0  # the say of many neighbours in a node's features, against 1 for its own
-HALF_DEGREE = 10  # so many neighbours have half of that say
+# The weight of many neighbours in a node's smoothed features. Its own have the weight 1.
+SMOOTHING = 2.0
+HALF_DEGREE = 10  # This many neighbours get half of that weight.
 REPEATABLE = 0.7
-MARGIN = 1.1  # of a singular value over that of shuffled columns
+MARGIN = 1.1  # The ratio by which a singular value must exceed that of shuffled columns.
 SAMPLED_EDGES = 50_000
 
 
 def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> Step:
-    """Join the links to a graph of nearest neighbours, as far as the features deserve it."""
+    """Mix the graph with that of the nearest features, weighted by how informative they are."""
     points, by_angle = _points(features, rng), issparse(features)
     degrees, nearest = np.diff(links.indptr), _nearest(points, by_angle, rng)
     if _agreement(links, points, rng) <= CLEAR_Z:
         is_clear = links.nnz and held_out_fit([triu(links, format="coo")], rng).is_clear[0]
         if not is_clear and _have_groups(features, points, nearest, rng):
             note = "The features have groups and the links show none, so the features led."
-            return Step(_mixed(links, nearest, 0.1), [note])
+            return Step(_mix_graphs(links, nearest, 0.1), [note])
         note = (
             "Linked nodes' features are no more alike than chance, so they only placed lone nodes."
         )
@@ -43,9 +49,11 @@ def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> S
         say = (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None]
         points = (points + say * (walk @ points)) / (1 + say)
         nearest = _nearest(unit_rows(points) if by_angle else points, by_angle, rng)
-        return Step(_mixed(links, nearest), ["Linked nodes have like features, so both counted."])
+        return Step(
+            _mix_graphs(links, nearest), ["Linked nodes have like features, so both counted."]
+        )
     usual = np.median(links.data) if links.nnz else 1
-    return Step(links + usual * _of_lone_nodes(nearest, degrees == 0), [note])
+    return Step(links + usual * _edges_of_lone_nodes(nearest, degrees == 0), [note])
 
 
 def _repeatability(links: csr_array, rng: np.random.Generator) -> float:
@@ -57,7 +65,7 @@ def _repeatability(links: csr_array, rng: np.random.Generator) -> float:
 def _have_groups(
     features: Any, points: Floats, nearest: csr_array, rng: np.random.Generator
 ) -> bool:
-    """In few dimensions that takes a valley. In many, columns that vary together are enough."""
+    """Whether features cluster: by a density valley, or in many dimensions by correlation."""
     if not nearest.nnz:
         return False
     if issparse(features):
@@ -74,7 +82,7 @@ def _have_groups(
 
 
 def _spread(table: Any, component: int, rng: np.random.Generator) -> float:
-    """A singular value. The first of a table that is not centred is only its mean."""
+    """The leading singular value, or the second if the first only reflects the table's mean."""
     return float(np.linalg.norm(leading_components(table, rng, component + 1)[:, -1]))
 
 
@@ -86,10 +94,12 @@ def _points(features: Any, rng: np.random.Generator) -> Floats:
 
 
 def _nearest(points: Floats, by_angle: bool, rng: np.random.Generator) -> csr_array:
-    """A row of no counts is like no other."""
+    """The graph of nearest neighbours. A row without counts gets no edges."""
     n = len(points)
     known = np.flatnonzero(points.any(axis=1)) if by_angle else np.arange(n)
-    found = neighbour_graph(blurred(points[known], rng), neighbour_count(len(known)), rng).tocoo()
+    found = neighbour_graph(
+        add_noise_dimensions(points[known], rng), neighbour_count(len(known)), rng
+    ).tocoo()
     return csr_array((found.data, (known[found.row], known[found.col])), shape=(n, n))
 
 
@@ -105,17 +115,17 @@ def _agreement(links: csr_array, points: Floats, rng: np.random.Generator) -> fl
     return float(products.sum() / np.sqrt((products**2).sum() + 1e-300))
 
 
-def _mixed(links: csr_array, nearest: csr_array, say: float = 1.0) -> csr_array:
-    """A link weighs as much as a mean neighbour. A node's links together weigh no more than all."""
+def _mix_graphs(links: csr_array, nearest: csr_array, share: float = 1.0) -> csr_array:
+    """Add the graphs at equal mean weights, damping hubs so that their features still count."""
     if not (links.nnz and nearest.nnz):
         return links + nearest
     links, nearest = links / links.data.mean(), nearest / nearest.data.mean()
     usual = nearest.sum() / nearest.shape[0]
     damping = diags_array(np.sqrt(usual / links.sum(axis=1).clip(usual)))
-    return say * (damping @ links @ damping) + nearest
+    return share * (damping @ links @ damping) + nearest
 
 
-def _of_lone_nodes(nearest: csr_array, is_lone: Mask) -> csr_array:
+def _edges_of_lone_nodes(nearest: csr_array, is_lone: Mask) -> csr_array:
     """The edges of lone nodes, with a total weight of 1 for each: too little to move the others."""
     arcs = diags_array(is_lone / nearest.sum(axis=1).clip(1e-300)) @ nearest
     return arcs + arcs.T

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from coterie.algorithms.pipelines.locality import local_order, settled_groups
+from coterie.algorithms.pipelines.locality import local_order, refine_groups
 from coterie.algorithms.pipelines.routes import DirectRoute, Route, node_order
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
@@ -68,7 +68,6 @@ class Pipeline:
             summary=f"{source.summary} {self.linkage.summary}".strip(),
             family="pipelines",
             output="hierarchy",
-            traits=frozenset(),
             weighted=source.weighted,
             parameters={
                 name: replace(parameter, default=settings.get(name, parameter.default))
@@ -88,9 +87,9 @@ class Pipeline:
         return max(self.route.dense_copies, 0.5 + self.linkage.dense_copies)
 
     def takes_sparse_route(self, graph: Graph) -> bool:
-        """Decided by the graph and the settings, never by the memory that is free."""
+        """Whether to take the sparse route. Free memory plays no part, so results repeat."""
         chosen = self.route.values["route"]
-        # A GPU is asked for to make the whole similarity.
+        # A user who asks for a GPU wants it to compute the whole similarity matrix.
         is_cheap = graph.n_nodes <= EXACT_NODES or (on_gpu() and self._is_of_similarity)
         if chosen == "exact" or (is_cheap and not chosen):
             return False
@@ -136,12 +135,12 @@ class Pipeline:
             tree = Tree(matrix[:, :2].astype(int), matrix[:, 2])
             if refines and graph.n_edges:
                 adjacency = adjacency_view(graph, order, self.route.source.weighted)
-                groups = settled_groups(adjacency, tree, new_state(generator(seed, 3)))
+                groups = refine_groups(adjacency, tree, new_state(generator(seed, 3)))
                 tree = self._tree_of_groups(distances, groups)
         return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
 
     def _tree_of_groups(self, distances: Floats, groups: Ints) -> Tree:
-        """Average linkage in which each group is whole before any two merge."""
+        """Average linkage in which all merges inside groups come before any between them."""
         n, largest, start = len(groups), distances.max() or 1.0, 0
         parted = distances / largest
         for node in range(n - 1):
@@ -162,7 +161,7 @@ class Pipeline:
         with progress.step(f"Running {self.linkage.name}"):
             tree = self.linkage.sparse_tree(space)
             if refines and graph.n_edges:
-                groups = settled_groups(adjacency, tree, state)
+                groups = refine_groups(adjacency, tree, state)
                 tree = self.linkage.sparse_tree(space, groups=groups)
         return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
 

@@ -10,11 +10,13 @@ from scipy.special import ndtri_exp
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.eigen import one_blas_thread
 
-MANY_DIMENSIONS = 20  # from here on, runs do not agree on the tiles of one cloud
-FEW_DIMENSIONS = 7  # in more, other groups fill any tube between two
-TYPICAL_Z = 3.0  # the median depth between the tiles of one cloud stays below this
+MANY_DIMENSIONS = 20  # From this many dimensions on, runs disagree on how to cut up a single cloud.
+FEW_DIMENSIONS = 7  # In more dimensions, other groups fill any tube between two groups.
+# Between arbitrary pieces (tiles) of one cloud, the median valley is shallower than this.
+TYPICAL_Z = 3.0
 THINNER = 1.35  # points in a valley lie this much further apart than on its two sides
-FEWEST, SAMPLE = 4, 3000  # points, for a group to have a density; and the most in a comparison
+# The fewest points that give a group a density, and the most that a comparison uses.
+FEWEST, SAMPLE = 4, 3000
 SAMPLED_PAIRS, TUBE_SAMPLE = 100, 20_000
 WINDOWS = (1 / 8, 1 / 4)  # half widths, as shares of the distance between two groups
 PLACES = np.arange(-4, 21) / 16
@@ -32,7 +34,7 @@ class Valleys:
             some = slice(start, start + EDGES_AT_ONCE)
             steps = points[self.edges.row[some]] - points[self.edges.col[some]]
             lengths[some] = np.sqrt((steps**2).sum(axis=1))
-        # A point's mean edge is the longer, the lower the density around it.
+        # A point's mean edge length grows as the density around it falls.
         radii = np.bincount(ends, np.r_[lengths, lengths]) / np.bincount(ends).clip(1)
         self.radii = radii[self.edges.row] + radii[self.edges.col] + 1e-100
         # More points have more places in which a dip can occur by chance.
@@ -53,7 +55,7 @@ class Valleys:
         return self.depth_quantile(labels, 0.5) < TYPICAL_Z
 
     def depth_quantile(self, labels: Ints, share: float) -> float:
-        """Over a sample of the pairs of neighbouring communities."""
+        """A quantile of the valleys' depths, over a sample of neighbouring communities."""
         pairs = self._between(labels, np.ones(self.edges.nnz))[0]
         some = slice(None, None, pairs.nnz // SAMPLED_PAIRS + 1)
         depths = self._depths(labels, pairs.row[some], pairs.col[some])
@@ -82,7 +84,7 @@ class Valleys:
 
     def skew(self, labels: Ints) -> float:
         """Kelly's skewness in standard errors, along the line between two communities."""
-        along = np.concatenate(_projected(*self._groups(labels)))
+        along = np.concatenate(_project_halves(*self._groups(labels)))
         low, middle, high = np.quantile(along, (0.1, 0.5, 0.9))
         kelly = (high + low - 2 * middle) / max(high - low, 1e-300)
         return float(abs(kelly) * np.sqrt(min(len(along), SAMPLE)) / 1.2)
@@ -115,13 +117,13 @@ class Valleys:
                 if strict and depth > self.needed:
                     everyone = self.points[self.order[:: max(stride, len(labels) // TUBE_SAMPLE)]]
                     in_tube = _depth_in_tube(*sides, everyone)
-                    depth = min(depth, max(in_tube, _gap(*_projected(*sides))))
+                    depth = min(depth, max(in_tube, _gap(*_project_halves(*sides))))
                 self._known[key] = depth
             depths[at] = self._known.get(key, 0.0)
         return depths
 
 
-def _projected(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
+def _project_halves(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
     """Each half of both groups, on the line between the means of the other half.
 
     In many dimensions, a line that was fitted to the same points would show a valley in anything.
@@ -136,7 +138,7 @@ def _projected(ones: Floats, others: Floats) -> tuple[Floats, Floats]:
 
 
 def _depth(ones: Floats, others: Floats) -> float:
-    left, right = _projected(ones, others)
+    left, right = _project_halves(ones, others)
     low, high = np.median(left), np.median(right)
     return (
         max(_dip((np.r_[left, right] - low) / (high - low)), _gap(left, right))
@@ -146,19 +148,19 @@ def _depth(ones: Floats, others: Floats) -> float:
 
 
 def _depth_in_tube(ones: Floats, others: Floats, everyone: Floats) -> float:
-    """Among all points near the line between two groups.
+    """The depth of the valley among all points near the line between two groups.
 
     Two tiles that meet at a corner have a waist, but a convex part of one cloud has none.
     """
     start = ones.mean(axis=0)
     line = others.mean(axis=0) - start
 
-    def placed(points: Floats) -> tuple[Floats, Floats]:
+    def project_points(points: Floats) -> tuple[Floats, Floats]:
         along = ((points - start) * line).sum(axis=1) / (line**2).sum()
         return along, ((points - start - along[:, None] * line) ** 2).sum(axis=1).round(12)
 
-    along, aside = placed(everyone)
-    return _dip(along[aside <= np.quantile(placed(np.vstack([ones, others]))[1], 0.9)])
+    along, aside = project_points(everyone)
+    return _dip(along[aside <= np.quantile(project_points(np.vstack([ones, others]))[1], 0.9)])
 
 
 def _dip(along: Floats) -> float:
