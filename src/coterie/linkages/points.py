@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, eye_array, triu
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.kernel import kernel, kernel_with, prefetch
-from coterie.core.numerics.lanes import LANES, aligned_zeros, load, spread, total
 from coterie.core.numerics.memory import require_memory
+from coterie.core.numerics.simd import LANES, aligned_zeros, load, spread, total
 from coterie.core.numerics.threads import map_ranges
 
 NEAREST = 10

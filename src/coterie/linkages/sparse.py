@@ -9,11 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
-from coterie.core.numerics.chains import agglomerate
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.lanes import aligned
 from coterie.core.numerics.links import linked_labels
+from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.simd import aligned
 from coterie.linkages.points import Points, gap_between
 
 Links: TypeAlias = tuple[Ints, Floats]

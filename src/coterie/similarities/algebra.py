@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.device import BLOCK_ROWS, on_gpu
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.lanes import LANES, aligned_zeros, load, spread, store
+from coterie.core.numerics.simd import LANES, aligned_zeros, load, spread, store
 from coterie.core.numerics.threads import map_ranges
 from coterie.similarities import accelerated
 

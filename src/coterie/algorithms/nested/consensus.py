@@ -8,7 +8,7 @@ from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.ensemble import Ensemble
 from coterie.algorithms.shared.linkage import best_first
 from coterie.core.arrays import Floats, Ints
-from coterie.core.numerics.chains import agglomerate
+from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.scratch import working_copy
 
 UNIT = 32767  # sums of whole numbers are vectorised, and come out alike on every processor

@@ -10,8 +10,8 @@ from coterie.algorithms.shared.shards import map_shards
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel, prefetch
-from coterie.core.numerics.lanes import LANES, load, spread, store, where_equal
 from coterie.core.numerics.seeds import State, shuffle
+from coterie.core.numerics.simd import LANES, load, spread, store, where_equal
 
 BATCHES = 32  # in a sweep; few neighbours then decide at the same time
 ROUNDING = 1e-9  # a smaller relative gain is a tie, and moving on ties would never end

@@ -11,9 +11,9 @@ import numpy as np
 from coterie.algorithms.shared.interiors import Interior, map_interiors
 from coterie.algorithms.shared.network import Network
 from coterie.core.arrays import Floats, Ints
-from coterie.core.numerics.chains import agglomerate
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.links import linked_labels, linked_merges
+from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.scratch import working_copy
 
 

@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.method import algorithm
-from coterie.core.numerics.chains import agglomerate
 from coterie.core.numerics.links import linked_merges
+from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.trees import Tree
 

@@ -18,8 +18,8 @@ from scipy.sparse import csr_array, issparse
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.eigen import leading_eigenpairs, one_blas_thread
 from coterie.core.numerics.kernel import kernel_with, prefetch
-from coterie.core.numerics.lanes import LANES, aligned, aligned_zeros, load, padded, spread, store
 from coterie.core.numerics.memory import require_memory
+from coterie.core.numerics.simd import LANES, aligned, aligned_zeros, load, padded, spread, store
 from coterie.core.numerics.threads import map_ranges
 from coterie.core.progress import track
 

@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel_with, prefetch
-from coterie.core.numerics.lanes import LANES, aligned, aligned_zeros, load, spread, store, total
+from coterie.core.numerics.simd import LANES, aligned, aligned_zeros, load, spread, store, total
 from coterie.core.numerics.threads import parallel_map
 from coterie.core.parameter import Parameter
 from coterie.core.progress import step
