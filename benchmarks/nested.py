@@ -125,12 +125,12 @@ def scaling(edges: list[float]) -> None:
         graph, truth = lfr(int(count) // 10, 0.4)
         matrix, size = graph.adjacency, graph.n_edges
         del graph
-        graph, read_seconds, _ = measured(partial(ct.read, matrix))
-        tree, seconds, megabytes = measured(partial(ct.hierarchy, graph))
-        held = (matrix.data.nbytes + matrix.indices.nbytes + matrix.indptr.nbytes) / 1e6
+        graph, read_seconds, held = measured(partial(ct.read, matrix))
+        tree, seconds, added = measured(partial(ct.hierarchy, graph))
         print(
             f"{size:,} edges: read in {read_seconds:.2f} s, hierarchy in {seconds:.2f} s with "
-            f"{megabytes:,.0f} MB beside the graph's {held:,.0f} MB, "
+            f"{added:,.0f} MB beside the graph's {held:,.0f} MB, "
+            f"{(held + added) * 1e6 / size:.0f} bytes an edge, "
             f"ARI {ari(tree.cut(), truth):.3f}",
             flush=True,
         )

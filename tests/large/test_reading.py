@@ -97,6 +97,14 @@ def test_a_table_on_disk_reads_as_it_does_in_memory(name, layout, tmp_path, requ
     assert not list(folder.iterdir())
 
 
+def test_ends_in_the_index_of_a_long_file_are_found(tmp_path, request):
+    frame = edges(weight=2.0).set_index(["source", "target"]).rename_axis([None, None])
+    frame.to_parquet(path := tmp_path / "edges.parquet")
+    plain = ct.read(path)
+    request.getfixturevalue("huge")
+    assert_same(ct.read(path), plain)
+
+
 def test_equal_weights_and_names_take_no_objects(tmp_path, huge):
     frame = edges().query("source < target").drop_duplicates()
     graph = ct.read(parts(tmp_path, frame))

@@ -49,16 +49,14 @@ def graph_from_edges(
             f"{locate(row)} ({nodes[sources[row]]!r} to {nodes[targets[row]]!r}) has the weight "
             f"{weights[row]:g}. Weights must be finite. Mend or remove it."
         )
-    if 2 * rows >= scratch.LEAN and lightest >= 0 and not directed and layers is None:
+    is_long = 2 * rows >= scratch.LEAN
+    if is_long and lightest >= 0 and not directed and layers is None:
         net, n_kept, n_arcs, mirrored = adjacency_by_blocks(len(nodes), sources, targets, weights)
         n_loops = sum(int((sources[at] == targets[at]).sum()) for at in scratch.blocks(rows))
         counts = rows, n_loops, n_kept, n_arcs, net.nnz // 2
         return Graph(nodes, net, _counted(reading or Reading(), *counts, mirrored, False))
-    plain = option(directed=False, layer_column="none")
-    cure = f"Only plain edges can go to disk. Drop the negative ones, or pass {plain}."
-    if rows > MAX_EDGES:
-        raise TooLargeError(f"The graph has {rows:,} rows, and the limit is {MAX_EDGES:,}. {cure}")
-    require_memory(WHOLE_ROW_BYTES * rows, "A graph with direction, signs or layers", cure)
+    if is_long:
+        _require_room_for_kinds(rows)
     weights = np.ascontiguousarray(weights)
     loops = sources == targets
     given, kept = Edges(sources, targets, weights, directed, layers), ~loops & (weights != 0)
@@ -89,6 +87,14 @@ def graph_from_edges(
         reading = replace(reading, notes=(*reading.notes, note))
     counted = _counted(reading, rows, n_loops, n_kept, n_arcs, n_pairs, mirrored, directed)
     return Graph(nodes, positive_part(net) if is_signed else net, counted, ties=ties)
+
+
+def _require_room_for_kinds(rows: int) -> None:
+    plain = option(directed=False, layer_column="none")
+    cure = f"Only plain edges can go to disk. Drop the negative ones, or pass {plain}."
+    if rows > MAX_EDGES:
+        raise TooLargeError(f"The graph has {rows:,} rows, and the limit is {MAX_EDGES:,}. {cure}")
+    require_memory(WHOLE_ROW_BYTES * rows, "A graph with direction, signs or layers", cure)
 
 
 def _counted(

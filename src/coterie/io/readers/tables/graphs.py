@@ -68,7 +68,10 @@ def _is_long_parquet(source: Source) -> bool:
     if not is_parquet(source):
         return False
     with opened_parquet(source) as file:
-        return bool(2 * file.metadata.num_rows >= scratch.LEAN)
+        # An index of pandas may hold the ends, and only a whole frame restores it.
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+        is_plain = all(isinstance(level, dict) or level == "__index_level_0__" for level in index)
+        return is_plain and bool(2 * file.metadata.num_rows >= scratch.LEAN)
 
 
 def _names_columns(options: Options) -> set[str]:
