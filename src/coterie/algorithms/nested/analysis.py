@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.algorithms.nested.consensus import consensus_links
+from coterie.algorithms.nested.cores import Cores
 from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.ensemble import Ensemble, run_ensemble
 from coterie.algorithms.nested.levels import find_levels
@@ -43,21 +44,24 @@ class Analysis(NamedTuple):
 
 
 def analyse(build: Callable[[], Network], state: State) -> Analysis:
-    """`build` makes the network. A huge one is let go early, and made again if it is needed."""
+    """`build` makes the network. From tens of millions of edges, it is let go as soon as
+    the cores are known, and made again only if it is needed. The answer is the same."""
     tempered = cache(lambda: temper_weights(build()))
     network = cache(lambda: subtract_background(tempered()))
     with progress.step("Finding communities", 10) as advance:
+        is_vast = len(network().indices) >= 16 * scratch.LEAN
         with on_cluster(network()):
-            passes = find_cores(network(), substate(state, 0, 0), advance)
-        cores, core_of = passes.cores, passes.core_of
-        # No run divides a core, so inside it the edges alone decide.
-        rule = Rule(1 / network().volumes.sum(), 0.5)
-        link_within_cores = cache(lambda: linked_within(network(), core_of, rule))
-        if len(network().indices) >= 16 * scratch.LEAN:
-            link_within_cores()
+            passes = find_cores(Cores.of_nodes(network()), substate(state, 0, 0), advance)
+            # No run divides a core, so inside it the edges alone decide.
+            core_of, rule = passes.core_of, Rule(1 / network().volumes.sum(), 0.5)
+            link_within_cores = cache(lambda: linked_within(network(), core_of, rule))
+            if is_vast:
+                link_within_cores()
+            cores = Cores.of_nodes(network()).merged(core_of)
+        if is_vast:
             tempered.cache_clear()
             network.cache_clear()
-        ensemble = run_ensemble(passes, substate(state, 0))
+        ensemble = run_ensemble(cores, passes, substate(state, 0))
         advance(2)
         below, above = alongside(link_within_cores, lambda: consensus_links(ensemble))
         advance(2)

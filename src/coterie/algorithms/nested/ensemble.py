@@ -48,9 +48,9 @@ class _Run(NamedTuple):
         return max(self.gain, 0) + constants.MODULARITY_VOTE * max(self.modularity, 1e-6)
 
 
-def run_ensemble(passes: Passes, state: State) -> Ensemble:
+def run_ensemble(cores: Cores, passes: Passes, state: State) -> Ensemble:
     """Run on the cores from the top resolution down to where everything merges."""
-    cores, core_of, top, per_octave = passes
+    core_of, top, per_octave = passes
     n_components, total = pieces(cores.network).max() + 1, cores.network.volumes.sum()
     least = constants.RUNS_PER_OCTAVE[0]
     runs: dict[Fraction, _Run] = {}

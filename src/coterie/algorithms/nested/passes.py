@@ -20,20 +20,19 @@ from coterie.core.progress import Advance
 
 
 class Passes(NamedTuple):
-    cores: Cores
     core_of: Ints  # for each node
     top_resolution: float
     runs_per_octave: int
 
 
-def find_cores(network: Network, state: State, advance: Advance) -> Passes:
+def find_cores(nodes: Cores, state: State, advance: Advance) -> Passes:
     """The connected groups that no pass divides.
 
     These are the core groups of Ovelgönne and Geyer-Schulz (2013). Where structure is clear they
     are the communities themselves, and so the runs that follow cost little. The passes
     advance by 5 in all.
     """
-    nodes = Cores.of_nodes(network)
+    network = nodes.network
 
     def move_nodes(resolution: float, number: int) -> Ints:
         own, price = substate(state, number), resolution / network.volumes.sum()
@@ -63,7 +62,7 @@ def find_cores(network: Network, state: State, advance: Advance) -> Passes:
     core_of = pieces(network, fingerprints)
     advance(1)
     per_octave = _affordable(network, 1 if is_clear else least_runs, most_runs)
-    return Passes(nodes.merged(core_of), core_of, top, per_octave)
+    return Passes(core_of, top, per_octave)
 
 
 def _affordable(network: Network, least: int, most: int) -> int:
