@@ -93,7 +93,16 @@ class Content:
             return {}
         unrated = replace(self.tree, draws=None)  # spares the work of confidence
         plain = replace(unrated, previous=None)  # lasting numbers belong to one level only
-        return {k: (unrated if k == plain.best_k else plain).cut(k).labels for k in plain.levels}
+        result, is_whole = self.result, self.min_size is None and self.max_size is None
+
+        def labels(k: int) -> Ints:
+            if k != plain.best_k:
+                return plain.cut(k).labels
+            # Cutting a huge tree again would set the peak of memory.
+            is_result = is_whole and isinstance(result, Partition) and result.k == k
+            return (cast(Partition, result) if is_result else unrated.cut(k)).labels
+
+        return {k: labels(k) for k in plain.levels}
 
     @property
     def edges(self) -> Edges:
