@@ -120,7 +120,8 @@ def shapes() -> None:
 
 def scaling(edges: list[float]) -> None:
     """Time and memory on LFR graphs at mu 0.4, from a SciPy matrix."""
-    ct.hierarchy(lfr(20_000, 0.4)[0].adjacency)
+    for n in (20_000, 250_000):  # large and huge graphs have kernels of their own
+        ct.hierarchy(lfr(n, 0.4)[0].adjacency)
     for count in edges:
         graph, truth = lfr(int(count) // 10, 0.4)
         matrix, size = graph.adjacency, graph.n_edges

@@ -110,7 +110,8 @@ def main() -> None:
 
     for method in options.methods:
         answer(method, lfr(1000, 0.5)[0])
-    answer("nested", lfr(20_000, 0.3)[0])
+    for n in (20_000, 250_000):  # large and huge graphs have kernels of their own
+        answer("nested", lfr(n, 0.6)[0])
     tables = {}
     if options.labelled:
         cases = list(networks_in(options.labelled))
