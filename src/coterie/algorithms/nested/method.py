@@ -46,11 +46,7 @@ def nested(
     graph: Graph, seed: int, *, confidence: bool, features: str, own: Any = None
 ) -> Hierarchy:
     """Nested communities for every k, with the levels that the data supports."""
-    # `features` only names an array or a frame, which itself comes as `own`.
-    table, given = None, features if own is None else own
-    if are_asked_for(given):
-        table = node_features(graph, given, keep_counts=True)
-    derived, notes = derive_graph(graph, table and table.values, seed)
+    derived, notes = analysed_graph(graph, features, own, seed)
     points = None
     if graph.points is not None and derived is None:
         by_name = graph.nodes.order[graph.nodes.order < len(graph.points.coordinates)]
@@ -58,8 +54,19 @@ def nested(
             np.argsort(by_name)
         ]
     tree = nested_tree(derived or graph, seed, confidence, points)
-    provenance = Provenance(notes=(table.note, *notes) if table else tuple(notes))
-    return replace(tree, graph=graph, derived=derived, provenance=provenance)
+    return replace(tree, graph=graph, derived=derived, provenance=Provenance(notes=notes))
+
+
+def analysed_graph(
+    graph: Graph, features: str, own: Any, seed: int
+) -> tuple[Graph | None, tuple[str, ...]]:
+    """The graph to analyse in place of the given one, if any, and the notes on how it was made."""
+    # `features` only names an array or a frame, which itself comes as `own`.
+    table, given = None, features if own is None else own
+    if are_asked_for(given):
+        table = node_features(graph, given, keep_counts=True)
+    derived, notes = derive_graph(graph, table and table.values, seed)
+    return derived, (table.note, *notes) if table else tuple(notes)
 
 
 def nested_tree(

@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from coterie.algorithms.features import are_asked_for, node_features
-from coterie.algorithms.kinds.derivation import derive_graph
 from coterie.algorithms.nested.constants import CHAIN
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.method import nested
+from coterie.algorithms.nested.method import analysed_graph, nested
 from coterie.algorithms.nested.posterior import sample_count
 from coterie.algorithms.nested.sampler import sample_partition
 from coterie.algorithms.nested.weights import subtract_background, temper_weights
@@ -47,10 +45,7 @@ def warm_start(
 
     Splits, merges and moves respect the least and greatest `sizes`, which the caller will apply.
     """
-    table, given = None, features if own is None else own
-    if are_asked_for(given):
-        table = node_features(graph, given, keep_counts=True)
-    derived, notes = derive_graph(graph, table and table.values, seed)
+    derived, notes = analysed_graph(graph, features, own, seed)
     analysed, n = derived or graph, graph.n_nodes
     order = graph.nodes.shuffled(generator(seed))
     # With each community's nodes side by side, a pass over the edges mostly stays in the cache.
@@ -66,7 +61,7 @@ def warm_start(
             note = f"It started afresh, as {update}. Numbers carry over where communities match."
             return replace(tree, provenance=Provenance(notes=(*tree.notes, note)))
         labels = _with_lone_nodes(update.labels, earlier.previous.labels[order], k is not None)
-    provenance = Provenance(notes=(*([table.note] if table else []), *notes, CONTINUED))
+    provenance = Provenance(notes=(*notes, CONTINUED))
     if needs_tree or confidence or k not in (None, labels.max() + 1):
         with progress.step("Building the tree"):
             tree = _tree(analysed, order, update, labels, k, confidence, seed)
