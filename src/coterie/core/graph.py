@@ -43,6 +43,7 @@ class Graph:
     The matrix has positive float64 weights, sorted int32 indices and an empty diagonal. It holds
     the sum over both directions and all layers, where that is above 0. `edges` has them apart.
     With millions of edges, weights that are all 1 take no memory, and the arrays may be on disk.
+    There, weights that only count repeated rows are float32.
     """
 
     nodes: Nodes
@@ -84,9 +85,13 @@ class Graph:
         return tuple(self.ties.layers.values) if self.ties and self.ties.layers else ()
 
     @cached_property
+    def _weight_range(self) -> tuple[float, float]:
+        return extremes(self.adjacency.data)
+
+    @property
     def weighted(self) -> bool:
         """Whether any edge has a weight other than 1."""
-        return extremes(self.adjacency.data) != (1, 1)
+        return self._weight_range != (1, 1)
 
     @cached_property
     def strengths(self) -> Floats:
@@ -96,7 +101,7 @@ class Graph:
     @cached_property
     def summable(self) -> "Graph":
         """The graph, with its weights scaled down if their sums or products could overflow."""
-        heaviest = extremes(self.adjacency.data)[1]
+        heaviest = self._weight_range[1]
         return self if heaviest < 1e100 else replace(self, adjacency=self.adjacency / heaviest)
 
     @cached_property

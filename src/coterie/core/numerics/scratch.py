@@ -154,8 +154,8 @@ def blocks(count: int) -> Iterator[slice]:
 
 
 def working_copy(array: np.ndarray) -> np.ndarray:
-    """A copy to be changed in any order. That is slow on disk, so it may take more memory."""
-    if len(array) < LEAN or array.nbytes <= 1.5 * spare_memory():
+    """A copy to be changed in any order."""
+    if _fits_for_random_access(len(array), array.dtype):
         return array.copy()
     copy = EdgeArray(array.dtype, len(array))
     for block in blocks(len(array)):
@@ -165,9 +165,14 @@ def working_copy(array: np.ndarray) -> np.ndarray:
 
 def blank(count: int, dtype: DTypeLike) -> np.ndarray:
     """An array to be filled in any order."""
-    if count < LEAN or count * np.dtype(dtype).itemsize <= 1.5 * spare_memory():
+    if _fits_for_random_access(count, dtype):
         return np.empty(count, dtype)
     return working_copy(np.broadcast_to(np.zeros(1, dtype), count))
+
+
+def _fits_for_random_access(count: int, dtype: DTypeLike) -> bool:
+    """Random access is slow on disk, so such an array may take more memory than others."""
+    return count < LEAN or count * np.dtype(dtype).itemsize <= 1.5 * spare_memory()
 
 
 def unit_weights(count: int, dtype: DTypeLike = np.float64) -> np.ndarray:
