@@ -14,7 +14,7 @@ from scipy.sparse import csr_matrix, triu
 
 import coterie as ct
 from coterie.algorithms.shared.linkage import merges_of
-from coterie.core.trees import Tree, completed
+from coterie.core.trees import Tree, complete_tree
 
 # Mean degree 20, exponents 2 and 1.
 LFR = {"mean_degree": 20, "max_degree": 100, "min_size": 20, "max_size": 500}
@@ -86,7 +86,7 @@ def from_membership(graph: ct.Graph, found: Any) -> ct.Partition:
 
 def from_merges(graph: ct.Graph, merges: Any) -> ct.Hierarchy:
     n = graph.n_nodes
-    return ct.Hierarchy(graph, *completed(Tree(np.array(merges)), n, np.arange(n)))
+    return ct.Hierarchy(graph, *complete_tree(Tree(np.array(merges)), n, np.arange(n)))
 
 
 CONTENDERS = {

@@ -16,7 +16,7 @@ import coterie as ct
 from coterie.algorithms.shared.louvain import louvain
 from coterie.core.method import algorithm
 from coterie.core.parameter import Parameter
-from coterie.core.trees import Tree, completed
+from coterie.core.trees import Tree, complete_tree
 from coterie.testing import ConformanceError, check_method, check_new_process
 
 GUIDE = (Path(__file__).parents[1] / "docs" / "plug-ins.md").read_text(encoding="utf-8")
@@ -79,7 +79,7 @@ def with_side_effect(effect):
 
 def in_order_of_rows(graph):
     n = graph.n_nodes
-    return ct.Hierarchy(graph, *completed(Tree(np.empty(0, int)), n, np.arange(n)))
+    return ct.Hierarchy(graph, *complete_tree(Tree(np.empty(0, int)), n, np.arange(n)))
 
 
 def in_blocks_of_six(graph):
@@ -88,7 +88,7 @@ def in_blocks_of_six(graph):
         return tree
     merges = [(node if node % 6 == 0 else 23 + node - node // 6, node + 1) for node in range(24)]
     blocks = np.array([pair for pair in merges if pair[1] % 6])
-    return ct.Hierarchy(graph, *completed(Tree(blocks), n, np.arange(n)))
+    return ct.Hierarchy(graph, *complete_tree(Tree(blocks), n, np.arange(n)))
 
 
 def both_ends(adjacency):

@@ -1,4 +1,4 @@
-"""`hierarchy` and `detect`, the entry points to all methods, and their relatives."""
+"""`hierarchy` and `detect`, the entry points to all methods, and `around`."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
@@ -13,7 +13,7 @@ from coterie.algorithms.running import run
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError, MethodError
 from coterie.core.folding import check_sizes, folded
-from coterie.core.hierarchy import Hierarchy, checked_k
+from coterie.core.hierarchy import Hierarchy, checked_k, communities_of
 from coterie.core.method import Method
 from coterie.core.notation import parse
 from coterie.core.numerics.cluster import sweeping_on
@@ -64,16 +64,7 @@ def hierarchy(
             attributes, a frame indexed by node, an array with a row for each node, or a file.
     """
     with memory_budget(memory), cluster_for(method, scheduler, previous):
-        result = solve(
-            graph,
-            method,
-            k=k,
-            seed=seed,
-            options=options,
-            needs_tree=True,
-            device=device,
-            previous=previous,
-        )
+        result = solve(graph, method, options, k, seed, previous, device, needs_tree=True)
     if not isinstance(result, Hierarchy):
         raise InputError("The graph has no nodes, so it has no hierarchy.")
     return result
@@ -116,17 +107,7 @@ def detect(
     """
     check_sizes(min_size, max_size, overlap)
     with memory_budget(memory), cluster_for(method, scheduler, previous):
-        result = solve(
-            graph,
-            method,
-            k=k,
-            seed=seed,
-            options=parameters,
-            device=device,
-            previous=previous,
-            min_size=min_size,
-            max_size=max_size,
-        )
+        result = solve(graph, method, parameters, k, seed, previous, device, min_size, max_size)
     if isinstance(result, Hierarchy):
         return result.cut(min_size=min_size, max_size=max_size, overlap=overlap)
     if isinstance(result, Cover):
@@ -165,8 +146,8 @@ def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:
 
 
 def within(result: Any, community: int, **options: Any) -> Hierarchy:
-    """The work of `Result.within`."""
-    result = replace(result, draws=None).cut() if isinstance(result, Hierarchy) else result
+    """The hierarchy of one community's subgraph. See `Result.within`."""
+    result = communities_of(result)
     members = result.members[result.rank_of(community)]
     if result.graph is None:
         raise InputError("within needs the graph that the communities were found in.")
@@ -188,26 +169,25 @@ def within(result: Any, community: int, **options: Any) -> Hierarchy:
 def solve(
     graph: Any,
     method: Any,
-    *,
+    options: dict[str, Any],
     k: int | None,
     seed: int,
-    options: dict[str, Any],
-    needs_tree: bool = False,
-    device: str = "cpu",
     previous: Any = None,
+    device: str = "cpu",
     min_size: int | None = None,
     max_size: int | None = None,
+    needs_tree: bool = False,
 ) -> Partition | Cover | Hierarchy:
-    """Whatever the method makes, uncut. The method is checked before the graph is read.
+    """Run a method and return its result, uncut. The method is checked before the graph is read.
 
     The limits on size are those that the caller will apply, which a warm start must know.
-    `previous` may also be a function that lays an earlier result over the nodes.
+    `previous` may also be a function from the graph's nodes to an `Earlier`.
     """
     if (features := options.get("features")) is not None:
         options = {**options, "features": written_features(features)}
-    declared, options = resolved(method, options)
+    declared, options = resolve_method(method, options)
     if "k" in options:
-        k = _agreed("k", options.pop("k"), k)
+        k = _given_once("k", options.pop("k"), k)
     given = checked_values(declared.name, declared.parameters, options)
     if needs_tree and not declared.hierarchical:
         raise MethodError(
@@ -243,14 +223,8 @@ def solve(
             start = partial(start, needs_tree=needs_tree or max_size is not None)
             result = run(replace(declared, function=start), graph, given, k, seed)
         elif earlier and earlier.graph and declared.name == "lcden":
-            result = run(
-                declared,
-                graph,
-                given,
-                k,
-                seed,
-                lambda order: {"previous": earlier.former_edges(order)},
-            )
+            edges = earlier.former_edges
+            result = run(declared, graph, given, k, seed, lambda order: {"previous": edges(order)})
             notes.append(CONTINUED)
         elif takes_features and declared.output == "hierarchy":
             supplied = replace(declared, function=partial(declared.function, own=features))
@@ -265,13 +239,15 @@ def solve(
         notes += earlier.notes
         if declared.name != "nested" and CONTINUED not in notes:
             notes.append(MATCHED.format(declared.name))
-        result = result.following(earlier.previous)
+        result = result._inherit_numbers(earlier.previous)
     return _with_notes(result, notes)
 
 
 def cluster_for(method: Any, scheduler: Any, previous: Any) -> AbstractContextManager[None]:
-    """A block within which the method sweeps on the cluster, if there is one."""
-    if scheduler is not None and (previous is not None or resolved(method, {})[0].name != "nested"):
+    """A context in which the default method runs on the Dask cluster, if there is one."""
+    if scheduler is not None and (
+        previous is not None or resolve_method(method, {})[0].name != "nested"
+    ):
         raise MethodError(
             "Only a fresh run of the default method spreads one graph over a cluster. "
             f"Leave out {option('scheduler')}."
@@ -285,12 +261,13 @@ def _with_notes(result: Found, notes: list[str]) -> Found:
     return replace(result, provenance=replace(result.provenance, notes=(*result.notes, *notes)))
 
 
-def resolved(method: Any, options: dict[str, Any]) -> tuple[Method, dict[str, Any]]:
+def resolve_method(method: Any, options: dict[str, Any]) -> tuple[Method, dict[str, Any]]:
+    """The declaration of a method or pipeline, and its options, both written and passed."""
     if isinstance(method, Method):
         return method, dict(options)
     stages = parse(method) if isinstance(method, str) else []
     if len(stages) == 1 and not stages[0].inner:
-        return find_method(stages[0].name), _combined(stages[0].options, options)
+        return find_method(stages[0].name), _merge_options(stages[0].options, options)
     from coterie.algorithms.pipelines import Pipeline, written_pipeline
 
     pipeline = written_pipeline(stages) if stages else method
@@ -298,14 +275,14 @@ def resolved(method: Any, options: dict[str, Any]) -> tuple[Method, dict[str, An
         raise MethodError(
             f"A method is text, such as 'leiden', or is made by coterie.pipeline, not {method!r}."
         )
-    return pipeline.configured(_combined(pipeline.settings, options)).as_method(), {}
+    return pipeline.configured(_merge_options(pipeline.settings, options)).as_method(), {}
 
 
-def _combined(written: Mapping[str, Any], passed: dict[str, Any]) -> dict[str, Any]:
-    return passed | {name: _agreed(name, written[name], passed.get(name)) for name in written}
+def _merge_options(written: Mapping[str, Any], passed: dict[str, Any]) -> dict[str, Any]:
+    return passed | {name: _given_once(name, written[name], passed.get(name)) for name in written}
 
 
-def _agreed(name: str, written: Any, passed: Any) -> Any:
+def _given_once(name: str, written: Any, passed: Any) -> Any:
     if passed is not None and passed != written:
         raise MethodError(f"{name} is given twice, as {written!r} and as {passed!r}. Keep one.")
     return written

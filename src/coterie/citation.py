@@ -1,6 +1,6 @@
 """A sentence for a methods section on how a result was made, with its references."""
 
-from coterie.api import resolved
+from coterie.api import resolve_method
 from coterie.core.errors import CoterieError
 from coterie.core.result import Result
 from coterie.core.strings import listed
@@ -17,9 +17,9 @@ DEFAULT_METHOD = (
 
 
 def citation(result: Result) -> str:
-    """The work of `Result.citation`."""
+    """The sentence, a blank line, and the numbered references."""
     made = result.provenance
-    method, references = _method(made.method)
+    method, references = _method_in_words(made.method)
     limits = made.parameters
     settings = listed(
         made.method.startswith("nested(") and made.method.removeprefix("nested(")[:-1],
@@ -41,11 +41,11 @@ def citation(result: Result) -> str:
     return f"{sentence}.\n\n" + "\n".join(f"[{n}] {entry}" for n, entry in enumerate(entries, 1))
 
 
-def _method(written: str) -> tuple[str, list[str]]:
+def _method_in_words(written: str) -> tuple[str, list[str]]:
     if written.partition("(")[0] == "nested":
         return DEFAULT_METHOD, list(DEFAULT_REFERENCES)
     try:
-        declared, _ = resolved(written, {})
+        declared, _ = resolve_method(written, {})
     except CoterieError:  # such as a consensus, or a plug-in that is no longer installed
         return f"the method {written}", []
     references = [each for each in declared.citation.split("; ") if each]

@@ -10,6 +10,7 @@ from coterie.comparison.method_list import list_methods
 from coterie.comparison.method_scores import score_method
 from coterie.comparison.trials import run_trials
 from coterie.core import progress
+from coterie.core.arrays import is_covered
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
@@ -19,7 +20,7 @@ from coterie.core.parameter import Parameter, checked_values
 from coterie.core.partition import Partition
 from coterie.io import read
 from coterie.io.atomic import PathLike
-from coterie.metrics.groupings import covered, membership_on
+from coterie.metrics.groupings import membership_on
 from coterie.report.comparison import display, page
 from coterie.study.jobs import Job
 from coterie.study.local_pool import worker_count
@@ -121,7 +122,7 @@ def compare(
 def _known_groups(truth: Any, graph: Graph) -> Partition | Cover:
     """On just those of the graph's nodes that have a group."""
     membership = membership_on(truth, graph.nodes)
-    known = covered(membership)
+    known = is_covered(membership)
     if not known.any():
         raise InputError("The truth gives no node of the graph a group. Check it, or leave it out.")
     names, membership = graph.nodes.array[known], membership[known]

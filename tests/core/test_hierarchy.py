@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie as ct
-from coterie.core.trees import Tree, completed
+from coterie.core.trees import Tree, complete_tree
 from tests.graphs import karate, small_graphs
 
 
@@ -54,4 +54,4 @@ def test_a_bad_min_size_is_refused(min_size):
 @pytest.mark.parametrize("merges", [[[0, 4], [1, 2]], [[0, 1], [1, 2]], [[-1, 1]]])
 def test_merges_that_make_no_tree_are_refused(merges):
     with pytest.raises(ct.CoterieError, match="no tree"):
-        completed(Tree(np.array(merges)), 3, np.arange(3))
+        complete_tree(Tree(np.array(merges)), 3, np.arange(3))

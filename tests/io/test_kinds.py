@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import coterie as ct
 from coterie.io.exports import to_igraph, to_networkx
-from coterie.metrics.description import kind_summary
+from coterie.metrics.kind_summary import kind_summary
 
 COLUMNS = ["source", "target", "weight", "layer"]
 ROWS = [

@@ -49,7 +49,7 @@ def furnished():
     reading = Reading("a.csv", "edge list", {"source": "from"}, 13, 1, 1, notes=("Noted.",))
     graph = replace(tree.graph, reading=reading, attributes=attributes)
     draws = np.array([LEVEL_2, [0, 0, 0, 1, 1, 1, 2, 2, 2]])
-    return replace(tree, graph=graph, draws=draws)
+    return replace(tree, graph=graph, samples=draws)
 
 
 def assert_same(loaded, tree):
@@ -58,7 +58,7 @@ def assert_same(loaded, tree):
         arrays = (getattr(each.graph.adjacency, name) for each in (loaded, tree))
         np.testing.assert_array_equal(*arrays, strict=True)
     np.testing.assert_array_equal(loaded.linkage, tree.linkage)
-    np.testing.assert_array_equal(loaded.draws, tree.draws)
+    np.testing.assert_array_equal(loaded.samples, tree.samples)
     assert (loaded.verdict, loaded.graph.reading) == (tree.verdict, tree.graph.reading)
     assert replace(loaded.provenance, version="") == replace(tree.provenance, version="")
     assert loaded.cut() == tree.cut()

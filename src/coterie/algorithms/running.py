@@ -20,7 +20,7 @@ from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE, require_dense
 from coterie.core.numerics.seeds import generator
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance
-from coterie.core.trees import Tree, completed
+from coterie.core.trees import Tree, complete_tree
 
 
 def run(
@@ -58,7 +58,7 @@ def run(
 
     if method.output == "tree" and graph.n_nodes:
         return Hierarchy(
-            graph, *completed(answer.found, len(linked), np.r_[linked, lone]), provenance
+            graph, *complete_tree(answer.found, len(linked), np.r_[linked, lone]), provenance
         )
     # Lone nodes are communities of their own, but for those that would go past k.
     n_alone = len(lone) if k is None else max(0, k - len(linked))

@@ -18,7 +18,7 @@ from coterie.core.method import Method
 from coterie.core.numerics.links import holders
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
-from coterie.core.trees import completed, modularity_by_k
+from coterie.core.trees import complete_tree, modularity_by_k
 from coterie.metrics.objectives import lazar_modularity, newman_modularity
 
 Grids = Mapping[str, Sequence[Any]]
@@ -146,7 +146,7 @@ def _scorer(
 def _modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:
     n = adjacency.shape[0]
     if method.output == "tree":
-        by_k = modularity_by_k(completed(found, n, np.arange(n))[0], adjacency)
+        by_k = modularity_by_k(complete_tree(found, n, np.arange(n))[0], adjacency)
         return float(by_k[min(k, n)] if k else np.nanmax(by_k))
     if method.output == "partition":
         return newman_modularity(adjacency, found)

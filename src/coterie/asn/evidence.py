@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coterie import metrics
-from coterie.api import resolved
+from coterie.api import resolve_method
 from coterie.asn.method_map import Sample
 from coterie.asn.settings import MapSettings
 from coterie.asn.tally import AgreementTally
@@ -41,7 +41,7 @@ class Profile(NamedTuple):
     def of(cls, method: str) -> "Profile":
         """A method that is unknown here, such as a plug-in of another machine, has no traits."""
         try:  # A study writes the k of a pipeline after it.
-            declared = resolved(re.sub(r", k=\d+$", "", method), {})[0]
+            declared = resolve_method(re.sub(r", k=\d+$", "", method), {})[0]
         except CoterieError:
             return cls(method)
         abilities = (each for each in CAPABILITIES if getattr(declared, each))

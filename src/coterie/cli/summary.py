@@ -14,8 +14,8 @@ from coterie.core.timeline import Timeline
 from coterie.core.version import __version__
 from coterie.io.content import Content
 from coterie.io.two_mode import describe_two_mode
-from coterie.metrics.description import kind_summary
 from coterie.metrics.enrichment import SIGNIFICANT, most_enriched, strongest_rows
+from coterie.metrics.kind_summary import kind_summary
 
 FORMAT_VERSION = 1
 EVIDENCE = "kind", "test", "statistic", "doubt"

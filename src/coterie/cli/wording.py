@@ -100,7 +100,7 @@ def _show_written(page: Page, written: list[str]) -> None:
 
 
 def _graph_facts(graph: dict[str, Any]) -> Facts:
-    from coterie.metrics.description import kind_facts
+    from coterie.metrics.kind_summary import kind_facts
 
     reading = graph["reading"]
     size = describe_size(graph["nodes"], graph["edges"], graph["weighted"])

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from coterie.algorithms.catalogue import all_names, find_method
 from coterie.algorithms.pipelines import Pipeline
-from coterie.api import resolved
+from coterie.api import resolve_method
 from coterie.asn.lookup import load_map
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
@@ -43,7 +43,7 @@ def _name_of(method: Any) -> str:
     try:
         if isinstance(method, Method) and find_method(method.name) == method:
             return method.name
-        if isinstance(method, Pipeline) and resolved(str(method), {}):
+        if isinstance(method, Pipeline) and resolve_method(str(method), {}):
             return str(method)
     except MethodError:
         pass
@@ -54,7 +54,7 @@ def _name_of(method: Any) -> str:
 
 
 def _entry(text: str) -> ListedMethod:
-    declared, options = resolved(text, {})
+    declared, options = resolve_method(text, {})
     has_k = options.pop("k", None) is not None
     checked_values(declared.name, declared.parameters, options)
     return ListedMethod("+".join(map(str, parse(text))), declared.takes_k and not has_k)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from coterie.core.arrays import Ints, Mask, first_of_each
+from coterie.core.arrays import Ints, first_of_each, is_covered
 
 NO_COMMUNITY = -1
 LEAST_OVERLAP = 0.2  # the Jaccard index below which a community does not inherit a number
@@ -51,11 +51,11 @@ class Previous:
     @cached_property
     def labels(self) -> Ints:
         """The number of each node's strongest earlier membership, or `NO_COMMUNITY`."""
-        labels, seats = np.full(self.membership.shape[0], NO_COMMUNITY), self.membership.tocoo()
+        labels, entries = np.full(self.membership.shape[0], NO_COMMUNITY), self.membership.tocoo()
         strongest: Any = slice(None)
         if np.diff(self.membership.indptr).max(initial=0) > 1:
-            strongest = first_of_each(seats.row, -seats.data, seats.col)
-        labels[seats.row[strongest]] = self.numbers[seats.col[strongest]]
+            strongest = first_of_each(entries.row, -entries.data, entries.col)
+        labels[entries.row[strongest]] = self.numbers[entries.col[strongest]]
         labels.flags.writeable = False
         return labels
 
@@ -64,7 +64,7 @@ class Previous:
             return self
         return self.of(self.labels, self.numbers, self.next_number, self.n_gone)
 
-    def inherited_numbers(self, membership: csr_array) -> Ints:
+    def match_numbers(self, membership: csr_array) -> Ints:
         """A number for each column of a matrix of nodes by present communities.
 
         Pairs of an earlier and a present community are matched by falling Jaccard index, counted
@@ -74,14 +74,14 @@ class Previous:
         jaccard = shared.data / (before[shared.row] + now[shared.col] - shared.data)
         order = np.lexsort((shared.col, shared.row, -jaccard))
         order = order[jaccard[order] >= LEAST_OVERLAP]
-        heirs: dict[int, int] = {}
+        matches: dict[int, int] = {}
         taken = set()
-        for earlier, heir in zip(*(each[order].tolist() for each in shared.coords), strict=True):
-            if heir not in heirs and earlier not in taken:
-                heirs[heir] = earlier
+        for earlier, present in zip(*(each[order].tolist() for each in shared.coords), strict=True):
+            if present not in matches and earlier not in taken:
+                matches[present] = earlier
                 taken.add(earlier)
         numbers = np.full(membership.shape[1], NO_COMMUNITY)
-        numbers[list(heirs)] = self.numbers[list(heirs.values())]
+        numbers[list(matches)] = self.numbers[list(matches.values())]
         born = np.flatnonzero(numbers == NO_COMMUNITY)
         numbers[born] = self.next_number + np.arange(len(born))
         return numbers
@@ -93,15 +93,14 @@ class Previous:
         of_earlier, of_present = shared.data / before[shared.row], shared.data / now[shared.col]
         is_split_part = (of_present > 0.5) & (of_earlier >= LEAST_PART)
         is_merged_part = (of_earlier > 0.5) & (of_present >= LEAST_PART)
-        same = earlier == present
-        heirs = csr_array((np.ones(same.sum()), (shared.row[same], shared.col[same])), shared.shape)
-        stayed = int(_is_member((self.membership @ heirs).multiply(membership).tocsr()).sum())
-        was_member, is_member = _is_member(self.membership), _is_member(membership)
+        same_number = coo_array((earlier == present, shared.coords), shared.shape)
+        stayed = int(is_covered((self.membership @ same_number).multiply(membership).tocsr()).sum())
+        was_member, is_member = is_covered(self.membership), is_covered(membership)
         return Changes(
             born=tuple(np.setdiff1d(numbers, self.numbers).tolist()),
             died=tuple(np.setdiff1d(self.numbers, numbers).tolist()),
-            split=_with_several(earlier[is_split_part], present[is_split_part]),
-            merged=_with_several(present[is_merged_part], earlier[is_merged_part]),
+            split=_wholes_with_several_parts(earlier[is_split_part], present[is_split_part]),
+            merged=_wholes_with_several_parts(present[is_merged_part], earlier[is_merged_part]),
             moved=int((was_member & is_member).sum()) - stayed,
             stayed=stayed,
             arrived=int((is_member & ~was_member).sum()),
@@ -112,15 +111,11 @@ class Previous:
     def _overlaps(self, membership: csr_array) -> tuple[coo_array, Ints, Ints]:
         """The nodes that each pair shares, and the sizes on each side, among the common nodes."""
         earlier = self.membership.sign()
-        before, now = _is_member(membership) @ earlier, _is_member(earlier) @ membership
+        before, now = is_covered(membership) @ earlier, is_covered(earlier) @ membership
         return (earlier.T @ membership).tocoo(), before, now
 
 
-def _is_member(membership: csr_array) -> Mask:
-    return np.diff(membership.indptr) > 0
-
-
-def _with_several(wholes: Ints, parts: Ints) -> dict[int, tuple[int, ...]]:
+def _wholes_with_several_parts(wholes: Ints, parts: Ints) -> dict[int, tuple[int, ...]]:
     grouped: dict[int, list[int]] = {}
     for whole, part in sorted(zip(wholes.tolist(), parts.tolist(), strict=True)):
         grouped.setdefault(whole, []).append(part)

@@ -20,7 +20,7 @@ from coterie.core.row_blocks import adjacency_by_blocks
 from coterie.core.spelling import option
 
 MAX_EDGES = 2**30 - 1  # of a graph that is built whole; both directions have a 32-bit index
-WHOLE_ROW_BYTES = 100  # that each of its rows takes meanwhile
+WHOLE_ROW_BYTES = 100  # the memory for each row while such a graph is built
 
 
 def graph_from_edges(
@@ -54,7 +54,7 @@ def graph_from_edges(
         net, n_kept, n_arcs, mirrored = adjacency_by_blocks(len(nodes), sources, targets, weights)
         n_loops = sum(int((sources[at] == targets[at]).sum()) for at in scratch.blocks(rows))
         counts = rows, n_loops, n_kept, n_arcs, net.nnz // 2
-        return Graph(nodes, net, _counted(reading or Reading(), *counts, mirrored, False))
+        return Graph(nodes, net, _with_counts(reading or Reading(), *counts, mirrored, False))
     if is_long:
         _require_room_for_kinds(rows)
     weights = np.ascontiguousarray(weights)
@@ -69,7 +69,7 @@ def graph_from_edges(
     n_arcs, n_pairs = arcs.nnz, net.nnz // 2
     is_signed = given.weights.min(initial=0) < 0
     if layers is not None or is_signed:
-        each_arc, each_pair = _merged(given), _merged(_from_lower_end(given))
+        each_arc, each_pair = _sum_repeats(given), _sum_repeats(_from_lower_end(given))
         n_arcs, n_pairs = len(each_arc.sources), len(each_pair.sources)
         # Layers that are symmetric only in their sum list no edge twice.
         if mirrored and n_arcs != 2 * n_pairs:
@@ -85,7 +85,7 @@ def graph_from_edges(
     if is_signed and ties and (cancelled := (n_arcs if directed else n_pairs) - len(ties.sources)):
         note = f"Pairs whose rows add up to 0, and so have no edge: {cancelled:,}."
         reading = replace(reading, notes=(*reading.notes, note))
-    counted = _counted(reading, rows, n_loops, n_kept, n_arcs, n_pairs, mirrored, directed)
+    counted = _with_counts(reading, rows, n_loops, n_kept, n_arcs, n_pairs, mirrored, directed)
     return Graph(nodes, positive_part(net) if is_signed else net, counted, ties=ties)
 
 
@@ -97,7 +97,7 @@ def _require_room_for_kinds(rows: int) -> None:
     require_memory(WHOLE_ROW_BYTES * rows, "A graph with direction, signs or layers", cure)
 
 
-def _counted(
+def _with_counts(
     reading: Reading,
     rows: int,
     n_loops: int,
@@ -130,14 +130,10 @@ def net_matrix(edges: Edges, n: int) -> csr_array:
 
 
 def positive_part(matrix: csr_array) -> csr_array:
-    part = csr_array(
-        (matrix.data.clip(0), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape
-    )
-    part.eliminate_zeros()
-    return part
+    return matrix.multiply(matrix > 0)
 
 
-def unweighted(graph: Graph) -> Graph:
+def drop_weights(graph: Graph) -> Graph:
     """The graph with each weight replaced by its sign."""
     ties = graph.ties and graph.ties._replace(weights=np.sign(graph.ties.weights))
     return replace(graph, adjacency=graph.adjacency.sign(), ties=ties)
@@ -176,23 +172,23 @@ def graph_from_matrix(
 
 
 def _copy_if_clean(matrix: csr_array) -> tuple[Floats, Ints, Ints] | None:
-    """The arrays of a matrix that needs no cleaning, which spares a large one two conversions."""
+    """The arrays of a matrix that needs no cleaning, to save two conversions of a large one."""
     if not 0 < matrix.nnz <= 2 * MAX_EDGES:
         return None
     lightest, heaviest = scratch.extremes(matrix.data)
     is_unit = lightest == heaviest == 1
     weights = scratch.unit_weights(matrix.nnz) if is_unit else matrix.data.astype(np.float64)
     indices, indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-    sound = lightest > 0 and heaviest < np.inf and _is_symmetric(indptr, indices, weights, 0.0)
-    return (weights, indices, indptr) if sound else None
+    is_clean = lightest > 0 and heaviest < np.inf and _is_symmetric(indptr, indices, weights, 0.0)
+    return (weights, indices, indptr) if is_clean else None
 
 
 def _from_lower_end(edges: Edges) -> Edges:
     return edges._replace(sources=np.minimum(*edges[:2]), targets=np.maximum(*edges[:2]))
 
 
-def _merged(edges: Edges) -> Edges:
-    """One row for each source, target and layer. Sums go from light to heavy, in any input."""
+def _sum_repeats(edges: Edges) -> Edges:
+    """One row for each source, target and layer. Weights are summed in rising order."""
     keys = [edges.targets, edges.sources, *([edges.layers.codes] if edges.layers else [])]
     order = np.lexsort([edges.weights, *keys])
     starts = np.flatnonzero(np.diff([key[order] for key in keys], prepend=-1).any(axis=0))

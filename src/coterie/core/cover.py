@@ -2,20 +2,17 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from coterie.core.arrays import Floats, Ints, frozen
+from coterie.core.arrays import Floats, Ints, frozen, is_covered
 from coterie.core.changes import Previous
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.partition import Partition
 from coterie.core.result import Communities, Provenance
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,11 +54,11 @@ class Cover(Communities):
         numbers = None if previous is None else frozen(partition.numbers[order], np.int64)
         return cls(nodes, members, provenance, partition.graph, kept, previous, numbers, partition)
 
-    def following(self, previous: Previous | None) -> "Cover":
+    def _inherit_numbers(self, previous: Previous | None) -> "Cover":
         """The same communities, with the numbers of the earlier ones that they continue."""
         if previous is None:
             return self
-        numbers = frozen(previous.inherited_numbers(self.membership), np.int64)
+        numbers = frozen(previous.match_numbers(self.membership), np.int64)
         return replace(self, previous=previous, lasting_numbers=numbers, partition=None)
 
     @property
@@ -79,11 +76,6 @@ class Cover(Communities):
         return np.array([len(members) for members in self.members], dtype=np.int64)
 
     @property
-    def communities(self) -> list[list[Any]]:
-        """Lists of node names, largest first."""
-        return [self.nodes.array[members].tolist() for members in self.members]
-
-    @property
     def membership(self) -> csr_array:
         """A matrix of nodes by communities, with 1 for each member."""
         return membership_matrix(self.members, len(self.nodes))
@@ -91,7 +83,7 @@ class Cover(Communities):
     @property
     def uncovered(self) -> list[Any]:
         """The names of the nodes that are in no community."""
-        return self.nodes.array[np.diff(self.membership.indptr) == 0].tolist()
+        return self.nodes.array[~is_covered(self.membership)].tolist()
 
     def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
         """The node of each membership, and its columns. A node in none has one masked row."""
@@ -108,29 +100,6 @@ class Cover(Communities):
             title: np.ma.array(np.pad(values, (0, len(uncovered)))[order], mask=order >= len(nodes))
             for title, values in columns.items()
         }
-
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each membership. A node in no community has one row, with none."""
-        import pandas as pd
-
-        rows, columns = self.memberships()
-        frame = pd.DataFrame({"node": self.nodes.array[rows], **columns})
-        if self.graph is not None and self.graph.modes is not None:
-            for title, column in self.graph.modes.columns.items():
-                frame[title] = column.take(rows).tolist()
-        return frame.astype({"community": "Int64"})
-
-    def __len__(self) -> int:
-        return self.k
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Cover) and self.communities == other.communities
-
-    def __hash__(self) -> int:
-        return hash(self.sizes.tobytes())
-
-    def __repr__(self) -> str:
-        return f"<Cover: {self.k:,} communities of {len(self.nodes):,} nodes, {self.method}>"
 
 
 def distinct_groups(groups: Iterable[Any]) -> list[Ints]:

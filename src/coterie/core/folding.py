@@ -72,7 +72,7 @@ def opened(partition: Partition, merges: Ints, max_size: int) -> Partition:
 def _relabelled(partition: Partition, labels: Ints, **limit: int) -> Partition:
     provenance = replace(partition.provenance, parameters=partition.parameters | limit)
     kept = {name: getattr(partition, name) for name in ("graph", "strays", "derived")}
-    return Partition.of(partition.nodes, labels, provenance=provenance, **kept).following(
+    return Partition.of(partition.nodes, labels, provenance=provenance, **kept)._inherit_numbers(
         partition.previous
     )
 

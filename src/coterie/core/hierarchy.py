@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
 from os import PathLike
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 
 from coterie.core.arrays import Floats, Ints, Mask, frozen
 from coterie.core.changes import Changes, Previous
-from coterie.core.confidence import support
+from coterie.core.confidence import confidence_and_stability
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.folding import check_sizes, folded, opened
@@ -52,15 +52,15 @@ class Hierarchy(Result):
     heights: Floats
     provenance: Provenance = field(default_factory=Provenance)
     verdict: Verdict | None = None
-    draws: Ints | None = None  # rows of plausible labels: equally many for each level, in order
+    samples: Ints | None = None  # rows of plausible labels: equally many for each level, in order
     derived: Graph | None = None  # what the method made of features, signs, layers or modes
     previous: Previous | None = None  # the communities whose numbers its cuts carry on
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "merges", frozen(np.ascontiguousarray(self.merges), np.int64))
         object.__setattr__(self, "heights", frozen(self.heights, np.float64))
-        if self.draws is not None:
-            object.__setattr__(self, "draws", frozen(self.draws, np.int32))
+        if self.samples is not None:
+            object.__setattr__(self, "samples", frozen(self.samples, np.int32))
 
     @property
     def nodes(self) -> Nodes:
@@ -114,20 +114,24 @@ class Hierarchy(Result):
         """
         if self.verdict and len(self.verdict.stability) == len(self.verdict.levels):
             return dict(zip(self.verdict.levels, self.verdict.stability, strict=True))
-        # A tree from release 0.1 has no figure of its own, but may have draws.
-        if self.draws is None:
+        # A tree from release 0.1 has no figure of its own, but may have samples.
+        if self.samples is None:
             return None
         cuts = map(self.cut, self.levels)
         return {cut.k: float(np.average(cut.stability, weights=cut.sizes)) for cut in cuts}  # type: ignore[arg-type]
 
-    def following(self, previous: Previous) -> "Hierarchy":
+    def _inherit_numbers(self, previous: Previous) -> "Hierarchy":
         """The same tree, whose cuts have the numbers of the earlier communities they continue."""
         return replace(self, previous=previous.without_overlaps())
 
     @property
     def changes(self) -> Changes | None:
         """How `cut()` differs from the `previous` result, if there was one."""
-        return None if self.previous is None else replace(self, draws=None).cut().changes
+        return None if self.previous is None else communities_of(self).changes
+
+    def without_confidence(self) -> "Hierarchy":
+        """The same tree, whose cuts are faster because they compute no confidence."""
+        return self if self.samples is None else replace(self, samples=None)
 
     @overload
     def cut(
@@ -176,7 +180,7 @@ class Hierarchy(Result):
         labels = clusters_after(self.merges.copy(), n, n - count)
         if k is None:
             labels = connected_pieces(adjacency.indptr, adjacency.indices, labels)
-        strays = None if k is None else strays_of(self.analysed.components, labels)
+        strays = None if k is None else find_strays(self.analysed.components, labels)
         provenance = replace(self.provenance, k=k and count)
         details = {"provenance": provenance, "graph": self.graph, "derived": self.derived}
         cut = Partition.of(self.nodes, labels, strays=strays, **details)
@@ -184,15 +188,15 @@ class Hierarchy(Result):
             cut = opened(cut, self.merges[: n - count], max_size)
         if min_size is not None:
             cut = folded(cut, min_size, max_size)
-        cut = cut.following(self.previous)
+        cut = cut._inherit_numbers(self.previous)
         if overlap:
             return overlapped(cut)
-        if self.draws is None:
+        if self.samples is None:
             return cut
-        by_level = np.split(self.draws, max(len(self.levels), 1))
+        by_level = np.split(self.samples, max(len(self.levels), 1))
         # The nearest level on a log scale, with a tie going to the coarser.
         nearest = sum(coarse * fine < count**2 for coarse, fine in pairwise(self.levels))
-        confidence, stability = support(cut.ranks, by_level[nearest])
+        confidence, stability = confidence_and_stability(cut.ranks, by_level[nearest])
         return replace(cut, confidence=confidence, stability=stability)
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -211,7 +215,12 @@ class Hierarchy(Result):
         return f"<Hierarchy: {self.graph.n_nodes:,} nodes, levels {self.levels}, {self.method}>"
 
 
-def strays_of(components: Ints, labels: Ints) -> Mask:
+def communities_of(result: Any) -> Any:
+    """A hierarchy's recommended cut, without confidence. Anything else is returned as it is."""
+    return result.without_confidence().cut() if isinstance(result, Hierarchy) else result
+
+
+def find_strays(components: Ints, labels: Ints) -> Mask:
     """The nodes whose community also holds part of a component at least three times as large."""
     sizes = np.bincount(components)[components]
     largest = np.zeros(labels.max() + 1, np.int64)

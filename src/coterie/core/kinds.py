@@ -32,7 +32,7 @@ class Edges(NamedTuple):
 
     sources: Ints
     targets: Ints
-    weights: Floats  # negative for a hostile tie, and never 0
+    weights: Floats  # may be negative, and is never 0
     directed: bool = False
     layers: Coded | None = None  # with the names in sorted order
 

@@ -50,7 +50,7 @@ class Nodes(Sequence[Any]):
         """Positions in a random order that depends only on the names and the generator.
 
         Methods see the nodes in this order, so neither the order of the input's rows nor names
-        that happen to be sorted by community can sway them.
+        that happen to be sorted by community can affect them.
         """
         return self.order[rng.permutation(len(self))]
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,9 +14,6 @@ from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.result import Communities, Provenance
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,12 +48,12 @@ class Partition(Communities):
             raise InputError(f"There are {len(nodes):,} nodes, but {labels.size:,} labels.")
         return cls(nodes, _ranks_by_size(nodes, labels), **details)
 
-    def following(self, previous: Previous | None) -> "Partition":
+    def _inherit_numbers(self, previous: Previous | None) -> "Partition":
         """The same communities, with the numbers of the earlier ones that they continue."""
         if previous is None:
             return self
         previous = previous.without_overlaps()
-        labels = previous.inherited_numbers(self.membership)[self.ranks]
+        labels = previous.match_numbers(self.membership)[self.ranks]
         return replace(self, labels=labels, previous=previous)
 
     @cached_property
@@ -90,11 +87,6 @@ class Partition(Communities):
         return np.split(grouped, np.cumsum(self.sizes))[:-1]
 
     @property
-    def communities(self) -> list[list[Any]]:
-        """Lists of node names, largest first."""
-        return [self.nodes.array[members].tolist() for members in self.members]
-
-    @property
     def membership(self) -> csr_array:
         """A matrix of nodes by communities, with 1 for each member."""
         n = len(self.nodes)
@@ -118,29 +110,6 @@ class Partition(Communities):
     def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
         """The node of each membership, and its columns, as for a Cover."""
         return np.arange(len(self.nodes)), {"community": self.labels, **self.details}
-
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each node: its community, and what else is known of its place."""
-        import pandas as pd
-
-        columns: dict[str, Any] = {"node": self.nodes.array, "community": self.labels}
-        columns |= self.details
-        if self.graph is not None and self.graph.modes is not None:
-            columns |= {title: each.tolist() for title, each in self.graph.modes.columns.items()}
-        frame = pd.DataFrame(columns)
-        return frame if self.previous is None else frame.astype({"previous": "Int64"})
-
-    def __len__(self) -> int:
-        return self.k
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Partition) and self.communities == other.communities
-
-    def __hash__(self) -> int:
-        return hash(self.ranks[self.nodes.order].tobytes())
-
-    def __repr__(self) -> str:
-        return f"<Partition: {self.k:,} communities of {len(self.nodes):,} nodes, {self.method}>"
 
 
 def _ranks_by_size(nodes: Nodes, labels: np.ndarray) -> Ints:

@@ -1,4 +1,4 @@
-"""Long steps announce their progress; whoever is watching decides how to show it."""
+"""Long steps report their progress to a watcher, which decides how to show it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext

@@ -12,11 +12,11 @@ from coterie.core.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
-    from scipy.sparse import csr_array
 
-    from coterie.core.arrays import Ints
     from coterie.core.changes import Changes, Previous
+    from coterie.core.graph import Graph
     from coterie.core.hierarchy import Hierarchy
+    from coterie.core.nodes import Nodes
 
 CONTINUED = "It built on an earlier result, which it needs to give this one again."
 
@@ -155,15 +155,21 @@ class Result:
 class Communities(Result):
     """What a Partition and a Cover share: communities with numbers."""
 
+    nodes: "Nodes"
+    graph: "Graph | None"
     previous: "Previous | None"
+    # Each subclass stores these or computes them from what it stores.
+    k: Any
+    sizes: Any
+    members: Any
+    numbers: Any
+    membership: Any
+    memberships: Any
 
     @property
-    def numbers(self) -> "Ints":
-        raise NotImplementedError
-
-    @property
-    def membership(self) -> "csr_array":
-        raise NotImplementedError
+    def communities(self) -> list[list[Any]]:
+        """Lists of node names, largest first."""
+        return [self.nodes.array[members].tolist() for members in self.members]
 
     @cached_property
     def changes(self) -> "Changes | None":
@@ -185,3 +191,29 @@ class Communities(Result):
             some = ", ".join(map(str, sorted(numbers)[:12])) + ", ..." * (len(numbers) > 12)
             raise InputError(f"There is no community {number!r}. The numbers are {some or 'none'}.")
         return numbers.index(number)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The memberships as a table."""
+        import pandas as pd
+
+        rows, columns = self.memberships()
+        frame = pd.DataFrame({"node": self.nodes.array[rows], **columns})
+        if self.graph is not None and self.graph.modes is not None:
+            for title, column in self.graph.modes.columns.items():
+                frame[title] = column.take(rows).tolist()
+        # pandas makes floats of whole numbers that have gaps.
+        nullable = [t for t in ("community", "previous") if hasattr(columns.get(t), "mask")]
+        return frame.astype(dict.fromkeys(nullable, "Int64"))
+
+    def __len__(self) -> int:
+        return self.k
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.communities == other.communities
+
+    def __hash__(self) -> int:
+        return hash(self.sizes.tobytes())
+
+    def __repr__(self) -> str:
+        kind, n = type(self).__name__, len(self.nodes)
+        return f"<{kind}: {self.k:,} communities of {n:,} nodes, {self.method}>"

@@ -36,7 +36,7 @@ class Timeline:
             if not isinstance(now, Partition | Cover):
                 raise InputError(f"A timeline is made of partitions, and that of {time} is none.")
             previous = earlier_result(results[-1], now.nodes).previous if results else None
-            results.append(now.following(previous))
+            results.append(now._inherit_numbers(previous))
         return cls(tuple(timed), tuple(results))
 
     @property

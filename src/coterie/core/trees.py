@@ -20,8 +20,8 @@ class Tree(NamedTuple):
     heights: Floats | None = None  # never falling; by default the rank of each merge
 
 
-def completed(tree: Tree, n_seen: int, order: Ints) -> tuple[Ints, Floats]:
-    """Grow a forest on the first `n_seen` nodes of `order` into one tree on all of them.
+def complete_tree(tree: Tree, n_seen: int, order: Ints) -> tuple[Ints, Floats]:
+    """Extend a forest on the first `n_seen` nodes of `order` into one tree on all of them.
 
     Leaf i becomes the node `order[i]`. What the forest leaves apart is joined last, the
     smallest pieces first.
@@ -38,8 +38,8 @@ def completed(tree: Tree, n_seen: int, order: Ints) -> tuple[Ints, Floats]:
     heights = np.arange(1.0, made + 1) if tree.heights is None else np.asarray(tree.heights, float)
     roots = np.setdiff1d(np.arange(n + made), merges)
     roots = roots[np.argsort(cluster_totals(merges, np.ones(n))[roots], kind="stable")]
-    grown = np.r_[roots[0], n + made + np.arange(len(roots) - 1)][:-1]
-    merges = np.vstack([merges, np.column_stack([grown, roots[1:]])])
+    joined = np.r_[roots[0], n + made + np.arange(len(roots) - 1)][:-1]
+    merges = np.vstack([merges, np.column_stack([joined, roots[1:]])])
     top = heights.max(initial=0) * 1.05 or 1.0
     renamed = np.r_[order, np.arange(n, 2 * n - 1)]
     return renamed[merges], np.r_[heights, np.full(len(roots) - 1, top)]
@@ -95,17 +95,18 @@ def modularity_by_k(merges: Ints, adjacency: csr_array) -> Floats:
 
 @kernel
 def _joined_weights(merges: Ints, indptr: Ints, indices: Ints, weights: Floats) -> Floats:
-    # Union by size without compression: paths stay short, and each link keeps its date.
+    # Union by size without path compression, so that each pointer keeps the step that made it.
+    # The last step on the path between two leaves is the merge that joins them.
     n = len(indptr) - 1
-    parents, dates = np.empty(n, np.int64), np.empty(n, np.int64)
+    parents, steps = np.empty(n, np.int64), np.empty(n, np.int64)
     sizes, roots = np.empty(n, np.int64), np.empty(2 * n, np.int64)
     for leaf in range(n):
-        parents[leaf], dates[leaf], sizes[leaf], roots[leaf] = leaf, n, 1, leaf
+        parents[leaf], steps[leaf], sizes[leaf], roots[leaf] = leaf, n, 1, leaf
     for step in range(n - 1):
         small, large = roots[merges[step, 0]], roots[merges[step, 1]]
         if sizes[small] > sizes[large]:
             small, large = large, small
-        parents[small], dates[small], roots[n + step] = large, step, large
+        parents[small], steps[small], roots[n + step] = large, step, large
         sizes[large] += sizes[small]
     joined = np.zeros(n - 1)
     for node in range(n):
@@ -113,8 +114,8 @@ def _joined_weights(merges: Ints, indptr: Ints, indices: Ints, weights: Floats) 
             if indices[edge] > node:
                 first, second, step = node, indices[edge], 0
                 while first != second:
-                    if dates[first] > dates[second]:
+                    if steps[first] > steps[second]:
                         first, second = second, first
-                    first, step = parents[first], dates[first]
+                    first, step = parents[first], steps[first]
                 joined[step] += weights[edge]
     return joined

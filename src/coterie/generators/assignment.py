@@ -6,7 +6,7 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.generators.power_laws import draw_sizes
 
-SIZE_DRAWS = 20
+SIZE_SAMPLES = 20
 SWAP_TRIES = 2000
 
 
@@ -22,21 +22,22 @@ def assign_communities(
 
     `members` is the node of each membership, in rising order, and `shares` its degree there.
     """
-    draws = [draw_sizes(len(members), smallest, largest, exponent, rng) for _ in range(SIZE_DRAWS)]
+    law = len(members), smallest, largest, exponent
+    samples = [draw_sizes(*law, rng) for _ in range(SIZE_SAMPLES)]
     # If there is room, an overlapping node joins communities that fit its whole inner degree,
     # and not only the small ones that would fit its share in each.
     for wanted in (np.bincount(members, shares).astype(np.int64)[members], shares):
-        neediest = np.argsort(-wanted, kind="stable")
-        needs = np.minimum(wanted[neediest] + 1, largest)
-        shortfalls = [np.maximum(needs - np.repeat(each, each), 0).sum() for each in draws]
+        by_degree = np.argsort(-wanted, kind="stable")
+        needs = np.minimum(wanted[by_degree] + 1, largest)
+        shortfalls = [np.maximum(needs - np.repeat(each, each), 0).sum() for each in samples]
         if min(shortfalls) == 0:
             break
-    sizes = draws[np.argmin(shortfalls)]
+    sizes = samples[np.argmin(shortfalls)]
     slots = np.repeat(np.arange(len(sizes)), sizes)
     large_enough = np.searchsorted(-sizes[slots], -needs, side="right")
     _shuffle_slots(slots, large_enough, rng.random(len(slots)))
     communities = np.empty_like(slots)
-    communities[neediest] = slots
+    communities[by_degree] = slots
     if not _remove_repeats(members, communities, shares, sizes, rng):
         return None
     signatures = np.bincount(communities, rng.random(members[-1] + 1)[members])
@@ -44,10 +45,10 @@ def assign_communities(
 
 
 @kernel
-def _shuffle_slots(slots: Ints, large_enough: Ints, draws: Floats) -> None:
+def _shuffle_slots(slots: Ints, large_enough: Ints, uniform: Floats) -> None:
     """A shuffle in which turn t takes a free one of the first `large_enough[t]` slots."""
     for turn in range(len(slots)):
-        taken = turn + int(draws[turn] * max(large_enough[turn] - turn, 1))
+        taken = turn + int(uniform[turn] * max(large_enough[turn] - turn, 1))
         slots[turn], slots[taken] = slots[taken], slots[turn]
 
 

@@ -53,9 +53,10 @@ def sbm(
     if finer:
         raise InputError("sizes of sbm must be one list of numbers. For levels, use nested_sbm.")
     n = int(blocks.sum())
-    mates = max(float((blocks * (blocks - 1)).sum() / n), 1)
-    inside = given.get("p_in", min(0.5, 12 / mates))
-    across = given.get("p_out", min(inside * mates / max(n - 1 - mates, mates), 1) / 5)
+    others_inside = max(float((blocks * (blocks - 1)).sum() / n), 1)
+    inside = given.get("p_in", min(0.5, 12 / others_inside))
+    others_outside = max(n - 1 - others_inside, others_inside)
+    across = given.get("p_out", min(inside * others_inside / others_outside, 1) / 5)
     settings = {"sizes": blocks.tolist(), "p_in": inside, "p_out": across}
     graph, (truth,) = _block_model("sbm", settings, seed, [blocks], [across, inside])
     return graph, truth
@@ -131,11 +132,11 @@ def _random_pairs(starts: Ints, stops: Ints, chance: float, rng: np.random.Gener
 
 
 def _successes(trials: int, chance: float, rng: np.random.Generator) -> Ints:
-    """Which of many independent trials succeed, found by leaping from one to the next."""
+    """Which of many independent trials succeed, found by drawing the geometric gaps between them."""
     runs, last = [np.empty(0, np.int64)], -1
     while chance > 0 and last < trials:
-        leaps = rng.geometric(chance, int((trials - last) * chance) + 4)
-        runs.append(last + np.cumsum(leaps.clip(1, trials + 1)))
+        gaps = rng.geometric(chance, int((trials - last) * chance) + 4)
+        runs.append(last + np.cumsum(gaps.clip(1, trials + 1)))
         last = int(runs[-1][-1])
     successes = np.concatenate(runs)
     return successes[successes < trials]

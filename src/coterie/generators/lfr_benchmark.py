@@ -130,11 +130,11 @@ def _fill_defaults(given: dict[str, Any]) -> LfrSettings:
     given = {"n": 100, "mu": 0.1, "degree_exponent": 2.0, "size_exponent": 1.0} | given
     n, mu = given["n"], given["mu"]
     # The largest degree whose inner part fits in the largest community.
-    roomy = min((given.get("max_size", n) - 1) / max(1 - mu, 1 / n), n - 1)
-    usual = min(max(6, 0.6 * math.sqrt(n)), 20, n / 5, 0.6 * given.get("max_degree", roomy))
+    fitting = min((given.get("max_size", n) - 1) / max(1 - mu, 1 / n), n - 1)
+    usual = min(max(6, 0.6 * math.sqrt(n)), 20, n / 5, 0.6 * given.get("max_degree", fitting))
     mean = given.setdefault("mean_degree", max(usual, 1))
     require_room(n, n * min(mean, n) / 2)
-    highest = max(min(n // 5, 100, int(roomy)), math.ceil(min(mean, n) * 5 / 3))
+    highest = max(min(n // 5, 100, int(fitting)), math.ceil(min(mean, n) * 5 / 3))
     highest = max(longest_tail(mean, highest, given["degree_exponent"]), math.ceil(mean))
     most = given.setdefault("max_degree", min(highest, n - 1))
     if not mean <= most < n:

@@ -15,16 +15,16 @@ def degree_law(mean: float, most: int, exponent: float) -> Floats:
     weights = np.r_[0, degrees[1:] ** -exponent]
     # For each cut-off, the weighted excess over the mean of the degrees from there up. It is zero
     # at the right one.
-    pull = np.cumsum((weights * (degrees - mean))[::-1])[::-1]
-    if pull[0] > 0:
+    excess = np.cumsum((weights * (degrees - mean))[::-1])[::-1]
+    if excess[0] > 0:
         raise InputError(
             f"With degrees up to {most}, the mean cannot be as low as {mean:g}. "
             "Raise mean_degree or lower max_degree."
         )
-    least = int(np.flatnonzero(pull <= 0)[-1])
+    least = int(np.flatnonzero(excess <= 0)[-1])
     weights[:least] = 0
     if least < mean:
-        weights[least] = pull[least + 1] / (mean - least)
+        weights[least] = excess[least + 1] / (mean - least)
     return weights / weights.sum()
 
 

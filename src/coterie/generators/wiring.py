@@ -1,7 +1,7 @@
 """Random simple graphs with given degrees, inside each community and between communities.
 
 The ends of edges are paired at random. A pair that would be a loop, a repeat or on the wrong
-side of a border then trades partners with edges already made, until it fits or gives up.
+side of a boundary then swaps ends with other pairs, until it fits or runs out of tries.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below, new_state, shuffle
 
 ENDS_PER_CALL = 500_000
-MOST_TRADES = 1000
+MOST_SWAPS = 1000
 
 
 def wire(
@@ -20,8 +20,8 @@ def wire(
 ) -> tuple[Ints, Ints]:
     """The edges inside communities, and those whose ends share none.
 
-    Node `members[i]` wants `shares[i]` edges in `communities[i]`; `members` never falls. Node i
-    wants `outer[i]` edges besides.
+    Node `members[i]` needs `shares[i]` edges in `communities[i]`; `members` never falls. Node i
+    needs `outer[i]` edges besides.
     """
     n, state = len(outer), new_state(rng)
     degrees = outer + np.bincount(members, shares, n).astype(np.int64)
@@ -62,14 +62,14 @@ def _pair_up(
     communities: Ints,
     state: State,
 ) -> None:
-    """Rearrange each stretch of `ends` into pairs, and mark those that became edges.
+    """Rearrange each segment of `ends` into pairs, and mark those that became edges.
 
     A node's neighbours so far lie from its start to its stop. Two nodes may not be paired if
-    they share a community. An odd stretch leaves out its last end, which should belong to a node
+    they share a community. An odd segment leaves out its last end, which should belong to a node
     of high degree.
     """
 
-    def may_link(node: int, other: int) -> bool:
+    def may_add_edge(node: int, other: int) -> bool:
         fits = node != other
         for mine in range(first_membership[node], first_membership[node + 1]):
             for theirs in range(first_membership[other], first_membership[other + 1]):
@@ -78,29 +78,29 @@ def _pair_up(
             fits &= neighbours[place] != other
         return fits
 
-    def link(node: int, other: int) -> None:
+    def add_edge(node: int, other: int) -> None:
         neighbours[stops[node]], neighbours[stops[other]] = other, node
         stops[node] += 1
         stops[other] += 1
 
-    def forget(node: int, other: int) -> None:
+    def drop_neighbour(node: int, other: int) -> None:
         place = starts[node]
         while neighbours[place] != other:
             place += 1
         stops[node] -= 1
         neighbours[place] = neighbours[stops[node]]
 
-    for stretch in range(len(bounds) - 1):
-        first, count = bounds[stretch], (bounds[stretch + 1] - bounds[stretch]) // 2
+    for segment in range(len(bounds) - 1):
+        first, count = bounds[segment], (bounds[segment + 1] - bounds[segment]) // 2
         shuffle(state, ends[first : first + 2 * count])
-        # A stretch that cannot be wired must not cost more than a constant for each pair.
-        budget = 150 * count + MOST_TRADES
-        for trades in (0, MOST_TRADES // 10, MOST_TRADES, MOST_TRADES):
+        # A segment that cannot be wired must not cost more than a constant for each pair.
+        budget = 150 * count + MOST_SWAPS
+        for swaps in (0, MOST_SWAPS // 10, MOST_SWAPS, MOST_SWAPS):
             for pair in range(first, first + 2 * count, 2):
-                left = trades
+                left = swaps
                 while not made[pair]:
-                    if may_link(ends[pair], ends[pair + 1]):
-                        link(ends[pair], ends[pair + 1])
+                    if may_add_edge(ends[pair], ends[pair + 1]):
+                        add_edge(ends[pair], ends[pair + 1])
                         made[pair] = made[pair + 1] = True
                         break
                     if min(left, budget) == 0:
@@ -109,13 +109,13 @@ def _pair_up(
                     side, offset = below(state, 2), below(state, 2 * count)
                     mover, partner = pair + side, pair + 1 - side
                     stays, leaves = first + offset, first + (offset ^ 1)
-                    if not may_link(ends[mover], ends[stays]):
+                    if not may_add_edge(ends[mover], ends[stays]):
                         continue
                     if not made[stays]:
                         ends[partner], ends[stays] = ends[stays], ends[partner]
-                    # The late trades, which may be the last, take no node's only edge.
-                    elif 2 * left > trades or stops[ends[leaves]] > starts[ends[leaves]] + 1:
-                        forget(ends[stays], ends[leaves])
-                        forget(ends[leaves], ends[stays])
-                        link(ends[mover], ends[stays])
+                    # The late swaps, which may be the last, take no node's only edge.
+                    elif 2 * left > swaps or stops[ends[leaves]] > starts[ends[leaves]] + 1:
+                        drop_neighbour(ends[stays], ends[leaves])
+                        drop_neighbour(ends[leaves], ends[stays])
+                        add_edge(ends[mover], ends[stays])
                         ends[mover], ends[leaves] = ends[leaves], ends[mover]

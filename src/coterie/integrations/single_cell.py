@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coterie.api import resolved, solve
+from coterie.api import resolve_method, solve
 from coterie.core.arrays import Ints
 from coterie.core.errors import InputError, MethodError, nearest
 from coterie.core.hierarchy import Hierarchy
@@ -55,7 +55,7 @@ def annotate(
     graph = graph if restrict_to is None else subgraph(graph, cells.chosen)
     limits: dict[str, Any] = {"min_size": min_size, "max_size": max_size}
     settings: dict[str, Any] = {"k": k, "seed": seed, "previous": previous, **limits}
-    needs_tree = resolved(method, {})[0].hierarchical
+    needs_tree = resolve_method(method, {})[0].hierarchical
     found = solve(graph, method, options=parameters, needs_tree=needs_tree, **settings)
     if not isinstance(found, Hierarchy | Partition):
         raise MethodError(

@@ -91,7 +91,7 @@ class Content:
         """The labels at each of the tree's levels."""
         if self.tree is None:
             return {}
-        unrated = replace(self.tree, draws=None)  # spares the work of confidence
+        unrated = self.tree.without_confidence()
         plain = replace(unrated, previous=None)  # lasting numbers belong to one level only
         result, is_whole = self.result, self.min_size is None and self.max_size is None
 

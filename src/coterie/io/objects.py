@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array, issparse
 
-from coterie.core.cleaning import unweighted
+from coterie.core.cleaning import drop_weights
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
 from coterie.core.spelling import option
@@ -36,7 +36,7 @@ def graph_from_object(graph: Any, options: Options) -> Graph:
         options.only((), "a Graph")
         if options.directed not in (None, graph.directed) or (graph.layers and not options.layered):
             raise InputError("A Graph keeps its direction and layers. Read its source again.")
-        return graph if options.weighted else unweighted(graph)
+        return graph if options.weighted else drop_weights(graph)
     if hasattr(type(graph), "obsp"):
         return graph_from_anndata(graph, options)
     if options.format == "points":

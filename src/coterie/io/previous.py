@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -67,7 +66,7 @@ def read_previous(
         given = given.partitions[-1]
     if isinstance(given, Hierarchy):
         k = given.provenance.k or (k and min(k, given.graph.n_nodes))
-        given = replace(given, draws=None).cut(k, min_size=min_size, max_size=max_size)
+        given = given.without_confidence().cut(k, min_size=min_size, max_size=max_size)
     if isinstance(given, Partition | Cover):
         earlier, names = earlier_result(given, graph.nodes), given.nodes
     else:

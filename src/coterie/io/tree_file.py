@@ -48,7 +48,7 @@ def write_tree(tree: Hierarchy, stream: BinaryIO) -> None:
     graph, kinds = tree.graph, _kind_members(tree) | _previous_members(tree.previous)
     optional = {
         "attributes.json": None if graph.attributes is None else encoded_frame(graph.attributes),
-        "draws.npy": None if tree.draws is None else _narrowed(tree.draws),
+        "draws.npy": None if tree.samples is None else _narrowed(tree.samples),
     }
     members = {
         "nodes.json": encoded_all(graph.nodes, _refuse_name),

@@ -1,9 +1,9 @@
 """Scores for one result, for a tree, and for the agreement between two results."""
 
-from coterie.metrics.covers import f1, omega
+from coterie.metrics.cover_agreement import f1, omega
 from coterie.metrics.groupings import shared_nodes
 from coterie.metrics.overlapping_nmi import onmi, onmi_matrices
-from coterie.metrics.partitions import ami, ari, nmi, variation_of_information
+from coterie.metrics.partition_agreement import ami, ari, nmi, variation_of_information
 from coterie.metrics.quality import (
     CommunityRow,
     community_table,
@@ -16,7 +16,7 @@ from coterie.metrics.quality import (
     modularity,
     normalised_cut,
 )
-from coterie.metrics.trees import dasgupta_cost, dendrogram_purity
+from coterie.metrics.tree_quality import dasgupta_cost, dendrogram_purity
 
 __all__ = [
     "CommunityRow",

@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.core.arrays import Floats
+from coterie.core.arrays import is_covered
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
-from coterie.core.hierarchy import Hierarchy
+from coterie.core.hierarchy import communities_of
 from coterie.core.partition import Partition
 from coterie.io.node_values import node_values
 
@@ -24,30 +23,33 @@ MOST_ATTRIBUTES = 32  # a wider table holds features, and takes long to test
 
 
 def enrichment(result: Any, attribute: Any, *, encoding: str = "utf-8") -> "pd.DataFrame":
-    """The work of `Result.enrichment`.
+    """A hypergeometric test of each value in each community. See `Result.enrichment`.
 
     The population is the N nodes that have any value. If K of them have this one, and a community
     holds n of them, then p is the chance of at least `count` in n draws without replacement.
     """
     import pandas as pd
-    from scipy.stats import hypergeom
+    from scipy.stats import false_discovery_control, hypergeom
 
-    result = replace(result, draws=None).cut() if isinstance(result, Hierarchy) else result
+    result = communities_of(result)
     graph = result.graph or Graph(result.nodes, csr_array((len(result.nodes),) * 2))
     values, holders, notes = node_values(attribute, graph, encoding)
-    has_value = np.diff(holders.indptr) > 0
+    has_value = is_covered(holders)
     members = result.membership
-    population, draws, totals = has_value.sum(), has_value @ members, holders.sum(axis=0)
+    population, sizes, totals = has_value.sum(), has_value @ members, holders.sum(axis=0)
     counts = (members.T @ holders).tocoo()
     ranks, columns = counts.coords
     # Small communities repeat the same few tests, and each takes SciPy a while.
     cases, case_of = np.unique(
-        np.array([counts.data, totals[columns], draws[ranks]], np.int64),
+        np.array([counts.data, totals[columns], sizes[ranks]], np.int64),
         axis=1,
         return_inverse=True,
     )
     p_values = hypergeom.sf(cases[0] - 1, population, cases[1], cases[2])[case_of.ravel()]
-    expected = draws[ranks] * totals[columns] / population
+    expected = sizes[ranks] * totals[columns] / population
+    # Pairs that never occur are not listed, but count as tests with p = 1.
+    n_tests = int(np.count_nonzero(sizes)) * len(values)
+    q_values = false_discovery_control(p_values) * (n_tests / max(len(p_values), 1))
     frame = pd.DataFrame(
         {
             "community": result.numbers[ranks],
@@ -55,27 +57,18 @@ def enrichment(result: Any, attribute: Any, *, encoding: str = "utf-8") -> "pd.D
             "count": counts.data.astype(np.int64),
             "expected": expected,
             "p_value": p_values,
-            "q_value": q_values(p_values, int(np.count_nonzero(draws)) * len(values)),
+            "q_value": q_values.clip(max=1),
         }
     )
-    order = np.lexsort((columns, -surprise(counts.data, expected), p_values, ranks))
+    order = np.lexsort((columns, -_g_term(counts.data, expected), p_values, ranks))
     frame = frame.take(order).reset_index(drop=True)
     frame.attrs = {"population": int(population), "notes": notes}
     return frame
 
 
-def surprise(count: Any, expected: Any) -> Any:
+def _g_term(count: Any, expected: Any) -> Any:
     """count x ln(count / expected), which ranks the tests whose p is too small for a float."""
     return count * np.log(count / expected)
-
-
-def q_values(p_values: Floats, n_tests: int) -> Floats:
-    """Benjamini and Hochberg's (1995) adjustment. The tests that are not listed have p = 1."""
-    order = np.argsort(p_values, kind="stable")
-    scaled = p_values[order] * n_tests / np.arange(1, len(order) + 1)
-    adjusted = np.empty(len(order))
-    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
-    return adjusted
 
 
 def most_enriched(result: Partition | Cover) -> dict[int, dict[str, Any]]:
@@ -104,5 +97,5 @@ def strongest_rows(tables: "Mapping[Any, pd.DataFrame]") -> dict[int, dict[str, 
         .drop_duplicates("community")
         .to_dict("records")
     ]
-    rows.sort(key=lambda row: (-row["p_value"], surprise(row["count"], row["expected"])))
+    rows.sort(key=lambda row: (-row["p_value"], _g_term(row["count"], row["expected"])))
     return {row.pop("community"): row for row in rows}

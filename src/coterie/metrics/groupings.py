@@ -1,4 +1,4 @@
-"""Turn whatever names communities into a membership matrix, and line two of them up.
+"""Turn communities in any form into a membership matrix, and put two on the same nodes.
 
 A node can be absent from every community for two reasons. A method may have left it out, which
 counts against the method, or nobody may know its group, and then it is not scored.
@@ -10,46 +10,43 @@ from os import PathLike
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
-from coterie.core.arrays import Ints, Mask
+from coterie.core.arrays import Ints, is_covered
 from coterie.core.cover import Cover, membership_matrix
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
-from coterie.core.hierarchy import Hierarchy
+from coterie.core.hierarchy import Hierarchy, communities_of
 from coterie.core.nodes import Nodes
 from coterie.core.partition import Partition
 from coterie.io import read_groups
 
 
 class Grouping(NamedTuple):
+    """Communities in any form that a user may give, as a matrix on their own nodes."""
+
     nodes: Nodes
     membership: csr_array  # nodes by communities
-    listed: bool = False  # plain lists, which do not say why other nodes are absent
-    found: bool = False  # a method's result
+    is_lists: bool = False  # plain lists, which do not say why other nodes are absent
+    is_result: bool = False  # a method's result
 
     def on(self, nodes: Nodes) -> csr_array:
         """The membership matrix with a row for each of these nodes."""
         if nodes is self.nodes or nodes == self.nodes:
             return self.membership
-        rows = _positions(nodes, self.nodes)
-        matrix = self.membership
-        indptr = np.r_[matrix.indptr, matrix.nnz]
-        padded = csr_array(
-            (matrix.data, matrix.indices, indptr), (len(indptr) - 1, matrix.shape[1])
-        )
-        return padded[rows]
+        # A node that is not here has the position -1, and so gets the empty last row.
+        padded = vstack([self.membership, csr_array((1, self.membership.shape[1]))], format="csr")
+        return padded[_positions(nodes, self.nodes)]
 
 
 def grouping(value: Any, order: Nodes | None = None) -> Grouping:
     """From a result, lists of nodes, a mapping from node to label, or labels in this `order`."""
-    if isinstance(value, Hierarchy):
-        value = value.cut()
-    elif isinstance(value, str | PathLike) or hasattr(value, "columns"):
+    value = communities_of(value)
+    if isinstance(value, str | PathLike) or hasattr(value, "columns"):
         # A file holds text, which the reader matches to the names of a graph's nodes.
         value = read_groups(value, Graph(order, csr_array((len(order),) * 2)) if order else None)
     if isinstance(value, Partition | Cover):
-        return Grouping(value.nodes, value.membership, found=value.seed is not None)
+        return Grouping(value.nodes, value.membership, is_result=value.seed is not None)
     try:
         if hasattr(value, "dropna"):
             return _from_labels(value.dropna().items())
@@ -83,7 +80,7 @@ def _from_lists(groups: list[Any]) -> Grouping:
     groups = [unique for group in groups if (unique := dict.fromkeys(group))]
     nodes = Nodes.of(dict.fromkeys(chain.from_iterable(groups)))
     members = (np.array([nodes.positions[name] for name in group]) for group in groups)
-    return Grouping(nodes, membership_matrix(members, len(nodes)), listed=True)
+    return Grouping(nodes, membership_matrix(members, len(nodes)), is_lists=True)
 
 
 def _from_labels(labelled: Iterable[tuple[Hashable, Any]]) -> Grouping:
@@ -92,17 +89,13 @@ def _from_labels(labelled: Iterable[tuple[Hashable, Any]]) -> Grouping:
         for label in labels if isinstance(labels, list | set | frozenset) else [labels]:
             if label is not None and label == label:  # None and NaN mean "not known"
                 groups.setdefault(label, []).append(name)
-    return _from_lists(list(groups.values()))._replace(listed=False)
+    return _from_lists(list(groups.values()))._replace(is_lists=False)
 
 
 def _positions(names: Nodes, among: Nodes) -> Ints:
     """Where each name is, or -1."""
     find = among.positions.get
     return np.fromiter((find(name, -1) for name in names), np.int64, len(names))
-
-
-def covered(membership: csr_array) -> Mask:
-    return np.diff(membership.indptr) > 0
 
 
 def without_empty_groups(membership: csr_array) -> csr_array:
@@ -131,19 +124,19 @@ def require_common_nodes(first: Nodes, second: Nodes) -> None:
         )
 
 
-def aligned(
+def align(
     a: Any, b: Any, nodes: Iterable[Hashable] | None = None, *, as_partitions: bool = False
 ) -> tuple[Nodes, csr_array, csr_array]:
     """The nodes on which to compare two sets of communities, and their memberships there."""
     order = next((x.nodes for x in (a, b) if isinstance(x, Partition | Cover | Hierarchy)), None)
     first = grouping(a, order)
-    if order is None and not first.listed and isinstance(a, list | tuple | np.ndarray):
+    if order is None and not first.is_lists and isinstance(a, list | tuple | np.ndarray):
         order = Nodes.of(range(len(a)))  # two rows of labels must be equally long
     second = grouping(b, order)
     if nodes is not None:
         scope = Nodes.of(dict.fromkeys(nodes))
         require_common_nodes(scope, first.nodes)
-    elif first.listed and second.listed and not as_partitions:
+    elif first.is_lists and second.is_lists and not as_partitions:
         scope = Nodes.of(dict.fromkeys(chain(first.nodes, second.nodes)))
     else:
         require_common_nodes(first.nodes, second.nodes)
@@ -154,22 +147,22 @@ def aligned(
 def _known_to_both(first: Grouping, second: Grouping) -> Nodes:
     for lists, other in ((first, second), (second, first)):
         # Beside known groups, lists are a method's answer. Beside a method's result, the truth.
-        if lists.listed and not (lists.nodes and (other.found or other.listed)):
+        if lists.is_lists and not (lists.nodes and (other.is_result or other.is_lists)):
             return other.nodes
     if first.nodes == second.nodes:
         return first.nodes
     return Nodes.of(first.nodes.array[_positions(first.nodes, second.nodes) >= 0])
 
 
-def aligned_covers(
+def align_covers(
     a: Any, b: Any, nodes: Iterable[Hashable] | None = None
 ) -> tuple[csr_array, csr_array]:
     """Memberships on the nodes that either side covers, or else on exactly the given ones."""
-    _, first, second = aligned(a, b, nodes)
-    used = covered(first) | covered(second)
+    _, first, second = align(a, b, nodes)
+    used = is_covered(first) | is_covered(second)
     return (first, second) if nodes is not None or used.all() else (first[used], second[used])
 
 
 def shared_nodes(a: Any, b: Any) -> list[Any]:
     """The nodes that both sides speak of: with a partial truth, those that are scored."""
-    return list(aligned(a, b, as_partitions=True)[0])
+    return list(align(a, b, as_partitions=True)[0])

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError, nearest
 from coterie.core.numerics.kernel import kernel
-from coterie.metrics.groupings import aligned_covers
+from coterie.metrics.groupings import align_covers
 
 VARIANTS = ("max", "lfk", "sum")
 
@@ -26,7 +26,7 @@ def onmi(a: Any, b: Any, variant: str = "max", *, nodes: Iterable[Hashable] | No
     name = str(variant).lower()
     if name not in VARIANTS:
         raise InputError(f"There is no variant {variant!r}. {nearest(name, VARIANTS)}")
-    scores = _scores(aligned_covers(a, b, nodes), np.array([0]), np.array([1]), True)
+    scores = _scores(align_covers(a, b, nodes), np.array([0]), np.array([1]), True)
     return float(scores[VARIANTS.index(name), 0])
 
 

@@ -4,25 +4,22 @@ A measure of single communities gives their plain mean, or with `each=True` an a
 order. A fraction of nothing is 0.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.core.arrays import Floats
+from coterie.core.arrays import Floats, is_covered
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
-from coterie.core.hierarchy import Hierarchy
+from coterie.core.hierarchy import communities_of
 from coterie.core.parameter import Parameter, checked_values
 from coterie.core.result import Communities
 from coterie.io import read
 from coterie.metrics import objectives
 from coterie.metrics.groupings import (
     as_labels,
-    covered,
     grouping,
     require_common_nodes,
     without_empty_groups,
@@ -40,42 +37,41 @@ class CommunityRow(NamedTuple):
 
 def modularity(graph: Any, result: Any) -> float:
     """Newman's Q, with weights. A node in no community counts as one of its own."""
-    fit = _Fit.of(graph, result)
-    labels = as_labels(fit.membership, "modularity", "lazar_modularity")
-    return objectives.newman_modularity(fit.graph.adjacency, labels)
+    graph, membership = _graph_and_membership(graph, result)
+    labels = as_labels(membership, "modularity", "lazar_modularity")
+    return objectives.newman_modularity(graph.adjacency, labels)
 
 
 def lazar_modularity(graph: Any, result: Any) -> float:
     """The modularity of Lázár, Ábel and Vicsek (2010) for overlaps. It ignores weights."""
-    fit = _Fit.of(graph, result)
-    return objectives.lazar_modularity(fit.graph.adjacency, fit.membership)
+    graph, membership = _graph_and_membership(graph, result)
+    return objectives.lazar_modularity(graph.adjacency, membership)
 
 
 def coverage(graph: Any, result: Any) -> float:
     """The share of the graph's nodes that are in some community."""
-    return _summary(covered(_Fit.of(graph, result).membership), each=False)
+    graph, membership = _graph_and_membership(graph, result)
+    return int(is_covered(membership).sum()) / max(graph.n_nodes, 1)
 
 
 def conductance(graph: Any, result: Any, *, each: bool = False) -> Any:
     """The share of its members' weight that leaves a community. Lower is better."""
-    return _summary(_Fit.of(graph, result).conductance, each)
+    return _score("conductance", graph, result, each)
 
 
 def normalised_cut(graph: Any, result: Any, *, each: bool = False) -> Any:
     """The normalised cut in the form of Leskovec, Lang and Mahoney (2010), with weights."""
-    fit = _Fit.of(graph, result)
-    rest = fit.graph.strengths.sum() - fit.total(fit.entries.inner_weights)
-    return _summary(fit.conductance + _ratio(fit.cut, rest + fit.cut), each)
+    return _score("normalised_cut", graph, result, each)
 
 
 def intra_density(graph: Any, result: Any, *, each: bool = False) -> Any:
     """The share of the pairs inside a community that are linked."""
-    return _summary(_Fit.of(graph, result).intra_density, each)
+    return _score("intra_density", graph, result, each)
 
 
 def inter_density(graph: Any, result: Any, *, each: bool = False) -> Any:
     """The share of the pairs of a member and a non-member that are linked."""
-    return _summary(_Fit.of(graph, result).inter_density, each)
+    return _score("inter_density", graph, result, each)
 
 
 def density(graph: Any, result: Any = None, *, each: bool = False) -> Any:
@@ -92,84 +88,65 @@ def community_table(
     """A row for each community, or for the first `limit`, naming its best-connected `members`."""
     counts = dict.fromkeys(["members", "limit"], Parameter(int, "a count", at_least=0))
     checked_values("community_table", counts, {"members": members, "limit": limit})
-    result = result.cut() if isinstance(result, Hierarchy) else result
-    fit = _Fit.of(graph, result)
+    result = communities_of(result)
+    graph, membership = _graph_and_membership(graph, result)
     if limit is not None:
-        fit = _Fit(fit.graph, fit.membership[:, :limit])
-    entries, nodes = fit.entries, fit.graph.nodes
+        membership = membership[:, :limit]
+    entries, nodes = objectives.member_entries(graph.adjacency, membership), graph.nodes
+    measures = _measures(graph, entries)
     name_ranks = np.empty(len(nodes), np.int64)
     name_ranks[nodes.order] = np.arange(len(nodes))
     # Single precision hides the rounding that the order of a sum leaves, so ties go by name.
-    pull = _ratio(entries.inner_weights, entries.inner_weights.max(initial=0)).astype(np.float32)
-    ranked = entries.nodes[np.lexsort((name_ranks[entries.nodes], -pull, entries.groups))]
-    sizes = fit.sizes.astype(np.int64)
+    inner = _ratio(entries.inner_weights, entries.inner_weights.max(initial=0)).astype(np.float32)
+    ranked = entries.nodes[np.lexsort((name_ranks[entries.nodes], -inner, entries.groups))]
+    sizes = measures["size"]
     best = (
         [nodes[position] for position in ranked[start : start + size][:members]]
         for start, size in zip(np.cumsum(sizes) - sizes, sizes, strict=True)
     )
-    columns = sizes, fit.intra_density, fit.inter_density, fit.conductance
-    rows = zip(*(column.tolist() for column in columns), best, strict=True)
+    columns = "size", "intra_density", "inter_density", "conductance"
+    rows = zip(*(measures[name].tolist() for name in columns), best, strict=True)
     numbers = result.numbers.tolist() if isinstance(result, Communities) else count()
     return [CommunityRow(number, *row) for number, row in zip(numbers, rows, strict=False)]
 
 
-@dataclass(frozen=True)
-class _Fit:
-    """Communities laid over a graph. Each property has an entry for each community."""
-
-    graph: Graph
-    membership: csr_array
-
-    @classmethod
-    def of(cls, graph: Any, result: Any) -> "_Fit":
-        graph = read(graph)
-        groups = grouping(result, graph.nodes)
-        require_common_nodes(graph.nodes, groups.nodes)
-        membership = groups.on(graph.nodes)
-        if (groups.listed or groups.found) and membership.nnz < groups.membership.nnz:
-            unknown = next(name for name in groups.nodes if name not in graph.nodes.positions)
-            raise InputError(
-                f"The communities hold {unknown!r}, which is no node of the graph. "
-                "Score them on the graph that they came from."
-            )
-        return cls(graph.summable, without_empty_groups(membership))
-
-    @cached_property
-    def entries(self) -> objectives.MemberEntries:
-        return objectives.member_entries(self.graph.adjacency, self.membership)
-
-    def total(self, per_entry: Any) -> Floats:
-        return np.bincount(self.entries.groups, per_entry).astype(float)
-
-    @cached_property
-    def sizes(self) -> Floats:
-        return self.total(None)
-
-    @cached_property
-    def cut(self) -> Floats:
-        return self.total(
-            self.graph.strengths[self.entries.nodes] - self.entries.inner_weights
-        ).clip(0)
-
-    @property
-    def conductance(self) -> Floats:
-        return _ratio(self.cut, self.total(self.graph.strengths[self.entries.nodes]))
-
-    @property
-    def intra_density(self) -> Floats:
-        return _ratio(self.total(self.entries.inner_edges), self.sizes * (self.sizes - 1))
-
-    @property
-    def inter_density(self) -> Floats:
-        leaving = (
-            np.diff(self.graph.adjacency.indptr)[self.entries.nodes] - self.entries.inner_edges
+def _graph_and_membership(graph: Any, result: Any) -> tuple[Graph, csr_array]:
+    """The graph, and a matrix of its nodes by the communities that have any of them."""
+    graph = read(graph)
+    groups = grouping(result, graph.nodes)
+    require_common_nodes(graph.nodes, groups.nodes)
+    membership = groups.on(graph.nodes)
+    if (groups.is_lists or groups.is_result) and membership.nnz < groups.membership.nnz:
+        unknown = next(name for name in groups.nodes if name not in graph.nodes.positions)
+        raise InputError(
+            f"The communities hold {unknown!r}, which is no node of the graph. "
+            "Score them on the graph that they came from."
         )
-        return _ratio(self.total(leaving), self.sizes * (self.graph.n_nodes - self.sizes))
+    return graph.summable, without_empty_groups(membership)
+
+
+def _score(measure: str, graph: Any, result: Any, each: bool) -> Any:
+    graph, membership = _graph_and_membership(graph, result)
+    scores = _measures(graph, objectives.member_entries(graph.adjacency, membership))[measure]
+    return scores if each else float(scores.sum() / max(len(scores), 1))
+
+
+def _measures(graph: Graph, entries: objectives.MemberEntries) -> dict[str, np.ndarray]:
+    """Each measure of single communities, with an entry for each community."""
+    nodes, groups, inner_edges, inner_weights = entries
+    sizes, strengths = np.bincount(groups), graph.strengths[nodes]
+    cut = np.bincount(groups, strengths - inner_weights).clip(0)
+    conductance = _ratio(cut, np.bincount(groups, strengths))
+    rest = graph.strengths.sum() - np.bincount(groups, inner_weights)
+    outer_edges = np.bincount(groups, np.diff(graph.adjacency.indptr)[nodes] - inner_edges)
+    return {
+        "size": sizes,
+        "intra_density": _ratio(np.bincount(groups, inner_edges), sizes * (sizes - 1)),
+        "inter_density": _ratio(outer_edges, sizes * (graph.n_nodes - sizes)),
+        "conductance": conductance,
+        "normalised_cut": conductance + _ratio(cut, rest + cut),
+    }
 
 
 def _ratio(parts: Floats, wholes: Any) -> Floats:
     return np.divide(parts, wholes, out=np.zeros(len(parts)), where=wholes > 0)
-
-
-def _summary(values: np.ndarray, each: bool) -> Any:
-    return values if each else float(values.sum() / max(len(values), 1))

@@ -12,7 +12,7 @@ from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance
 from coterie.core.strings import counted, listed
-from coterie.metrics.description import kind_facts, kind_summary
+from coterie.metrics.kind_summary import kind_facts, kind_summary
 from coterie.report.phrases import VERDICTS, describe_cleaning, describe_method, describe_size
 
 Facts = list[tuple[str, str]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.api import resolved
+from coterie.api import resolve_method
 from coterie.core.errors import CoterieError
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
@@ -58,7 +58,7 @@ def _with_default_numbers(method: str) -> str:
 @lru_cache(maxsize=4096)
 def _uses_jax(method: str) -> bool:
     try:
-        return resolved(method, {})[0].extra == "neural"
+        return resolve_method(method, {})[0].extra == "neural"
     except CoterieError:  # The job itself will report this.
         return False
 

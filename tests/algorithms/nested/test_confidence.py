@@ -4,20 +4,28 @@ import pytest
 from hypothesis import given
 
 import coterie as ct
-from coterie.core.confidence import support
+from coterie.core.confidence import confidence_and_stability
 from tests.graphs import small_graphs
 
 
 def test_support_by_hand():
     draws = np.array([[5, 5, 5, 2, 2, 2], [0, 0, 1, 1, 1, 1]])
-    confidence, stability = support(np.array([0, 0, 0, 1, 1, 1]), draws)
+    confidence, stability = confidence_and_stability(np.array([0, 0, 0, 1, 1, 1]), draws)
     assert confidence.tolist() == [1, 1, 0.5, 1, 1, 1]
     assert stability == pytest.approx([(1 + 2 / 3) / 2, (1 + 3 / 4) / 2])
 
 
 def test_a_draw_counts_against_communities_that_it_splits_or_joins():
-    assert support(np.zeros(3, int), np.array([[0, 0, 1]]))[0].tolist() == [1, 1, 0]
-    assert support(np.array([0, 0, 1]), np.zeros((1, 3), int))[0].tolist() == [1, 1, 0]
+    assert confidence_and_stability(np.zeros(3, int), np.array([[0, 0, 1]]))[0].tolist() == [
+        1,
+        1,
+        0,
+    ]
+    assert confidence_and_stability(np.array([0, 0, 1]), np.zeros((1, 3), int))[0].tolist() == [
+        1,
+        1,
+        0,
+    ]
 
 
 @pytest.mark.parametrize("seed", range(3))

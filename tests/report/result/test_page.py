@@ -151,7 +151,7 @@ def test_a_large_graph_is_drawn_as_communities(show, monkeypatch):
     monkeypatch.setattr(arrangement, "MOST_NODES", 1000)
     monkeypatch.setattr(data, "MOST_DRAWN_LABELS", 0)
     tree = ct.hierarchy(nx.ring_of_cliques(200, 6))
-    tree = replace(tree, draws=np.array([tree.cut(k).labels for k in tree.levels]))
+    tree = replace(tree, samples=np.array([tree.cut(k).labels for k in tree.levels]))
     page = show(tree, k=7)
     assert page.locator("#network .point").count() == 7
     cut_at(page, 200)
@@ -162,7 +162,7 @@ def test_a_large_graph_is_drawn_as_communities(show, monkeypatch):
     assert len(rows(page)) == 601
     find(page, "1199")
     assert f"1199 is in #{tree.cut(601).labels[1199]}" in page.inner_text("#status")
-    assert downloaded(page) == written(replace(tree, draws=None), k=601)
+    assert downloaded(page) == written(tree.without_confidence(), k=601)
 
 
 @pytest.mark.parametrize("graph", [nx.empty_graph(1), nx.empty_graph(3), nx.complete_graph(9)])
@@ -171,7 +171,7 @@ def test_a_graph_with_no_structure_says_so(show, graph):
     page = show(tree)
     assert "No community structure" in page.inner_text("#finding")
     assert "Stability" not in page.inner_text("main") and "at least" not in page.inner_text("main")
-    assert downloaded(page) == written(replace(tree, draws=None))
+    assert downloaded(page) == written(tree.without_confidence())
     assert "Stability" not in tree.cut()._repr_html_()
 
 

@@ -79,7 +79,7 @@ def test_nodes_are_found_and_shown_by_their_labels(show, tmp_path):
     nodes.assign(email=[f"{at}@x" for at in range(125)]).to_csv(tmp_path / "nodes.csv", index=False)
     tree = ct.hierarchy(ct.read(tmp_path / "edges.txt", nodes=tmp_path / "nodes.csv"))
     draws = np.random.default_rng(0).integers(25, size=(4 * len(tree.levels), 125))
-    page = show(tree := replace(tree, draws=draws), k=25)
+    page = show(tree := replace(tree, samples=draws), k=25)
     assert sorted(row[5] for row in rows(page)) == [f"{code} (100%)" for code in range(100, 125)]
     assert len({name for row in rows(page) for name in row[-1].split(" · ")}) == 100
 

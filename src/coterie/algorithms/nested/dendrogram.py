@@ -12,7 +12,7 @@ from coterie.algorithms.nested.planted_partition import INSIDE, SQUARES, VOLUME
 from coterie.algorithms.shared.linkage import labels_after, merges_of
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.kernel import kernel
-from coterie.core.trees import Tree, completed, joined_weights
+from coterie.core.trees import Tree, complete_tree, joined_weights
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Dendrogram:
             return self.known_joins
         n, whole = self.cores.network.n, self.merges
         if len(whole) < n - 1:
-            whole = completed(Tree(whole), n, np.arange(n))[0]
+            whole = complete_tree(Tree(whole), n, np.arange(n))[0]
         return joined_weights(whole, self.cores.network.rows)[: len(self.links)]
 
     @cached_property

@@ -105,7 +105,7 @@ def nested_tree(
     del main, minor, lower, upper, early, late, times  # a huge graph has no room for them too
     merges = np.concatenate([*groups, np.arange(n, 2 * n - 1)])[merges_of(links, n)]
     heights = np.log(n / np.arange(n - 1, 0, -1))
-    return Hierarchy(graph, merges, heights, verdict=verdict, draws=draws)
+    return Hierarchy(graph, merges, heights, verdict=verdict, samples=draws)
 
 
 def _shuffled_tiers(graph: Graph, seed: int) -> list[Ints]:

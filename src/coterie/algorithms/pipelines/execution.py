@@ -19,7 +19,7 @@ from coterie.core.numerics.memory import require_dense
 from coterie.core.numerics.seeds import generator, new_state
 from coterie.core.parameter import Parameter, checked_values
 from coterie.core.result import Provenance
-from coterie.core.trees import Tree, completed
+from coterie.core.trees import Tree, complete_tree
 from coterie.linkages import Linkage
 from coterie.similarities import Similarity
 
@@ -137,7 +137,7 @@ class Pipeline:
                 adjacency = adjacency_view(graph, order, self.route.source.weighted)
                 groups = refine_groups(adjacency, tree, new_state(generator(seed, 3)))
                 tree = self._tree_of_groups(distances, groups)
-        return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
+        return Hierarchy(graph, *complete_tree(tree, graph.n_nodes, order))
 
     def _tree_of_groups(self, distances: Floats, groups: Ints) -> Tree:
         """Average linkage in which all merges inside groups come before any between them."""
@@ -163,7 +163,7 @@ class Pipeline:
             if refines and graph.n_edges:
                 groups = refine_groups(adjacency, tree, state)
                 tree = self.linkage.sparse_tree(space, groups=groups)
-        return Hierarchy(graph, *completed(tree, graph.n_nodes, order))
+        return Hierarchy(graph, *complete_tree(tree, graph.n_nodes, order))
 
     def __str__(self) -> str:
         return f"{self.route}+{self.linkage}"

@@ -7,7 +7,7 @@ from coterie.algorithms.shared.local_moving import moved, optimised
 from coterie.algorithms.shared.network import network_of
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State
-from coterie.core.trees import Tree, clusters_after, completed, modularity_by_k
+from coterie.core.trees import Tree, clusters_after, complete_tree, modularity_by_k
 
 QUICK_SWEEPS = 4
 # The cut is this much finer than modularity's, as moving nodes never parts merged communities.
@@ -26,7 +26,7 @@ def local_order(adjacency: csr_array, order: Ints, state: State) -> Ints:
 def refine_groups(adjacency: csr_array, tree: Tree, state: State) -> Ints:
     """A fine cut of a tree, once each node has moved to the group that modularity prefers."""
     n = adjacency.shape[0]
-    merges, _ = completed(tree, n, np.arange(n))
+    merges, _ = complete_tree(tree, n, np.arange(n))
     count = min(FINER * int(np.nanargmax(modularity_by_k(merges, adjacency).round(12))), n)
     labels = np.unique(clusters_after(merges, n, n - count), return_inverse=True)[1]
     network = network_of(adjacency)

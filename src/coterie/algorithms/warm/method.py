@@ -21,7 +21,7 @@ from coterie.algorithms.warm.update import Update
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
-from coterie.core.hierarchy import Hierarchy, Verdict, strays_of
+from coterie.core.hierarchy import Hierarchy, Verdict, find_strays
 from coterie.core.numerics.seeds import generator, new_state, substate
 from coterie.core.numerics.threads import parallel_map
 from coterie.core.partition import Partition
@@ -68,7 +68,7 @@ def warm_start(
         return replace(tree, graph=graph, derived=derived, provenance=provenance)
     found = np.empty(n, np.int64)
     found[order] = labels
-    riders = None if k is None else strays_of(analysed.components, found)
+    riders = None if k is None else find_strays(analysed.components, found)
     details = {"provenance": provenance, "graph": graph, "derived": derived, "strays": riders}
     return Partition.of(graph.nodes, found, **details)
 
@@ -157,4 +157,4 @@ def _tree(
         draws = draws[:, np.argsort(order)]
     merges = np.r_[order, n : 2 * n - 1][merges_of(links, n)]
     heights = np.log(n / np.arange(n - 1, 0, -1))
-    return Hierarchy(graph, merges, heights, verdict=verdict, draws=draws)
+    return Hierarchy(graph, merges, heights, verdict=verdict, samples=draws)

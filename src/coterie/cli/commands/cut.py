@@ -43,7 +43,7 @@ def cut(
 
     output.writers()
     tree = load_tree(file)
-    if confidence and tree.draws is None:
+    if confidence and tree.samples is None:
         raise InputError(f"{file} holds no confidence. Save it again with `detect --confidence`.")
     with working():
         content = Content.of(tree, k, min_size, overlap, max_size)

@@ -72,7 +72,7 @@ def detect(
     check_paths([*output.paths, save, report], inputs)
     report_format(report or "")
 
-    from coterie.api import cluster_for, resolved, solve
+    from coterie.api import cluster_for, resolve_method, solve
     from coterie.cli.closer import inside, with_enrichment
     from coterie.cli.delivery import check_page, deliver, page_file
     from coterie.core.folding import check_sizes
@@ -88,7 +88,7 @@ def detect(
         "Newick": any(writer.format == "newick" for writer in output.writers().values()),
     }
     check_sizes(min_size, max_size, overlap)
-    declared, written = resolved(method, {})
+    declared, written = resolve_method(method, {})
     _check_method(declared, needs_tree, confidence)
     if features is not None and "features" not in declared.parameters:
         raise MethodError(f"{declared.name} takes no features. Use the default method, nested.")

@@ -58,12 +58,12 @@ def track(
     picture = report_format(report or "")
 
     from coterie import tracking
-    from coterie.api import resolved
+    from coterie.api import resolve_method
     from coterie.cli.summary import timeline_summary
     from coterie.cli.wording import show_timeline
     from coterie.io.timeline_content import TimelineContent
 
-    resolved(method, {})
+    resolve_method(method, {})
     for writer in output.writers().values():
         writer.check_timeline()
     graphs = _snapshots(files, time, window, reading, has_start=previous is not None)

@@ -41,7 +41,7 @@ def result_display(result: Any) -> str:
 def _hierarchy_display(tree: Hierarchy) -> str:
     facts = [("Nodes", f"{len(tree.nodes):,}"), *statement.method_facts(tree.provenance)]
     facts.append(("Verdict", " ".join(statement.finding(tree)[1:])))
-    rows, stability, unrated = [], tree.stability, replace(tree, draws=None)
+    rows, stability, unrated = [], tree.stability, tree.without_confidence()
     for k in tree.levels[:MOST_ROWS]:
         sizes = unrated.cut(k).sizes
         row = {

@@ -190,9 +190,9 @@ def _tree(arrangement: Arrangement, tree: Hierarchy) -> dict[str, Any]:
     branches, order = arrangement.branches, arrangement.order
     assert branches is not None
     draws, ratings = None, {}
-    if tree.draws is not None and is_rated(arrangement.result, tree):
-        if tree.draws.size <= MOST_DRAWN_LABELS:
-            draws = np.array([pd.factorize(draw[order], sort=True)[0] for draw in tree.draws])
+    if tree.samples is not None and is_rated(arrangement.result, tree):
+        if tree.samples.size <= MOST_DRAWN_LABELS:
+            draws = np.array([pd.factorize(draw[order], sort=True)[0] for draw in tree.samples])
         else:
             ratings = {k: _rating(tree.cut(k), order) for k in tree.levels}
     return {

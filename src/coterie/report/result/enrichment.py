@@ -1,6 +1,5 @@
 """The values that communities have more of than chance explains, for a result's page."""
 
-from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
@@ -21,7 +20,7 @@ def enrichment_by_title(arrangement: Arrangement, found: list[Categories]) -> di
     tested = [each for each in found if each.are_groups][:MOST_TESTED]
     results: dict[int | str, Partition | Cover] = {"opening": arrangement.result}
     if tested and arrangement.tree is not None:
-        unrated = replace(arrangement.tree, draws=None)
+        unrated = arrangement.tree.without_confidence()
         results |= {k: unrated.cut(k) for k in unrated.levels}
     return {
         each.title: {key: _significant(_tests(result, each)) for key, result in results.items()}

@@ -8,12 +8,12 @@ from scipy.sparse import csr_array, hstack
 
 from coterie.core.arrays import Ints
 from coterie.core.numerics.kernel import kernel
-from coterie.metrics.groupings import aligned_covers
+from coterie.metrics.groupings import align_covers
 
 
 def f1(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
     """Each community's F1 with its best match, averaged within each side and then over both."""
-    first, second = aligned_covers(a, b, nodes)
+    first, second = align_covers(a, b, nodes)
     scores = (first.T @ second).tocoo()
     if scores.nnz == 0:
         return 0.0
@@ -27,7 +27,7 @@ def omega(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
 
     It is adjusted for chance, and equals `ari` on partitions.
     """
-    first, second = aligned_covers(a, b, nodes)
+    first, second = align_covers(a, b, nodes)
     n = first.shape[0]
     if n < 2:
         return float(first.nnz > 0 and second.nnz > 0)
@@ -44,29 +44,30 @@ def _pairs_together(first: csr_array, second: csr_array) -> tuple[list[int], int
     """Count the ordered pairs of nodes that share a community on both sides.
 
     The answer is how many share 0, 1, 2... on the first side, and how many share equally many on
-    both. Nodes with the same memberships are one kind, and a cell is a community of each side.
+    both. Nodes with the same memberships share a profile. A cell is the intersection of two
+    communities, one from each side.
     """
     joined = hstack([first, second], format="csr")
     keys = np.random.default_rng(0).integers(2**64, size=joined.shape[1], dtype=np.uint64)
-    _, kinds, repeats = np.unique(
+    _, profiles, repeats = np.unique(
         joined.astype(np.uint64) @ keys, return_index=True, return_counts=True
     )
-    joined, first, second = joined[kinds], first[kinds].tocoo(), second[kinds]
+    joined, first, second = joined[profiles], first[profiles].tocoo(), second[profiles]
     crossed = second[first.row].tocoo()
     codes = first.col[crossed.row].astype(np.int64) * second.shape[1] + crossed.col
     names, cell = np.unique(codes, return_inverse=True)
     cells = csr_array(
-        (np.ones(len(cell)), (first.row[crossed.row], cell)), (len(kinds), len(names))
+        (np.ones(len(cell)), (first.row[crossed.row], cell)), (len(profiles), len(names))
     )
-    lists = *_lists(joined), *_lists(cells), *_lists(cells.tocsc())
+    lists = *_index_arrays(joined), *_index_arrays(cells), *_index_arrays(cells.tocsc())
     counts = np.zeros(np.diff(joined.indptr).max() + 2, np.int64)
-    marks = np.full(len(kinds), -1), np.full(joined.shape[1], -1)
+    marks = np.full(len(profiles), -1), np.full(joined.shape[1], -1)
     sizes = (cells.T @ repeats).astype(np.int64)
     equal = _count_pairs(*lists, repeats, sizes, first.shape[1], *marks, counts)
     return counts.tolist(), int(equal)
 
 
-def _lists(matrix: csr_array) -> tuple[Ints, Ints]:
+def _index_arrays(matrix: csr_array) -> tuple[Ints, Ints]:
     return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64)
 
 
@@ -76,8 +77,8 @@ def _count_pairs(
     groups: Ints,
     cell_starts: Ints,
     cells: Ints,
-    kind_starts: Ints,
-    kinds: Ints,
+    profile_starts: Ints,
+    profiles: Ints,
     repeats: Ints,
     cell_sizes: Ints,
     n_first: int,
@@ -86,34 +87,34 @@ def _count_pairs(
     counts: Ints,
 ) -> int:
     equal = 0
-    for kind in range(len(repeats)):
-        if cell_starts[kind] == cell_starts[kind + 1]:
+    for profile in range(len(repeats)):
+        if cell_starts[profile] == cell_starts[profile + 1]:
             continue
-        for entry in range(group_starts[kind], group_starts[kind + 1]):
-            held_by[groups[entry]] = kind
-        # The largest cell is never walked: whoever is met nowhere else shares just that one.
-        largest = cells[cell_starts[kind]]
-        for entry in range(cell_starts[kind], cell_starts[kind + 1]):
+        for entry in range(group_starts[profile], group_starts[profile + 1]):
+            held_by[groups[entry]] = profile
+        # Skip the largest cell: a node that is found in no other cell shares only that one.
+        largest = cells[cell_starts[profile]]
+        for entry in range(cell_starts[profile], cell_starts[profile + 1]):
             if cell_sizes[cells[entry]] > cell_sizes[largest]:
                 largest = cells[entry]
         only_there = cell_sizes[largest] - 1
-        for entry in range(cell_starts[kind], cell_starts[kind + 1]):
+        for entry in range(cell_starts[profile], cell_starts[profile + 1]):
             if cells[entry] == largest:
                 continue
-            for place in range(kind_starts[cells[entry]], kind_starts[cells[entry] + 1]):
-                other = kinds[place]
-                if met_by[other] == kind:
+            for place in range(profile_starts[cells[entry]], profile_starts[cells[entry] + 1]):
+                other = profiles[place]
+                if met_by[other] == profile:
                     continue
-                met_by[other] = kind
-                partners, on_first, on_both = repeats[other] - (other == kind), 0, 0
+                met_by[other] = profile
+                partners, on_first, on_both = repeats[other] - (other == profile), 0, 0
                 for theirs in range(group_starts[other], group_starts[other + 1]):
-                    if held_by[groups[theirs]] == kind:
+                    if held_by[groups[theirs]] == profile:
                         on_first += groups[theirs] < n_first
                         on_both += 1
                 for theirs in range(cell_starts[other], cell_starts[other + 1]):
                     only_there -= partners * (cells[theirs] == largest)
-                counts[on_first] += repeats[kind] * partners
-                equal += repeats[kind] * partners * (2 * on_first == on_both)
-        counts[1] += repeats[kind] * only_there
-        equal += repeats[kind] * only_there
+                counts[on_first] += repeats[profile] * partners
+                equal += repeats[profile] * partners * (2 * on_first == on_both)
+        counts[1] += repeats[profile] * only_there
+        equal += repeats[profile] * only_there
     return equal

@@ -8,7 +8,7 @@ from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
 from coterie.core.spelling import option
-from coterie.core.strings import counted, listed, shortened
+from coterie.core.strings import counted, shortened
 from coterie.metrics.objectives import newman_modularity
 
 SHOWN_LAYERS = 12
@@ -23,12 +23,12 @@ def kind_summary(graph: Graph, labels: Ints | None = None) -> dict[str, Any]:
         "pairs_both_ways": graph.reading.both_ways or graph.reading.mirrored * graph.directed,
     }
     if (ties := graph.ties) is not None:
-        hostile = ties.take(ties.weights < 0)
+        negative = ties.take(ties.weights < 0)
         summary["arcs"] = len(ties.sources) if ties.directed else None
-        summary["negative_edges"] = len(hostile.sources)
+        summary["negative_edges"] = len(negative.sources)
         if labels is not None and graph.signed:
             summary["negative_edges_inside"] = int(
-                (labels[hostile.sources] == labels[hostile.targets]).sum()
+                (labels[negative.sources] == labels[negative.targets]).sum()
             )
         summary["layers"] = [
             {"name": name, "edges": len(edges.sources)}
@@ -56,44 +56,28 @@ def _layer_modularity(edges: Edges, labels: Ints) -> float:
 
 def kind_facts(summary: dict[str, Any]) -> list[tuple[str, str]]:
     """A `kind_summary` in words."""
-    facts, both_ways = [], summary["pairs_both_ways"]
+    facts, both_ways = {}, summary["pairs_both_ways"]
     if points := summary["points"]:
         nearest = f"each linked to its {points['neighbours']:,} nearest ({points['metric']})"
-        facts.append(("Points", f"{counted(points['dimensions'], 'dimension')}, {nearest}"))
+        facts["Points"] = f"{counted(points['dimensions'], 'dimension')}, {nearest}"
     if modes := summary["modes"]:
-        facts.append(
-            (
-                "Modes",
-                ", ".join(f"{title}: {counted(size, 'node')}" for title, size in modes.items()),
-            )
-        )
+        facts["Modes"] = ", ".join(f"{title}: {counted(n, 'node')}" for title, n in modes.items())
     if summary["directed"]:
         pairs = f"{counted(both_ways, 'pair')} linked both ways"
-        facts.append(("Direction", f"directed, {counted(summary['arcs'], 'arc')}, {pairs}"))
+        facts["Direction"] = f"directed, {counted(summary['arcs'], 'arc')}, {pairs}"
     elif both_ways:
-        facts.append(
-            ("Direction", f"read as undirected. To keep it, pass {option(directed=True)}.")
-        )
+        facts["Direction"] = f"read as undirected. To keep it, pass {option(directed=True)}."
     if negative := summary["negative_edges"]:
-        inside = summary.get("negative_edges_inside")
-        facts.append(
-            (
-                "Signs",
-                listed(
-                    counted(negative, "negative edge"),
-                    inside is not None and f"{inside:,} inside communities",
-                ),
-            )
-        )
+        facts["Signs"] = counted(negative, "negative edge")
+        if "negative_edges_inside" in summary:
+            facts["Signs"] += f", {summary['negative_edges_inside']:,} inside communities"
     layers = sorted(summary["layers"] or (), key=lambda layer: -layer["edges"])
-    for layer in layers[:SHOWN_LAYERS]:
-        fit = "modularity" in layer and f"modularity {layer['modularity']:z.3f}"
-        facts.append(
-            (
-                "Layer",
-                f"{shortened(layer['name'], 32)}: {listed(counted(layer['edges'], 'edge'), fit)}",
-            )
-        )
-    return facts + [("Layer", f"and {len(layers) - SHOWN_LAYERS:,} more")] * (
-        len(layers) > SHOWN_LAYERS
-    )
+    lines = [_layer_in_words(layer) for layer in layers[:SHOWN_LAYERS]]
+    if len(layers) > SHOWN_LAYERS:
+        lines.append(f"and {len(layers) - SHOWN_LAYERS:,} more")
+    return [*facts.items(), *(("Layer", line) for line in lines)]
+
+
+def _layer_in_words(layer: dict[str, Any]) -> str:
+    fit = f", modularity {layer['modularity']:z.3f}" if "modularity" in layer else ""
+    return f"{shortened(layer['name'], 32)}: {counted(layer['edges'], 'edge')}{fit}"

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from coterie.core.arrays import Ints
+from coterie.core.arrays import Ints, is_covered
 from coterie.core.errors import InputError
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.nodes import Nodes
 from coterie.core.trees import cluster_totals, joined_weights
 from coterie.io import read
-from coterie.metrics.groupings import covered, membership_on
+from coterie.metrics.groupings import membership_on
 
 
 def dasgupta_cost(graph: Any, tree: Any, *, normalised: bool = False) -> float:
@@ -40,7 +40,7 @@ def dendrogram_purity(tree: Any, truth: Any) -> float:
     merges = _merges(tree)
     leaves = tree.nodes if isinstance(tree, Hierarchy) else Nodes.of(range(len(merges) + 1))
     membership = membership_on(truth, leaves)
-    sizes = cluster_totals(merges, covered(membership).astype(float))[len(leaves) :]
+    sizes = cluster_totals(merges, is_covered(membership).astype(float))[len(leaves) :]
     labels, starts = membership.indices.tolist(), membership.indptr.tolist()
     tallies = {
         leaf: dict.fromkeys(labels[starts[leaf] : starts[leaf + 1]], 1)
@@ -50,7 +50,7 @@ def dendrogram_purity(tree: Any, truth: Any) -> float:
     for step, (left, right, size) in enumerate(
         zip(*merges.T.tolist(), sizes.tolist(), strict=True)
     ):
-        # Pouring the smaller tally into the larger keeps the whole walk near linear.
+        # Adding the smaller tally to the larger keeps the total time near linear.
         small, large = sorted((tallies.pop(left), tallies.pop(right)), key=len)
         for label, count in small.items():
             others = large.get(label, 0)
