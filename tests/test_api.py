@@ -1,23 +1,9 @@
-import doctest
-from importlib import import_module
-
-import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pytest
 
 import coterie as ct
 from tests.graphs import as_sets
-
-
-@pytest.mark.parametrize(
-    "module", ["api", "tracking", "core.result", "io.snapshots", "report.figures.flows"]
-)
-def test_the_examples_in_docstrings_run(module):
-    plt.switch_backend("agg")
-    outcome = doctest.testmod(import_module(f"coterie.{module}"))
-    plt.close("all")
-    assert outcome.attempted and not outcome.failed
 
 
 def test_within_finds_the_groups_inside_and_has_its_own_verdict():

@@ -1,26 +1,64 @@
-"""The examples in the docstrings of studies, maps and comparisons run as written."""
+"""Every example in a docstring runs as written, and every public name is documented in full."""
 
 import doctest
+import inspect
+import re
+from functools import cached_property
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
+from matplotlib import pyplot
 
-MODULES = [
-    "asn.analysis",
-    "asn.backboning",
-    "asn.lookup",
-    "asn.tally",
-    "comparing",
-    "comparison.consensus_tree",
-    "report.method_map",
-    "study",
-    "study.aggregates",
-    "study.coordinator",
-    "study.papers.brzozowski",
-    "study.papers.coscia",
-    "study.result_table",
-    "study.results",
-]
+import coterie as ct
+from coterie.core.component import Component
+
+SOURCE = Path(ct.__file__).parent
+REFERENCE = Path(__file__).parents[1] / "docs" / "api.md"
+OPTIONAL = {"anndata": "anndata", "dngr": "jax", "sdne": "jax"}  # a word in an example: its need
+
+
+def modules_with_examples():
+    for path in sorted(SOURCE.rglob("*.py")):
+        if ">>> " in path.read_text(encoding="utf-8"):
+            parts = path.relative_to(SOURCE.parent).with_suffix("").parts
+            yield ".".join(parts).removesuffix(".__init__")
+
+
+def public_objects():
+    """Each public function, class, method and property once, by its qualified name."""
+    listed = re.findall(r"^::: (\S+)", REFERENCE.read_text(encoding="utf-8"), re.MULTILINE)
+    queue, found = [ct, import_module("coterie.testing"), *map(resolve_name, listed)], {}
+    while queue:
+        each = queue.pop()
+        if inspect.ismodule(each):
+            queue += [getattr(each, name) for name in each.__all__]
+        elif isinstance(each, Component):
+            found[each.name] = each
+        elif inspect.isfunction(each):
+            found[each.__qualname__] = each
+        elif inspect.isclass(each):
+            found |= {each.__name__: each, **dict(public_members(each))}
+    return dict(sorted(found.items()))
+
+
+def public_members(cls):
+    for base in cls.__mro__:
+        if base.__module__.startswith("coterie."):
+            for name, member in vars(base).items():
+                is_code = inspect.isfunction(member := getattr(member, "__func__", member))
+                if name[0] != "_" and (is_code or isinstance(member, property | cached_property)):
+                    yield f"{base.__name__}.{name}", member
+
+
+def section(docstring, title):
+    match = re.search(rf"^{title}:\n((?: {{4}}.*\n|\n)+)", f"{docstring}\n", re.MULTILINE)
+    return match[1] if match else ""
+
+
+PUBLIC = public_objects()
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +67,42 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("examples")
 
 
-@pytest.mark.parametrize("module", MODULES)
-def test_the_examples_in_docstrings_run(module, folder, monkeypatch):
+@pytest.mark.parametrize("name", list(modules_with_examples()))
+def test_the_examples_run(name, folder, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("COTERIE_THREADS", "1")
-    outcome = doctest.testmod(import_module(f"coterie.{module}"))
-    assert outcome.attempted and not outcome.failed
+    pyplot.switch_backend("agg")
+    module, runner = import_module(name), doctest.DocTestRunner(verbose=False)
+    tests = doctest.DocTestFinder().find(module)
+    # doctest does not look inside objects, such as declared components.
+    for each in vars(module).values():
+        if isinstance(each, Component) and each.function.__module__ == name:
+            tests += doctest.DocTestFinder().find(each.function, module=module)
+    source = "".join(example.source for test in tests for example in test.examples)
+    for word, library in OPTIONAL.items():
+        if word in source and not find_spec(library):
+            pytest.skip(f"{library} is not installed")
+    for test in tests:
+        runner.run(test)
+    pyplot.close("all")
+    assert runner.tries and not runner.failures
+
+
+def test_the_search_reaches_every_sort_of_public_name():
+    assert {"detect", "ari", "Changes", "Result.write", "Cover.of", "Graph.signed"} <= set(PUBLIC)
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_a_public_name_has_its_arguments_its_result_and_an_example(name):
+    subject = PUBLIC[name]
+    docstring = inspect.cleandoc(subject.__doc__ or "")
+    assert docstring
+    if isinstance(subject, property | cached_property):
+        return
+    assert ">>> " in section(docstring, "Examples")
+    if inspect.isfunction(subject):
+        signature = inspect.signature(subject)
+        documented = re.findall(r"^ {4}\**(\w+):", section(docstring, "Args"), re.MULTILINE)
+        assert set(documented) == signature.parameters.keys() - {"self", "cls"}
+        returns = signature.return_annotation not in (None, "None")
+        assert bool(section(docstring, "(?:Returns|Yields)")) == returns

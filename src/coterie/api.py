@@ -62,6 +62,15 @@ def hierarchy(
         scheduler: A Dask cluster, as an address or a Client, for the default method's sweeps.
         **options: The method's parameters. The default takes `features`: the names of node
             attributes, a frame indexed by node, an array with a row for each node, or a file.
+
+    Returns:
+        A Hierarchy, which `cut` turns into communities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> tree = ct.hierarchy("karate")
+        >>> tree.cut(3).k
+        3
     """
     with memory_budget(memory), cluster_for(method, scheduler, previous):
         result = solve(graph, method, options, k, seed, previous, device, needs_tree=True)
@@ -104,6 +113,14 @@ def detect(
             is the same. By default it is the memory that is available.
         scheduler: A Dask cluster, as an address or a Client, for the default method's sweeps.
         **parameters: The method's parameters. Those left out are chosen from their grids.
+
+    Returns:
+        A Partition, or a Cover if the communities may overlap.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.detect("karate", k=2)
+        <Partition: 2 communities of 34 nodes, nested>
     """
     check_sizes(min_size, max_size, overlap)
     with memory_budget(memory), cluster_for(method, scheduler, previous):
@@ -129,7 +146,7 @@ def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:
     Returns:
         The names of the members: the seeds, and then the others from the closest down.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> import networkx as nx
         >>> sorted(ct.around(nx.ring_of_cliques(8, 5), [11]))

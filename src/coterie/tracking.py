@@ -43,7 +43,7 @@ def track(
     Returns:
         A Timeline, with a result for each snapshot.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> import networkx as nx
         >>> timeline = ct.track({2023: nx.ring_of_cliques(3, 6), 2024: nx.ring_of_cliques(4, 6)})

@@ -1,8 +1,6 @@
-import doctest
 import io
 from collections import Counter
 from dataclasses import replace
-from importlib import import_module
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -11,7 +9,6 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from matplotlib import pyplot
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
@@ -211,14 +208,3 @@ def test_any_tree_can_be_drawn(tree):
 def test_what_cannot_be_drawn_is_refused(function, subject, cure):
     with pytest.raises(ct.CoterieError, match=cure):
         getattr(ct.plot, function)(subject)
-
-
-@pytest.mark.parametrize(
-    "module", ["figures.drawing", "figures.adjacency", "figures.trees", "names", "result"]
-)
-def test_the_examples_in_docstrings_run(module, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    pyplot.switch_backend("agg")
-    outcome = doctest.testmod(import_module(f"coterie.report.{module}"))
-    pyplot.close("all")
-    assert outcome.attempted and not outcome.failed

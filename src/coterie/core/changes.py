@@ -17,17 +17,35 @@ LEAST_PART = 0.1  # of a community's nodes, to count as a part of its split or m
 
 @dataclass(frozen=True)
 class Changes:
-    """How communities differ from earlier ones. Communities are given by their lasting numbers."""
+    """How communities differ from earlier ones. Communities are given by their lasting numbers.
 
-    born: tuple[int, ...]  # the numbers used for the first time, those of split parts included
-    died: tuple[int, ...]  # the numbers no longer in use, those of merged parts included
-    split: Mapping[int, tuple[int, ...]]  # an earlier community -> its parts now
-    merged: Mapping[int, tuple[int, ...]]  # a community now -> the earlier ones in it
-    moved: int  # the nodes whose number is another than before
-    stayed: int  # the nodes that kept their number
-    arrived: int  # the nodes that had no community before
-    left: int  # the nodes that had one, and are gone or have none
-    next_number: int  # the lowest number above all that were ever used
+    Attributes:
+        born: The numbers used for the first time, including those of split parts.
+        died: The numbers no longer in use, including those of merged parts.
+        split: For each earlier community that split, its parts now.
+        merged: For each community that came from a merge, the earlier ones in it.
+        moved: How many nodes have another number than before.
+        stayed: How many nodes kept their number.
+        arrived: How many nodes had no community before.
+        left: How many nodes had a community, and now are gone or have none.
+        next_number: The lowest number above all that were ever used.
+
+    Examples:
+        >>> import coterie as ct
+        >>> whole, halves = (ct.Partition.of("abcd", each) for each in ([0] * 4, [0, 0, 1, 1]))
+        >>> ct.Timeline.of([whole, halves]).changes[1].split
+        {0: (0, 1)}
+    """
+
+    born: tuple[int, ...]
+    died: tuple[int, ...]
+    split: Mapping[int, tuple[int, ...]]
+    merged: Mapping[int, tuple[int, ...]]
+    moved: int
+    stayed: int
+    arrived: int
+    left: int
+    next_number: int
 
 
 @dataclass(frozen=True, eq=False)

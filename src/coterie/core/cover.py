@@ -20,20 +20,50 @@ class Cover(Communities):
     """Communities that may overlap, largest first. `Cover.of` builds one.
 
     They are numbered from 0 in that order, unless they keep the numbers of a `previous` result.
+
+    Attributes:
+        nodes: The names of the nodes.
+        members: The positions in `nodes` of each community's members, sorted by name.
+        provenance: How the cover was made.
+        graph: The graph that the communities were found in, or None.
+        strengths: With `overlap=True`, the strength of each of `members`. A node's add up to 1.
+        previous: The earlier communities whose numbers these keep, or None.
+        lasting_numbers: With `previous`, the number of each community. Use `numbers` to read it.
+        partition: With `overlap=True`, the partition that the overlaps were added to.
+
+    Examples:
+        >>> import coterie as ct
+        >>> cover = ct.detect("karate", k=2, overlap=True)
+        >>> cover.k, cover.uncovered
+        (2, [])
     """
 
     nodes: Nodes
-    members: tuple[Ints, ...]  # the positions in `nodes` of each community, sorted by name
+    members: tuple[Ints, ...]
     provenance: Provenance = field(default_factory=Provenance)
     graph: Graph | None = None
-    strengths: tuple[Floats, ...] | None = None  # of each of `members`; a node's add up to 1
-    previous: Previous | None = None  # the communities whose numbers these carry on
-    lasting_numbers: Ints | None = None  # with `previous`, the number of each community
-    partition: Partition | None = None  # the one that `overlap=True` widened into this cover
+    strengths: tuple[Floats, ...] | None = None
+    previous: Previous | None = None
+    lasting_numbers: Ints | None = None
+    partition: Partition | None = None
 
     @classmethod
     def of(cls, nodes: Iterable[Hashable], members: Iterable[Any], **details: Any) -> "Cover":
-        """A cover from groups of positions in `nodes`. Empty and repeated groups are dropped."""
+        """A cover from groups of positions in `nodes`. Empty and repeated groups are dropped.
+
+        Args:
+            nodes: The names of the nodes.
+            members: For each community, the positions in `nodes` of its members.
+            **details: Other attributes, such as `graph`.
+
+        Returns:
+            A Cover, with its communities largest first.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.Cover.of("abcd", [[0, 1], [1, 2, 3]]).communities
+            [['b', 'c', 'd'], ['a', 'b']]
+        """
         nodes = Nodes.of(nodes)
         ranks = np.argsort(nodes.order)
         ranked = (ranks[group].tolist() for group in distinct_groups(members))
@@ -41,7 +71,9 @@ class Cover(Communities):
         return cls(nodes, tuple(frozen(nodes.order[group], int) for group in groups), **details)
 
     @classmethod
-    def widened(cls, partition: Partition, strengths: csc_array, provenance: Provenance) -> "Cover":
+    def _from_strengths(
+        cls, partition: Partition, strengths: csc_array, provenance: Provenance
+    ) -> "Cover":
         """From a matrix of nodes by the partition's communities, which holds the strengths."""
         nodes, previous = partition.nodes, partition.previous
         ranked = strengths[nodes.order].sorted_indices()
@@ -73,6 +105,7 @@ class Cover(Communities):
 
     @property
     def sizes(self) -> Ints:
+        """The number of nodes in each community, largest first."""
         return np.array([len(members) for members in self.members], dtype=np.int64)
 
     @property
@@ -86,7 +119,18 @@ class Cover(Communities):
         return self.nodes.array[~is_covered(self.membership)].tolist()
 
     def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
-        """The node of each membership, and its columns. A node in none has one masked row."""
+        """The table of `to_frame` as arrays, without loading pandas.
+
+        Returns:
+            The position in `nodes` of each row's node, and the other columns by title. A node in
+            no community has one row, which is masked.
+
+        Examples:
+            >>> import coterie as ct
+            >>> rows, columns = ct.Cover.of("abc", [[0, 1], [1]]).memberships()
+            >>> rows.tolist(), columns["community"].tolist()
+            ([0, 1, 1, 2], [0, 0, 1, None])
+        """
         nodes = np.concatenate([np.empty(0, np.int64), *self.members])
         columns = {"community": np.repeat(self.numbers, self.sizes)}
         if self.strengths is not None:

@@ -5,7 +5,16 @@ from difflib import get_close_matches
 
 
 class CoterieError(Exception):
-    """The base of every error that Coterie raises on purpose."""
+    """The base of every error that Coterie raises on purpose.
+
+    Examples:
+        >>> import coterie as ct
+        >>> try:
+        ...     ct.detect("karate", k=99)
+        ... except ct.CoterieError as error:
+        ...     print(error)
+        k must be a whole number from 1 to 34 (the nodes), not 99.
+    """
 
 
 class InputError(CoterieError, ValueError):

@@ -44,22 +44,39 @@ class Graph:
     the sum over both directions and all layers, where that is above 0. `edges` has them apart.
     With millions of edges, weights that are all 1 take no memory, and the arrays may be on disk.
     There, weights that only count repeated rows are float32.
+
+    Attributes:
+        nodes: The names of the nodes.
+        adjacency: The matrix, with its rows and columns in the order of `nodes`.
+        reading: What was read, and what was cleaned on the way.
+        attributes: A data frame with a row for each node, in the order of `nodes`, or None.
+        ties: The edges, if they have a direction, signs or layers. Use `edges` for any graph.
+        modes: The two kinds of node of a two-mode graph, or None.
+        points: The coordinates, if the graph joins points to their nearest neighbours.
+
+    Examples:
+        >>> import coterie as ct
+        >>> graph = ct.read("karate")
+        >>> graph.n_nodes, graph.n_edges
+        (34, 78)
     """
 
     nodes: Nodes
     adjacency: csr_array
     reading: Reading = field(default_factory=Reading)
-    attributes: "pd.DataFrame | None" = None  # a row for each node, in the order of `nodes`
-    ties: Edges | None = None  # the edges, if they have a direction, signs or layers
+    attributes: "pd.DataFrame | None" = None
+    ties: Edges | None = None
     modes: Modes | None = None
     points: Points | None = None
 
     @property
     def n_nodes(self) -> int:
+        """The number of nodes."""
         return len(self.nodes)
 
     @property
     def n_edges(self) -> int:
+        """The number of pairs of nodes that `adjacency` joins."""
         return int(self.adjacency.nnz) // 2
 
     @property
@@ -72,6 +89,7 @@ class Graph:
 
     @property
     def directed(self) -> bool:
+        """Whether the edges have a direction."""
         return self.ties is not None and self.ties.directed
 
     @cached_property

@@ -45,16 +45,34 @@ class Verdict:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy(Result):
-    """A binary tree over a graph's nodes, which can be cut into any number of communities."""
+    """A binary tree over a graph's nodes, which can be cut into any number of communities.
+
+    Attributes:
+        graph: The graph whose nodes are the leaves.
+        merges: n - 1 rows. Row t joins two clusters into the cluster n + t.
+        heights: The height of each merge.
+        provenance: How the tree was made.
+        verdict: Whether the graph differs from noise, and why; None if that was not tested.
+        samples: With `confidence=True`, partitions sampled from the posterior, as rows of labels.
+            There are equally many for each of `levels`, in that order.
+        derived: The graph that the method made from features, signs, layers or modes, or None.
+        previous: The earlier communities whose numbers the cuts keep, or None.
+
+    Examples:
+        >>> import coterie as ct
+        >>> tree = ct.hierarchy("karate")
+        >>> [tree.cut(k).k for k in (2, 5)]
+        [2, 5]
+    """
 
     graph: Graph
-    merges: Ints  # n - 1 rows; row t joins two clusters into the cluster n + t
+    merges: Ints
     heights: Floats
     provenance: Provenance = field(default_factory=Provenance)
     verdict: Verdict | None = None
-    samples: Ints | None = None  # rows of plausible labels: equally many for each level, in order
-    derived: Graph | None = None  # what the method made of features, signs, layers or modes
-    previous: Previous | None = None  # the communities whose numbers its cuts carry on
+    samples: Ints | None = None
+    derived: Graph | None = None
+    previous: Previous | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "merges", frozen(np.ascontiguousarray(self.merges), np.int64))
@@ -64,6 +82,7 @@ class Hierarchy(Result):
 
     @property
     def nodes(self) -> Nodes:
+        """The names of the nodes."""
         return self.graph.nodes
 
     @property
@@ -130,7 +149,17 @@ class Hierarchy(Result):
         return None if self.previous is None else communities_of(self).changes
 
     def without_confidence(self) -> "Hierarchy":
-        """The same tree, whose cuts are faster because they compute no confidence."""
+        """The same tree, whose cuts are faster because they compute no confidence.
+
+        Returns:
+            A Hierarchy without `samples`.
+
+        Examples:
+            >>> import coterie as ct
+            >>> tree = ct.hierarchy("karate", confidence=True)
+            >>> tree.without_confidence().cut().confidence is None
+            True
+        """
         return self if self.samples is None else replace(self, samples=None)
 
     @overload
@@ -165,13 +194,21 @@ class Hierarchy(Result):
 
         Args:
             k: By default the k that the tree was built for, if any, or else the best level with
-                its unlinked pieces set apart, so that each community is connected.
+                its disconnected pieces set apart, so that each community is connected.
             min_size: Afterwards fold each smaller community into its best neighbour, which
                 can leave fewer than k.
             max_size: Open each larger community along the tree, which can leave more than k.
                 Folding keeps to this limit too.
             overlap: Give a Cover, in which nodes also join other communities to which they are
                 strongly tied, with the strength of each membership.
+
+        Returns:
+            A Partition, or with `overlap` a Cover.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.hierarchy("karate").cut(4)
+            <Partition: 4 communities of 34 nodes, nested>
         """
         check_sizes(min_size, max_size, overlap)
         k = self.provenance.k if k is None else k
@@ -200,13 +237,35 @@ class Hierarchy(Result):
         return replace(cut, confidence=confidence, stability=stability)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the tree and its graph to one file, which `Hierarchy.load` opens."""
+        """Write the tree and its graph to one file, which `Hierarchy.load` opens.
+
+        Args:
+            path: The file, such as "tree.coterie".
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.hierarchy("karate").save("karate.coterie")
+        """
         from coterie.io.tree_file import save_tree
 
         save_tree(self, path)
 
     @staticmethod
     def load(path: str | PathLike[str]) -> "Hierarchy":
+        """Open a tree that `save` wrote, in this release or an earlier one.
+
+        Args:
+            path: The file.
+
+        Returns:
+            The Hierarchy, with its graph.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.hierarchy("karate").save("karate.coterie")
+            >>> ct.Hierarchy.load("karate.coterie").cut(2).k
+            2
+        """
         from coterie.io.tree_file import load_tree
 
         return load_tree(path)

@@ -36,4 +36,4 @@ def overlapped(partition: Partition) -> Cover:
     kept = (kept + SHARE * (own - own * kept.sign())).tocsc()
     kept.data /= (kept @ np.ones(own.shape[1]))[kept.indices]
     provenance = replace(partition.provenance, parameters=partition.parameters | {"overlap": True})
-    return Cover.widened(partition, kept, provenance)
+    return Cover._from_strengths(partition, kept, provenance)

@@ -21,17 +21,34 @@ class Partition(Communities):
     """Disjoint communities, largest first. `Partition.of` builds one.
 
     They are numbered from 0 in that order, unless they keep the numbers of a `previous` result.
+
+    Attributes:
+        nodes: The names of the nodes.
+        labels: The number of each node's community, in the order of `nodes`.
+        provenance: How the partition was made.
+        graph: The graph that the communities were found in, or None.
+        strays: For each node, whether it was put in a community that it has no path to.
+        confidence: For each node, from 0 to 1; None unless `confidence=True`.
+        stability: For each community, largest first, from 0 to 1; None likewise.
+        previous: The earlier communities whose numbers these keep, or None.
+        derived: The graph that the method made from features, signs, layers or modes, or None.
+
+    Examples:
+        >>> import coterie as ct
+        >>> found = ct.detect("karate", k=2)
+        >>> found.k, len(found.labels)
+        (2, 34)
     """
 
     nodes: Nodes
-    labels: Ints  # the number of each node's community, in the order of `nodes`
+    labels: Ints
     provenance: Provenance = field(default_factory=Provenance)
     graph: Graph | None = None
-    strays: Mask | None = None  # per node: it rides along in a community that it has no path to
-    confidence: Floats | None = None  # per node, in [0, 1]
-    stability: Floats | None = None  # per community, largest first, in [0, 1]
-    previous: Previous | None = None  # the communities whose numbers these carry on
-    derived: Graph | None = None  # what the method made of features, signs, layers or modes
+    strays: Mask | None = None
+    confidence: Floats | None = None
+    stability: Floats | None = None
+    previous: Previous | None = None
+    derived: Graph | None = None
 
     def __post_init__(self) -> None:
         strays = np.zeros(len(self.nodes)) if self.strays is None else self.strays
@@ -42,7 +59,21 @@ class Partition(Communities):
 
     @classmethod
     def of(cls, nodes: Iterable[Hashable], labels: Any, **details: Any) -> "Partition":
-        """A partition from one label, of any kind, for each node."""
+        """A partition from one label, of any kind, for each node.
+
+        Args:
+            nodes: The names of the nodes.
+            labels: A label for each, in the same order.
+            **details: Other attributes, such as `graph`.
+
+        Returns:
+            A Partition, with its communities numbered from 0, largest first.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.Partition.of(["ann", "bo", "cy"], ["x", "y", "y"]).communities
+            [['bo', 'cy'], ['ann']]
+        """
         nodes, labels = Nodes.of(nodes), np.asarray(labels)
         if labels.shape != (len(nodes),):
             raise InputError(f"There are {len(nodes):,} nodes, but {labels.size:,} labels.")
@@ -77,6 +108,7 @@ class Partition(Communities):
 
     @property
     def sizes(self) -> Ints:
+        """The number of nodes in each community, largest first."""
         return np.bincount(self.ranks)
 
     @property
@@ -94,7 +126,7 @@ class Partition(Communities):
 
     @property
     def details(self) -> dict[str, np.ndarray]:
-        """What is known of each node's place beside its community, as columns."""
+        """The columns of `to_frame` other than the node and its community."""
         columns: dict[str, np.ndarray] = {}
         if self.strays is not None and self.strays.any():
             columns["stray"] = self.strays
@@ -108,7 +140,17 @@ class Partition(Communities):
         return columns
 
     def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
-        """The node of each membership, and its columns, as for a Cover."""
+        """The table of `to_frame` as arrays, without loading pandas.
+
+        Returns:
+            The position in `nodes` of each row's node, and the other columns by title.
+
+        Examples:
+            >>> import coterie as ct
+            >>> rows, columns = ct.Partition.of("abc", [5, 7, 7]).memberships()
+            >>> rows.tolist(), columns["community"].tolist()
+            ([0, 1, 2], [1, 0, 0])
+        """
         return np.arange(len(self.nodes)), {"community": self.labels, **self.details}
 
 

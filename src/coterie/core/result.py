@@ -1,4 +1,4 @@
-"""What every result carries: where it came from."""
+"""What all results share: their provenance, and the methods that export them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -35,28 +35,33 @@ class Provenance:
 
 
 class Result:
-    """Shorthand for the provenance of a Partition, Cover or Hierarchy."""
+    """The base of Partition, Cover and Hierarchy."""
 
     provenance: Provenance
 
     @property
     def method(self) -> str:
+        """The method as a user would write it, with the parameters given or chosen."""
         return self.provenance.method
 
     @property
     def parameters(self) -> dict[str, Any]:
+        """The value of each of the method's parameters."""
         return dict(self.provenance.parameters)
 
     @property
     def seed(self) -> int | None:
+        """The seed of the run; None if no method made this result."""
         return self.provenance.seed
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """Caveats, such as weights that the method could not use."""
         return self.provenance.notes
 
     @property
     def version(self) -> str:
+        """The version of Coterie that made the result."""
         return self.provenance.version
 
     @property
@@ -77,7 +82,7 @@ class Result:
         Returns:
             A Hierarchy of the community's members.
 
-        Example:
+        Examples:
             >>> import coterie as ct
             >>> club = ct.detect("karate", k=2)
             >>> len(club.within(0).nodes) == club.sizes.tolist()[0]
@@ -99,7 +104,7 @@ class Result:
             count, expected, p_value (hypergeometric) and q_value (Benjamini and Hochberg's, over
             all pairs of a community and a value). Each community's strongest row comes first.
 
-        Example:
+        Examples:
             >>> import coterie as ct
             >>> found = ct.Partition.of(range(20), [0] * 10 + [1] * 10)
             >>> table = found.enrichment({node: "ab"[node > 10] for node in range(20)})
@@ -111,19 +116,48 @@ class Result:
         return enrichment(self, attribute)
 
     def write(self, path: str | PathLike[str], **options: Any) -> None:
-        """Write a table, graph file or tree for another tool, as `coterie.write` does."""
+        """Write a table, graph file or tree for another tool, as `coterie.write` does.
+
+        Args:
+            path: The file. Its extension names the format.
+            **options: Those of `coterie.write`, such as `k` for a hierarchy.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.detect("karate").write("communities.csv")
+        """
         from coterie.io.writers import write
 
         write(self, path, **options)
 
     def plot(self, **options: Any) -> Any:
-        """Draw a hierarchy's dendrogram, or other results' network, as `coterie.plot` does."""
+        """Draw a hierarchy's dendrogram, or other results' network, as `coterie.plot` does.
+
+        Args:
+            **options: Those of `coterie.plot.dendrogram` or `coterie.plot.network`.
+
+        Returns:
+            The matplotlib axes.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ax = ct.hierarchy("karate").plot(k=2)
+        """
         from coterie.report.figures import default_figure
 
         return default_figure(self, **options)
 
     def write_page(self, path: str | PathLike[str], **options: Any) -> None:
-        """Write an interactive page that works offline, as `coterie.plot.page` does."""
+        """Write an interactive page that works offline, as `coterie.plot.page` does.
+
+        Args:
+            path: The HTML file.
+            **options: Those of `coterie.plot.page`.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.hierarchy("karate").write_page("karate.html")
+        """
         from coterie.report.result import page
 
         page(self, path, **options)
@@ -134,26 +168,54 @@ class Result:
         return result_display(self)
 
     def to_sets(self) -> list[set[Any]]:
-        """The communities as networkx's own functions take and return them."""
+        """The communities as networkx's own functions take and return them.
+
+        Returns:
+            A set of node names for each community; of a hierarchy, those of `cut()`.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.Partition.of(range(3), [0, 1, 1]).to_sets()
+            [{1, 2}, {0}]
+        """
         from coterie.io.exports import to_sets
 
         return to_sets(self)
 
     def to_networkx(self) -> Any:
-        """A new networkx graph, with communities and levels as node attributes."""
+        """A new networkx graph, with communities and levels as node attributes.
+
+        Returns:
+            A Graph; a DiGraph if the edges have a direction; a multigraph if they have layers.
+
+        Examples:
+            >>> import coterie as ct
+            >>> club = ct.detect("karate", k=2).to_networkx()
+            >>> {community for _, community in club.nodes(data="community")}
+            {0, 1}
+        """
         from coterie.io.exports import to_networkx
 
         return to_networkx(self)
 
     def to_igraph(self) -> Any:
-        """igraph's VertexClustering, VertexCover or VertexDendrogram."""
+        """The result as an object of igraph. Vertex i is `nodes[i]`.
+
+        Returns:
+            A VertexClustering, VertexCover or VertexDendrogram.
+
+        Examples:
+            >>> import coterie as ct
+            >>> len(ct.detect("karate", k=2).to_igraph())
+            2
+        """
         from coterie.io.exports import to_igraph
 
         return to_igraph(self)
 
 
 class Communities(Result):
-    """What a Partition and a Cover share: communities with numbers."""
+    """The base of Partition and Cover: numbered communities, largest first."""
 
     nodes: "Nodes"
     graph: "Graph | None"
@@ -185,7 +247,19 @@ class Communities(Result):
         return unused if self.previous is None else max(unused, self.previous.next_number)
 
     def rank_of(self, number: int) -> int:
-        """The place in `communities` of the community with this number."""
+        """Find a community by its number, which after `previous=` need not be its place.
+
+        Args:
+            number: One of `numbers`.
+
+        Returns:
+            Its place in `communities` and `sizes`.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.Partition.of("abc", [0, 1, 1]).rank_of(1)
+            1
+        """
         numbers = self.numbers.tolist()
         if isinstance(number, bool) or not isinstance(number, Integral) or number not in numbers:
             some = ", ".join(map(str, sorted(numbers)[:12])) + ", ..." * (len(numbers) > 12)
@@ -193,7 +267,17 @@ class Communities(Result):
         return numbers.index(number)
 
     def to_frame(self) -> "pd.DataFrame":
-        """The memberships as a table."""
+        """A row for each membership. A node in no community has one row, with none.
+
+        Returns:
+            A data frame with the columns node and community, and others such as confidence or
+            strength if the result has them.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.Partition.of("abc", [0, 1, 1]).to_frame().values.tolist()
+            [['a', 1], ['b', 0], ['c', 0]]
+        """
         import pandas as pd
 
         rows, columns = self.memberships()

@@ -20,14 +20,37 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Timeline:
-    """The communities of each snapshot, with numbers that follow them through time."""
+    """The communities of each snapshot, with numbers that follow them through time.
+
+    Attributes:
+        times: The time of each snapshot.
+        partitions: The result of each: a Partition, or a Cover if communities may overlap.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.track({2023: "karate", 2024: "karate"}, k=2)
+        <Timeline: 2 communities over 2 snapshots>
+    """
 
     times: tuple[Hashable, ...]
-    partitions: tuple[Partition | Cover, ...]  # covers, if the communities may overlap
+    partitions: tuple[Partition | Cover, ...]
 
     @classmethod
     def of(cls, partitions: Mapping[Any, Any] | Sequence[Any]) -> "Timeline":
-        """Match the communities of each result, from any method, with those of the one before."""
+        """Match the communities of each result, from any method, with those of the one before.
+
+        Args:
+            partitions: Partitions or covers, oldest first, or a dict of them by time.
+
+        Returns:
+            A Timeline, in which a community keeps its number while it lasts.
+
+        Examples:
+            >>> import coterie as ct
+            >>> old, new = (ct.Partition.of("abcde", each) for each in ([*"xxxyy"], [*"xxyyy"]))
+            >>> ct.Timeline.of([old, new]).labels[1].tolist()
+            [0, 0, 1, 1, 1]
+        """
         from coterie.io.previous import earlier_result
 
         timed = by_time(partitions)
@@ -71,7 +94,18 @@ class Timeline:
         return self.partitions[-1].citation
 
     def memberships(self) -> tuple[Ints, np.ndarray, dict[str, np.ndarray]]:
-        """For each row of the table: its snapshot, the name of its node, and its other columns."""
+        """The table of `to_frame` as arrays, without loading pandas.
+
+        Returns:
+            For each row, its snapshot's place and its node's name; and the other columns by
+            title.
+
+        Examples:
+            >>> import coterie as ct
+            >>> snapshots, names, _ = ct.Timeline.of([ct.Partition.of("ab", [0, 1])]).memberships()
+            >>> snapshots.tolist(), names.tolist()
+            ([0, 0], ['a', 'b'])
+        """
         names, tables = [], []
         for result in self.partitions:
             rows, columns = result.memberships()
@@ -83,7 +117,16 @@ class Timeline:
         return snapshots, np.concatenate(names), columns
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each node of each snapshot: time, node and community."""
+        """A row for each membership in each snapshot.
+
+        Returns:
+            A data frame with the columns time, node and community, and strength if there is one.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.Timeline.of({2024: ct.Partition.of("ab", [0, 1])}).to_frame().values.tolist()
+            [[2024, 'a', 0], [2024, 'b', 1]]
+        """
         import pandas as pd
 
         snapshots, names, columns = self.memberships()
@@ -92,13 +135,33 @@ class Timeline:
         return frame.astype({"community": "Int64"}) if frame["community"].hasnans else frame
 
     def write(self, path: str | PathLike[str], **options: Any) -> None:
-        """Write the table as .csv, .tsv, .parquet or .xlsx, or with the changes as .json."""
+        """Write the table as .csv, .tsv, .parquet or .xlsx, or with the changes as .json.
+
+        Args:
+            path: The file. Its extension names the format.
+            **options: Those of `coterie.write`.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.track(["karate", "karate"]).write("timeline.csv")
+        """
         from coterie.io.writers import write
 
         write(self, path, **options)
 
     def plot(self, **options: Any) -> Any:
-        """Draw an alluvial diagram, and return its matplotlib axes."""
+        """Draw an alluvial diagram of the communities through time.
+
+        Args:
+            **options: Those of `coterie.plot.alluvial`.
+
+        Returns:
+            The matplotlib axes.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ax = ct.track(["karate", "karate"]).plot()
+        """
         from coterie.report.figures.flows import alluvial
 
         return alluvial(self, **options)

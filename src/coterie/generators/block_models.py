@@ -27,7 +27,9 @@ def sbm(
     k: int | None = None,
     seed: int = 0,
 ) -> tuple[Graph, Partition]:
-    """A stochastic block model: every pair of nodes is linked independently.
+    """The stochastic block model of Holland, Laskey and Leinhardt (1983).
+
+    Each pair of nodes has an edge with the chance `p_in` or `p_out`, independently of the others.
 
     Args:
         sizes: The size of each community. Or give `n` and `k`.
@@ -38,6 +40,15 @@ def sbm(
         n: The number of nodes (100), to be shared evenly among the communities.
         k: The number of communities (4).
         seed: The same settings and seed give the same graph.
+
+    Returns:
+        The graph, and its planted communities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> graph, truth = ct.generators.sbm([30, 20], p_in=0.5, p_out=0.05)
+        >>> graph.n_nodes, truth.sizes.tolist()
+        (50, [30, 20])
     """
     given = checked_values("sbm", SETTINGS, {"n": n, "k": k, "p_in": p_in, "p_out": p_out})
     if sizes is None:
@@ -78,6 +89,15 @@ def nested_sbm(
             a community at that level and at no finer one.
         p_out: The chance of an edge between nodes that share no community.
         seed: The same settings and seed give the same graph.
+
+    Returns:
+        The graph, and its planted communities at each level.
+
+    Examples:
+        >>> import coterie as ct
+        >>> graph, levels = ct.generators.nested_sbm()
+        >>> [truth.k for truth in levels]
+        [3, 12]
     """
     levels = _block_sizes(sizes)
     if not _is_list(p_in) or len(p_in := list(p_in)) != len(levels):
@@ -132,7 +152,7 @@ def _random_pairs(starts: Ints, stops: Ints, chance: float, rng: np.random.Gener
 
 
 def _successes(trials: int, chance: float, rng: np.random.Generator) -> Ints:
-    """Which of many independent trials succeed, found by drawing the geometric gaps between them."""
+    """Which of many independent trials succeed, from the geometric gaps between them."""
     runs, last = [np.empty(0, np.int64)], -1
     while chance > 0 and last < trials:
         gaps = rng.geometric(chance, int((trials - last) * chance) + 4)

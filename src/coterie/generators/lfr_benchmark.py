@@ -67,8 +67,9 @@ def lfr(
 ) -> tuple[Graph, Partition | Cover]:
     """An LFR graph, whose degrees and community sizes follow power laws, and its communities.
 
-    From 50 to 100 nodes the defaults are those of `coscia_grid`. The truth is a Cover if any
-    node overlaps, and a Partition otherwise.
+    The model is that of Lancichinetti, Fortunato and Radicchi (2008), with the overlaps of
+    Lancichinetti and Fortunato (2009). From 50 to 100 nodes the defaults are those of
+    `coscia_grid`.
 
     Args:
         n: The number of nodes.
@@ -83,6 +84,16 @@ def lfr(
         overlapping: Put some nodes in several communities. Either of the next two implies it.
         overlapping_nodes: How many. By default n / 10.
         memberships: How many communities each is in. By default 2 below 80 nodes, or else 3.
+
+    Returns:
+        The graph, and its planted communities: a Cover if any node overlaps, or else a
+        Partition.
+
+    Examples:
+        >>> import coterie as ct
+        >>> graph, truth = ct.generators.lfr(n=200, mu=0.2, min_size=20, max_size=50)
+        >>> graph.n_nodes, int(truth.sizes.min()) >= 20
+        (200, True)
     """
     arguments = {name: value for name, value in locals().items() if name in SETTINGS}
     settings = _fill_defaults(checked_values("lfr", SETTINGS, arguments))

@@ -14,14 +14,35 @@ from coterie.generators.lfr_benchmark import lfr
 
 @dataclass(frozen=True)
 class Recipe:
-    """One graph that has not been made yet. As text, it is the call that makes it."""
+    """One graph that has not been made yet. As text, it is the call that makes it.
+
+    Attributes:
+        model: The generator, such as `lfr`.
+        settings: Its arguments, other than the seed.
+        seed: Its seed.
+
+    Examples:
+        >>> import coterie as ct
+        >>> print(ct.generators.Recipe(ct.generators.sbm, {"n": 40}, seed=1))
+        sbm(n=40, seed=1)
+    """
 
     model: Callable[..., tuple[Graph, Any]]
     settings: Mapping[str, Any]
     seed: int
 
     def build(self) -> tuple[Graph, Any]:
-        """The graph and its truth."""
+        """Make the graph.
+
+        Returns:
+            The graph, and its planted communities.
+
+        Examples:
+            >>> import coterie as ct
+            >>> graph, truth = ct.generators.coscia_grid()[0].build()
+            >>> graph.n_nodes
+            50
+        """
         return self.model(**self.settings, seed=self.seed)
 
     def __str__(self) -> str:
@@ -29,7 +50,20 @@ class Recipe:
 
 
 def coscia_grid(repeats: int = 10, seed: int = 0) -> list[Recipe]:
-    """The 96 LFR settings of Coscia (2019): with ten repeats, his 960 benchmarks."""
+    """The 96 LFR settings of Coscia (2019): with ten repeats, his 960 benchmarks.
+
+    Args:
+        repeats: How many graphs to make at each setting.
+        seed: The source of the graphs' own seeds.
+
+    Returns:
+        A Recipe for each graph: every setting once, then every setting again, and so on.
+
+    Examples:
+        >>> import coterie as ct
+        >>> len(ct.generators.coscia_grid())
+        960
+    """
     mixings = (0.07, 0.09, 0.11, 0.13, 0.15, 0.17, 0.19, 0.21)
     points = (
         {"n": n, "mu": mu, "overlapping": overlapping}
@@ -39,7 +73,20 @@ def coscia_grid(repeats: int = 10, seed: int = 0) -> list[Recipe]:
 
 
 def brzozowski_grid(repeats: int = 10, seed: int = 0) -> list[Recipe]:
-    """The 288 block models of Brzozowski et al. (2023): with ten repeats, their 2,880 graphs."""
+    """The 288 block models of Brzozowski et al. (2023): with ten repeats, their 2,880 graphs.
+
+    Args:
+        repeats: How many graphs to make at each setting.
+        seed: The source of the graphs' own seeds.
+
+    Returns:
+        A Recipe for each graph: every setting once, then every setting again, and so on.
+
+    Examples:
+        >>> import coterie as ct
+        >>> len(ct.generators.brzozowski_grid())
+        2880
+    """
     points = (
         {"n": k * size, "k": k, "p_in": p_in, "p_out": p_out}
         for k, size, p_in, p_out in product(

@@ -26,6 +26,12 @@ class CommunityClustering(ClusterMixin, BaseEstimator):
         n_clusters_: The number of clusters.
         partition_: The clusters as a `Partition`.
         hierarchy_: The `Hierarchy`, to cut again at any k; None if the method builds no tree.
+
+    Examples:
+        >>> import coterie as ct
+        >>> adjacency = ct.read("karate").adjacency
+        >>> ct.integrations.CommunityClustering(2).fit_predict(adjacency).shape
+        (34,)
     """
 
     def __init__(
@@ -42,7 +48,21 @@ class CommunityClustering(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """X is square, dense or sparse, and its entries are the weights of edges, not distances."""
+        """Find the clusters.
+
+        Args:
+            X: A square matrix, dense or sparse, of the weights of edges, not of distances.
+            y: Ignored.
+
+        Returns:
+            The fitted estimator.
+
+        Examples:
+            >>> import coterie as ct
+            >>> adjacency = ct.read("karate").adjacency
+            >>> ct.integrations.CommunityClustering(2).fit(adjacency).n_clusters_
+            2
+        """
         matrix = validate_data(self, X, accept_sparse="csr", dtype=np.float64)
         check_non_negative(matrix, type(self).__name__)
         seed = self.random_state or 0

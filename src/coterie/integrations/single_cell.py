@@ -37,15 +37,29 @@ def annotate(
 
     Args:
         adata: An AnnData with the graph from `scanpy.pp.neighbors`.
-        method: As for `coterie.detect`, and likewise `k`, `min_size`, `max_size`, `seed`,
-            `previous` and the method's parameters.
+        method: Any method that puts each node in one community, as for `coterie.detect`.
+        k: The exact number of clusters. By default the method decides.
+        min_size: As for `Hierarchy.cut`.
+        max_size: Likewise.
+        seed: The same graph and seed give the same clusters.
+        previous: An earlier result, whose numbers the clusters keep, as for `coterie.detect`.
         restrict_to: A column of `obs` and some of its categories, as in ("coterie", ["3"]). Only
             those cells are clustered, into "3,0", "3,1" and so on. The others keep their category.
         key_added: By default "coterie", or "coterie_R" with `restrict_to`.
-        neighbors_key: Names another graph, as `obsp` also does.
+        neighbors_key: Use the graph that `scanpy.pp.neighbors` stored under this key.
+        obsp: Use this matrix of `adata.obsp` as the graph.
+        **parameters: The method's parameters.
 
     Returns:
         The hierarchy, to cut again, or the partition if the method builds no tree.
+
+    Examples:
+        >>> import coterie as ct
+        >>> from anndata import AnnData
+        >>> adata = AnnData(shape=(34, 0), obsp={"connectivities": ct.read("karate").adjacency})
+        >>> tree = ct.integrations.annotate(adata, k=2)
+        >>> adata.obs["coterie"].cat.categories.tolist()
+        ['0', '1']
     """
     if neighbors_key is not None and obsp is not None:
         raise InputError("neighbors_key and obsp each name a graph. Keep one.")

@@ -64,6 +64,14 @@ def read(
         neighbours: How many others each point is linked to; by default 15.
         metric: For points: "euclidean", "standardised", "cosine", "correlation" or "manhattan".
         nodes: A file or data frame of nodes, which adds lone nodes and attributes.
+
+    Returns:
+        The Graph. A Graph that is passed in without options comes back as it is.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.read([("ann", "bo"), ("bo", "cy")])
+        <Graph: 3 nodes, 2 edges>
     """
     options = Options(
         format=None if format is None else str(format).lower(),

@@ -12,7 +12,24 @@ from coterie.metrics.groupings import align_covers
 
 
 def f1(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
-    """Each community's F1 with its best match, averaged within each side and then over both."""
+    """The average F1 score of Yang and Leskovec (2013), for communities that may overlap.
+
+    Each community X scores 2 |X ∩ Y| / (|X| + |Y|) with its best match Y on the other side. The
+    scores are averaged within each side, and then over both.
+
+    Args:
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        b: Likewise.
+        nodes: The nodes to score on. By default, those in a community of either side.
+
+    Returns:
+        A score from 0 to 1, which is 1 for equal communities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.f1([[1, 2, 3], [3, 4, 5]], [[1, 2], [3, 4, 5]]), 3)
+        0.9
+    """
     first, second = align_covers(a, b, nodes)
     scores = (first.T @ second).tocoo()
     if scores.nnz == 0:
@@ -23,9 +40,23 @@ def f1(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
 
 
 def omega(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
-    """Collins and Dent's index: how often two nodes share equally many communities on both sides.
+    """The omega index of Collins and Dent (1988), for communities that may overlap.
 
-    It is adjusted for chance, and equals `ari` on partitions.
+    It is (O − E) / (1 − E), where O is the share of the pairs of nodes that share equally many
+    communities on both sides, and E is its expected value. On partitions it equals `ari`.
+
+    Args:
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        b: Likewise.
+        nodes: The nodes to score on. By default, those in a community of either side.
+
+    Returns:
+        1 for equal communities, and about 0 for unrelated ones.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.omega([[1, 2, 3], [3, 4, 5]], [[1, 2], [3, 4, 5]]), 3)
+        0.615
     """
     first, second = align_covers(a, b, nodes)
     n = first.shape[0]

@@ -164,5 +164,18 @@ def align_covers(
 
 
 def shared_nodes(a: Any, b: Any) -> list[Any]:
-    """The nodes that both sides speak of: with a partial truth, those that are scored."""
+    """The nodes on which two partitions are compared. With a partial truth, those that it knows.
+
+    Args:
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        b: Likewise.
+
+    Returns:
+        The names of the nodes.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.metrics.shared_nodes({"ann": 0, "bo": 0, "cy": 1}, {"ann": "x", "cy": "y"})
+        ['ann', 'cy']
+    """
     return list(align(a, b, as_partitions=True)[0])

@@ -15,13 +15,27 @@ VARIANTS = ("max", "lfk", "sum")
 
 
 def onmi(a: Any, b: Any, variant: str = "max", *, nodes: Iterable[Hashable] | None = None) -> float:
-    """Normalised mutual information for communities that may overlap, from 0 to 1.
+    """Normalised mutual information for communities that may overlap.
+
+    Each community X is a binary variable over the nodes, and H(X | b) is its least entropy given
+    one community of `b`. H(a) and H(a | b) are the sums over the communities of `a`, and
+    I = (H(a) − H(a | b) + H(b) − H(b | a)) / 2.
 
     Args:
-        a: A result, lists of nodes, or a mapping from node to label.
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
         b: Likewise.
-        variant: "max" or "sum" (McDaid et al.), or "lfk" (Lancichinetti et al.).
+        variant: "max" is I / max(H(a), H(b)), and "sum" is 2I / (H(a) + H(b)), after McDaid,
+            Greene and Hurley (2011). "lfk" is 1 − H(X | other side) / H(X), averaged within each
+            side and then over both, after Lancichinetti, Fortunato and Kertész (2009).
         nodes: The nodes to score on. By default, those in a community of either side.
+
+    Returns:
+        A score from 0 to 1, which is 1 for equal communities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.onmi([[1, 2, 3], [3, 4, 5]], [[1, 2], [3, 4, 5]]), 3)
+        0.716
     """
     name = str(variant).lower()
     if name not in VARIANTS:
@@ -36,6 +50,15 @@ def onmi_matrices(memberships: Sequence[csr_array]) -> dict[str, Floats]:
     Args:
         memberships: The `membership` of each result: nodes by communities, with the nodes in the
             same order in all. Each pair is scored on the nodes that either covers.
+
+    Returns:
+        A matrix of results by results for each of "max", "lfk" and "sum".
+
+    Examples:
+        >>> import coterie as ct
+        >>> cuts = [ct.hierarchy("karate").cut(k) for k in (2, 3, 4)]
+        >>> ct.metrics.onmi_matrices([cut.membership for cut in cuts])["max"].shape
+        (3, 3)
     """
     count = len(memberships)
     if len({matrix.shape[0] for matrix in memberships}) > 1:

@@ -41,7 +41,24 @@ class _Contingency(NamedTuple):
 
 
 def ari(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
-    """The adjusted Rand index: 1 for equal partitions, and about 0 for unrelated ones."""
+    """The adjusted Rand index of Hubert and Arabie (1985).
+
+    If A and B are the shares of the pairs of nodes that are together in `a` and in `b`, and C the
+    share that are together in both, it is (C − AB) / ((A + B) / 2 − AB).
+
+    Args:
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        b: Likewise.
+        nodes: The nodes to score on. By default, those of `shared_nodes`.
+
+    Returns:
+        1 for equal partitions, and about 0 for unrelated ones.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.ari([0, 0, 1, 1], [0, 0, 1, 2]), 3)
+        0.571
+    """
     table = _contingency(a, b, nodes, "ari")
     if table.same:
         return 1.0
@@ -53,14 +70,49 @@ def ari(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
 def nmi(
     a: Any, b: Any, average: str = "arithmetic", *, nodes: Iterable[Hashable] | None = None
 ) -> float:
-    """Mutual information over an `average` of the entropies: arithmetic, geometric, max or min."""
+    """Normalised mutual information (Danon, Díaz-Guilera, Duch and Arenas 2005).
+
+    It is I(a; b) / average(H(a), H(b)), where H is the entropy of a random node's community.
+
+    Args:
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        b: Likewise.
+        average: Of the two entropies: "arithmetic", "geometric", "max" or "min".
+        nodes: The nodes to score on. By default, those of `shared_nodes`.
+
+    Returns:
+        A score from 0 to 1, which is 1 for equal partitions.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.nmi([0, 0, 1, 1], [0, 0, 1, 2]), 3)
+        0.8
+    """
     return max(_normalised_information(_contingency(a, b, nodes, "nmi"), average, 0.0), 0.0)
 
 
 def ami(
     a: Any, b: Any, average: str = "arithmetic", *, nodes: Iterable[Hashable] | None = None
 ) -> float:
-    """NMI adjusted for chance (Vinh, Epps and Bailey 2010): about 0 for unrelated partitions."""
+    """Adjusted mutual information (Vinh, Epps and Bailey 2010).
+
+    It is (I(a; b) − E) / (average(H(a), H(b)) − E), where E is the expected mutual information of
+    random partitions with the same sizes.
+
+    Args:
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        b: Likewise.
+        average: Of the two entropies: "arithmetic", "geometric", "max" or "min".
+        nodes: The nodes to score on. By default, those of `shared_nodes`.
+
+    Returns:
+        1 for equal partitions, and about 0 for unrelated ones.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.ami([0, 0, 1, 1], [0, 0, 1, 2]), 3)
+        0.571
+    """
     table = _contingency(a, b, nodes, "ami")
     expected = _expected_information(
         *np.unique(table.rows, return_counts=True),
@@ -71,7 +123,21 @@ def ami(
 
 
 def variation_of_information(a: Any, b: Any, *, nodes: Iterable[Hashable] | None = None) -> float:
-    """Meilă's distance, in bits: 0 for equal partitions, and at most log2 of the nodes."""
+    """The distance of Meilă (2007) between two partitions: H(a | b) + H(b | a).
+
+    Args:
+        a: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        b: Likewise.
+        nodes: The nodes to score on. By default, those of `shared_nodes`.
+
+    Returns:
+        The distance in bits: 0 for equal partitions, and at most log2 of the number of nodes.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.variation_of_information([0, 0, 1, 1], [0, 0, 1, 2]), 3)
+        0.5
+    """
     table = _contingency(a, b, nodes, "variation_of_information")
     first, second, joint = table.entropies
     return 0.0 if table.same else (2 * joint - first - second) / math.log(2)

@@ -1,8 +1,4 @@
-"""How well communities fit a graph. `graph` is anything that `coterie.read` takes.
-
-A measure of single communities gives their plain mean, or with `each=True` an array in their
-order. A fraction of nothing is 0.
-"""
+"""How well communities fit a graph. A fraction whose denominator is 0 counts as 0."""
 
 from itertools import count
 from typing import Any, NamedTuple
@@ -27,55 +23,193 @@ from coterie.metrics.groupings import (
 
 
 class CommunityRow(NamedTuple):
+    """A row of `community_table`.
+
+    Attributes:
+        community: The community's number.
+        size: How many members it has.
+        internal_density: Its `intra_density`.
+        external_density: Its `inter_density`.
+        conductance: Its `conductance`.
+        best_connected: The members with the most weight inside it, most first.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.metrics.community_table([(0, 1), (1, 2)], [[0, 1, 2]])[0].best_connected
+        [1, 0, 2]
+    """
+
     community: int
     size: int
     internal_density: float
     external_density: float
     conductance: float
-    best_connected: list[Any]  # the members with the most weight inside it, most first
+    best_connected: list[Any]
 
 
 def modularity(graph: Any, result: Any) -> float:
-    """Newman's Q, with weights. A node in no community counts as one of its own."""
+    """The modularity Q of Newman and Girvan (2004), with weights.
+
+    It is the sum over the communities of w / W − (d / 2W)², where w is the weight of the edges
+    inside one, d is the total strength of its members, and W is the weight of all edges. A node in
+    no community counts as one of its own.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+
+    Returns:
+        Q, from −0.5 to 1. Higher is better.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.modularity([(0, 1), (1, 2), (2, 3)], [[0, 1], [2, 3]]), 3)
+        0.167
+    """
     graph, membership = _graph_and_membership(graph, result)
     labels = as_labels(membership, "modularity", "lazar_modularity")
     return objectives.newman_modularity(graph.adjacency, labels)
 
 
 def lazar_modularity(graph: Any, result: Any) -> float:
-    """The modularity of Lázár, Ábel and Vicsek (2010) for overlaps. It ignores weights."""
+    """The modularity of Lázár, Ábel and Vicsek (2010) for overlaps. It ignores weights.
+
+    A member scores (its edges inside − its edges outside) / (its degree × its memberships). A
+    community scores the mean over its members, times its `intra_density`.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+
+    Returns:
+        The mean over the communities, from −1 to 1. Higher is better.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.lazar_modularity([(0, 1), (1, 2), (2, 3)], [[0, 1], [2, 3]]), 3)
+        0.5
+    """
     graph, membership = _graph_and_membership(graph, result)
     return objectives.lazar_modularity(graph.adjacency, membership)
 
 
 def coverage(graph: Any, result: Any) -> float:
-    """The share of the graph's nodes that are in some community."""
+    """The share of the graph's nodes that are in some community.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+
+    Returns:
+        A share from 0 to 1.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.metrics.coverage([(0, 1), (1, 2), (2, 3)], [[0, 1, 2]])
+        0.75
+    """
     graph, membership = _graph_and_membership(graph, result)
     return int(is_covered(membership).sum()) / max(graph.n_nodes, 1)
 
 
 def conductance(graph: Any, result: Any, *, each: bool = False) -> Any:
-    """The share of its members' weight that leaves a community. Lower is better."""
+    """The share of its members' weight that leaves a community. Lower is better.
+
+    It is c / (2w + c), where the edges inside weigh w and those that leave weigh c, as in Leskovec,
+    Lang and Mahoney (2010).
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        each: Give each community's value, not the mean.
+
+    Returns:
+        The mean over the communities, or with `each` an array in their order.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.conductance([(0, 1), (1, 2), (2, 3)], [[0, 1], [2, 3]]), 3)
+        0.333
+    """
     return _score("conductance", graph, result, each)
 
 
 def normalised_cut(graph: Any, result: Any, *, each: bool = False) -> Any:
-    """The normalised cut in the form of Leskovec, Lang and Mahoney (2010), with weights."""
+    """The normalised cut in the form of Leskovec, Lang and Mahoney (2010). Lower is better.
+
+    It is c / (2w + c) + c / (2(W − w) + c), where the edges inside a community weigh w, those that
+    leave it weigh c, and all edges weigh W.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        each: Give each community's value, not the mean.
+
+    Returns:
+        The mean over the communities, or with `each` an array in their order.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.normalised_cut([(0, 1), (1, 2), (2, 3)], [[0, 1], [2, 3]]), 3)
+        0.533
+    """
     return _score("normalised_cut", graph, result, each)
 
 
 def intra_density(graph: Any, result: Any, *, each: bool = False) -> Any:
-    """The share of the pairs inside a community that are linked."""
+    """The share of the pairs of a community's members that have an edge.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        each: Give each community's value, not the mean.
+
+    Returns:
+        The mean over the communities, or with `each` an array in their order.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.intra_density([(0, 1), (1, 2), (2, 3)], [[0, 1], [2, 3]]), 3)
+        1.0
+    """
     return _score("intra_density", graph, result, each)
 
 
 def inter_density(graph: Any, result: Any, *, each: bool = False) -> Any:
-    """The share of the pairs of a member and a non-member that are linked."""
+    """The share of the pairs of a member and a non-member that have an edge.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        each: Give each community's value, not the mean.
+
+    Returns:
+        The mean over the communities, or with `each` an array in their order.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.inter_density([(0, 1), (1, 2), (2, 3)], [[0, 1], [2, 3]]), 3)
+        0.25
+    """
     return _score("inter_density", graph, result, each)
 
 
 def density(graph: Any, result: Any = None, *, each: bool = False) -> Any:
-    """`intra_density`, or without a result the density of the whole graph."""
+    """`intra_density`, or without a result the density of the whole graph.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        each: Give each community's value, not the mean.
+
+    Returns:
+        The share of the pairs that have an edge, or with `each` an array of such shares.
+
+    Examples:
+        >>> import coterie as ct
+        >>> round(ct.metrics.density("karate"), 3)
+        0.139
+    """
     if result is not None:
         return intra_density(graph, result, each=each)
     graph = read(graph)
@@ -85,7 +219,23 @@ def density(graph: Any, result: Any = None, *, each: bool = False) -> Any:
 def community_table(
     graph: Any, result: Any, *, members: int = 3, limit: int | None = None
 ) -> list[CommunityRow]:
-    """A row for each community, or for the first `limit`, naming its best-connected `members`."""
+    """The size, densities, conductance and best-connected members of each community.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        result: A result, lists of nodes, a mapping from node to label, or a label for each node.
+        members: How many members to name.
+        limit: Describe only the first so many communities.
+
+    Returns:
+        A row for each community. `pandas.DataFrame` takes the list as it is.
+
+    Examples:
+        >>> import coterie as ct
+        >>> rows = ct.metrics.community_table("karate", ct.detect("karate", k=2), members=1)
+        >>> sorted(row.best_connected for row in rows)
+        [[0], [33]]
+    """
     counts = dict.fromkeys(["members", "limit"], Parameter(int, "a count", at_least=0))
     checked_values("community_table", counts, {"members": members, "limit": limit})
     result = communities_of(result)

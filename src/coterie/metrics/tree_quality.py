@@ -14,10 +14,24 @@ from coterie.metrics.groupings import membership_on
 
 
 def dasgupta_cost(graph: Any, tree: Any, *, normalised: bool = False) -> float:
-    """The sum, over edges, of the weight times the size of the least cluster with both ends.
+    """The cost of a tree by Dasgupta (2016). Lower is better.
 
-    Lower is better. `normalised` divides by the nodes and the total weight, giving at most 1.
-    Leaf i of a linkage matrix is the graph's node i.
+    It is the sum, over the edges, of the weight times the size of the smallest cluster that holds
+    both ends.
+
+    Args:
+        graph: Anything that `coterie.read` takes.
+        tree: A Hierarchy, or a SciPy linkage matrix whose leaf i is the graph's node i.
+        normalised: Divide by the number of nodes and the total weight, which gives at most 1.
+
+    Returns:
+        The cost.
+
+    Examples:
+        >>> import coterie as ct
+        >>> linkage = [[0, 1, 1.0, 2], [2, 3, 2.0, 3]]
+        >>> ct.metrics.dasgupta_cost([(0, 1), (1, 2)], linkage)
+        5.0
     """
     graph = read(graph)
     n, merges = graph.n_nodes, _merges(tree)
@@ -32,10 +46,23 @@ def dasgupta_cost(graph: Any, tree: Any, *, normalised: bool = False) -> float:
 
 
 def dendrogram_purity(tree: Any, truth: Any) -> float:
-    """For two nodes of one true community, its mean share of the least cluster with both.
+    """The dendrogram purity of Heller and Ghahramani (2005).
 
-    It is 1 when every true community is a cluster of the tree (Heller and Ghahramani 2005).
-    Nodes without a label are left out. The leaves of a linkage matrix are named 0..n-1.
+    For each pair of nodes from one true community, take that community's share of the smallest
+    cluster that holds both. The purity is the mean. Nodes without a label are left out.
+
+    Args:
+        tree: A Hierarchy, or a SciPy linkage matrix whose leaves are named 0 to n - 1.
+        truth: A result, lists of nodes, a mapping from node to label, or a label for each node.
+
+    Returns:
+        A score from 0 to 1, which is 1 if every true community is a cluster of the tree.
+
+    Examples:
+        >>> import coterie as ct
+        >>> linkage = [[0, 1, 1.0, 2], [2, 3, 2.0, 3]]
+        >>> ct.metrics.dendrogram_purity(linkage, ["x", "x", "y"])
+        1.0
     """
     merges = _merges(tree)
     leaves = tree.nodes if isinstance(tree, Hierarchy) else Nodes.of(range(len(merges) + 1))

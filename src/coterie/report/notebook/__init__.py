@@ -1,6 +1,5 @@
 """Compact displays for notebooks: plain HTML with no script, in the notebook's own colours."""
 
-from dataclasses import replace
 from typing import Any
 
 from coterie.core.cover import Cover
