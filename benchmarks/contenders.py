@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, triu
 
 import coterie as ct
-from coterie.algorithms.shared.linkage import merges_of
+from coterie.algorithms.shared.agglomeration import merges_of
 from coterie.core.trees import Tree, completed
 
 # Mean degree 20, exponents 2 and 1.

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import coterie as ct
-from coterie.algorithms.shared.louvain import louvain
+from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.method import algorithm
 from coterie.core.parameter import Parameter
 from coterie.core.trees import Tree, completed

@@ -12,7 +12,6 @@ from coterie.algorithms.kinds.unused import unused_kinds
 from coterie.algorithms.running import run
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError, MethodError
-from coterie.core.folding import check_sizes, folded
 from coterie.core.hierarchy import Hierarchy, checked_k
 from coterie.core.method import Method
 from coterie.core.notation import parse
@@ -23,6 +22,7 @@ from coterie.core.overlaps import overlapped
 from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
 from coterie.core.result import CONTINUED
+from coterie.core.size_limits import check_sizes, merge_small
 from coterie.core.spelling import option
 from coterie.core.subgraph import subgraph
 from coterie.io import read
@@ -133,7 +133,7 @@ def detect(
         if min_size is not None:
             raise MethodError(f"min_size folds a partition, and {result.method} gives a cover.")
         return result
-    result = result if min_size is None else folded(result, min_size)
+    result = result if min_size is None else merge_small(result, min_size)
     return overlapped(result) if overlap else result
 
 
@@ -236,7 +236,7 @@ def solve(
         elif previous is not None:
             earlier = read_previous(previous, graph, k=k, min_size=min_size, max_size=max_size)
         if earlier and declared.name == "nested" and graph.n_nodes:
-            from coterie.algorithms.warm.method import warm_start
+            from coterie.algorithms.warm.warm_start import warm_start
 
             sizes = min_size or 1, max_size or graph.n_nodes
             start = partial(warm_start, own=features, earlier=earlier, sizes=sizes)

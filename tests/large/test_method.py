@@ -6,7 +6,7 @@ from scipy.sparse import coo_array, triu
 
 import coterie as ct
 from coterie.algorithms.shared.batch_moves import move_in_batches
-from coterie.algorithms.shared.contraction import contract, contracted
+from coterie.algorithms.shared.contraction import contract, contract_network
 from coterie.algorithms.shared.network import network_of
 from coterie.core.errors import TooLargeError
 from coterie.core.numerics import memory, offsets, scratch
@@ -64,7 +64,10 @@ def test_contraction_from_disk_is_the_matrix_product(huge, use_disk):
     network = network_of(ct.read(planted(weighted=True)[0]).adjacency)
     # One group has more edges than are fetched at a time.
     labels = np.random.default_rng(0).integers(-40, 40, network.n).clip(0).astype(np.int32)
-    expected, found = contract(network.adjacency, labels).toarray(), contracted(network, labels)
+    expected, found = (
+        contract(network.adjacency, labels).toarray(),
+        contract_network(network, labels),
+    )
     assert np.allclose(found.volumes, expected.sum(axis=1))
     np.fill_diagonal(expected, 0)
     assert np.allclose(found.adjacency.toarray(), expected)
@@ -72,11 +75,11 @@ def test_contraction_from_disk_is_the_matrix_product(huge, use_disk):
 
 def test_after_moving_in_batches_hardly_a_node_would_gain(huge):
     network = network_of(ct.read(planted(weighted=True)[0]).adjacency)
-    labels, price = np.arange(network.n, dtype=np.int32), 1 / network.volumes.sum()
-    move_in_batches(network, labels, price, new_state(generator(0)), 32)
+    labels, per_volume = np.arange(network.n, dtype=np.int32), 1 / network.volumes.sum()
+    move_in_batches(network, labels, per_volume, new_state(generator(0)), 32)
     members = np.eye(network.n)[labels]
     others = network.volumes @ members - members * network.volumes[:, None]
-    gains = network.adjacency @ members - price * network.volumes[:, None] * others
+    gains = network.adjacency @ members - per_volume * network.volumes[:, None] * others
     assert (gains.max(axis=1) > gains[members > 0] + 1e-6).mean() < 0.01
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, tril
 from scipy.sparse.csgraph import connected_components
 
-from coterie.algorithms.shared.local_moving import optimised
+from coterie.algorithms.shared.local_moving import maximise_modularity
 from coterie.algorithms.shared.network import network_of
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.graph import Graph
@@ -24,10 +24,11 @@ DAMPING, STEPS = 0.9, 16  # of PageRank
 RISE = 1.2  # the factor by which conductance must rise after a minimum
 # Conductance must also rise by this many standard errors, which rules out chance minima.
 RISE_Z = 2.5
-HOLD = 1 / 3  # the seeds' share of weight inside the community, over that of all its members
-PARTING = 0.3  # the resolution at which the community must hold together as a graph of its own
+# The least share of the seeds' weight that is inside the community, over that of all its members.
+LEAST_SEED_SHARE = 1 / 3
+PART_RESOLUTION = 0.3  # at this resolution, the community must hold together as a graph of its own
 LOOSER = 3.0  # the factor by which the conductance of the seeds' part may be above the whole's
-POLISHES = 8
+REFINEMENTS = 8
 DIGITS = 9  # scores are rounded, as the order of the input changes their last digits
 
 
@@ -78,9 +79,9 @@ def local_community(graph: Graph, seeds: Ints, max_size: int) -> list[Any]:
             if members is not None:
                 break
         degrees = adjacency.indptr[region.frontier + 1] - adjacency.indptr[region.frontier]
-        pull = _round_scores(pagerank @ region.outer / degrees)
-        count = min(max(len(nodes), FIRST_REGION // 2), len(pull))
-        nodes = np.r_[nodes, region.frontier[pull >= np.partition(pull, -count)[-count]]]
+        inflow = _round_scores(pagerank @ region.outer / degrees)
+        count = min(max(len(nodes), FIRST_REGION // 2), len(inflow))
+        nodes = np.r_[nodes, region.frontier[inflow >= np.partition(inflow, -count)[-count]]]
 
     def rank_members(members: Mask) -> Ints:
         others = n_seeds + np.flatnonzero(members[n_seeds:])
@@ -151,7 +152,7 @@ def _first_minimum(
 def _holds_seeds(region: Region, members: Mask, n_seeds: int) -> bool:
     """Whether the seeds belong to the group, and do not just lie next to it."""
     inside = (region.inner @ members)[:n_seeds].sum() / region.strengths[:n_seeds].sum()
-    return round(inside, DIGITS) >= HOLD * (1 - region.conductance(members))
+    return round(inside, DIGITS) >= LEAST_SEED_SHARE * (1 - region.conductance(members))
 
 
 def _seeds_part(region: Region, members: Ints, n_seeds: int) -> Mask:
@@ -161,8 +162,7 @@ def _seeds_part(region: Region, members: Ints, n_seeds: int) -> Mask:
     """
     kept = np.zeros(len(region.nodes), np.bool_)
     network = network_of(region.inner[members][:, members])
-    price = PARTING / max(network.volumes.sum(), 1e-300)
-    parts = optimised(network, price, new_state(generator(0)))
+    parts = maximise_modularity(network, PART_RESOLUTION, new_state(generator(0)))
     kept[members] = np.isin(parts, parts[:n_seeds])
     return kept
 
@@ -170,7 +170,7 @@ def _seeds_part(region: Region, members: Ints, n_seeds: int) -> Mask:
 def _refine_members(region: Region, members: Mask, n_seeds: int, max_size: int) -> Mask:
     """Let nodes join and leave while that lowers the conductance. Those cut off then leave."""
     best, lowest = members, np.inf
-    for _ in range(POLISHES):
+    for _ in range(REFINEMENTS):
         score = region.conductance(members)
         if score >= lowest or members.sum() > max_size:
             break

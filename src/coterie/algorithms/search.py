@@ -9,13 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.description_length import description_length
-from coterie.algorithms.shared.scale import likely_counts
+from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.core import progress
 from coterie.core.cover import distinct_groups, membership_matrix
 from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
-from coterie.core.numerics.links import holders
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
 from coterie.core.trees import completed, modularity_by_k
@@ -137,7 +137,7 @@ def _scorer(
 
     def negative_length(found: Any) -> float:
         is_partition = method.output == "partition"
-        groups = holders(np.arange(len(found)), found) if is_partition else found
+        groups = groups_of_pairs(np.arange(len(found)), found) if is_partition else found
         return -length(groups) / adjacency.nnz if groups else -np.inf
 
     return negative_length

@@ -6,14 +6,18 @@ from typing import Any
 import numpy as np
 
 from coterie.algorithms.shared import strays
-from coterie.algorithms.shared.contraction import contracted
-from coterie.algorithms.shared.linkage import Rule, labels_after, linked, linked_within
+from coterie.algorithms.shared.agglomeration import (
+    agglomerate_network,
+    agglomerate_within,
+    labels_after,
+)
+from coterie.algorithms.shared.contraction import contract_network
 from coterie.algorithms.shared.network import Network, network_of, pieces, representatives
 from coterie.comparison.votes import MAJORITY, Votes, agglomerate_by_votes
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError
 from coterie.core.hierarchy import Hierarchy, checked_k
-from coterie.core.numerics.links import linked_merges, merging_links
+from coterie.core.numerics.forests import merges_along, spanning_edges
 from coterie.core.numerics.seeds import generator
 from coterie.core.result import Provenance
 from coterie.io import read
@@ -56,26 +60,25 @@ def consensus(
     links, heights = _build_forest(network, votes, rng)
     agreed = int(np.searchsorted(heights, 1 - MAJORITY))
     # In coarser cuts, tiny components join another community, so that k is not spent on them.
-    whole, times = strays.joined(links.astype(np.int32), n)
+    whole, times = strays.join_components(links.astype(np.int32), n)
     later = np.r_[heights, 1.0][np.clip(times, agreed, len(heights)).astype(np.int64)]
     ends, heights = np.vstack([links[:agreed], whole]).T, np.r_[heights[:agreed], later]
-    merges = np.r_[order, n : 2 * n - 1][linked_merges(n, *ends)]
+    merges = np.r_[order, n : 2 * n - 1][merges_along(n, *ends)]
     made = Provenance("consensus", {"results": len(memberships)}, int(seed), k or n - agreed)
-    return Hierarchy(graph, merges, heights[merging_links(n, *ends)], made)
+    return Hierarchy(graph, merges, heights[spanning_edges(n, *ends)], made)
 
 
 def _build_forest(network: Network, votes: Votes, rng: np.random.Generator) -> tuple[Ints, Floats]:
     """The links that make a tree of each component, and their heights."""
     if not len(network.indices):
         return np.empty((0, 2), np.int64), np.empty(0)
-    edge_rule = Rule(1 / network.volumes.sum(), 0.5)
     cores = _find_cores(network, votes, rng)
-    inner = linked_within(network, cores, edge_rule)
+    inner = agglomerate_within(network, cores)
     voted, shares = agglomerate_by_votes(votes.aggregate(cores))
     lower = np.vstack([inner, representatives(cores)[voted]])
     tops = labels_after(lower, network.n)
     outer = representatives(tops)[
-        linked(contracted(network, tops), edge_rule._replace(exponent=1.0))
+        agglomerate_network(contract_network(network, tops), exponent=1.0)
     ]
     return np.vstack([lower, outer]), np.r_[np.zeros(len(inner)), 1 - shares, np.ones(len(outer))]
 

@@ -14,13 +14,13 @@ from coterie.core.changes import Changes, Previous
 from coterie.core.confidence import support
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
-from coterie.core.folding import check_sizes, folded, opened
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.disjoint_sets import connected_pieces
 from coterie.core.overlaps import overlapped
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance, Result
+from coterie.core.size_limits import check_sizes, merge_small, split_large
 from coterie.core.trees import cluster_totals, clusters_after, modularity_by_k
 
 
@@ -181,9 +181,9 @@ class Hierarchy(Result):
         details = {"provenance": provenance, "graph": self.graph, "derived": self.derived}
         cut = Partition.of(self.nodes, labels, strays=strays, **details)
         if max_size is not None:
-            cut = opened(cut, self.merges[: n - count], max_size)
+            cut = split_large(cut, self.merges[: n - count], max_size)
         if min_size is not None:
-            cut = folded(cut, min_size, max_size)
+            cut = merge_small(cut, min_size, max_size)
         cut = cut.following(self.previous)
         if overlap:
             return overlapped(cut)

@@ -10,7 +10,7 @@ import numpy as np
 from coterie.core.arrays import Floats, Ints
 from coterie.core.component import Component
 from coterie.core.errors import InputError
-from coterie.core.numerics.links import linked_merges
+from coterie.core.numerics.forests import merges_along
 from coterie.core.numerics.memory import require_dense
 from coterie.core.numerics.pairs import Pairs
 from coterie.core.trees import Tree, cluster_totals
@@ -47,7 +47,7 @@ class Linkage(Component):
         form = self.on_pairs if isinstance(space, Pairs) else self.on_points
         assert form
         links, heights = form(space, **self.values, **context)
-        return Tree(linked_merges(space.n, *links.T), heights)
+        return Tree(merges_along(space.n, *links.T), heights)
 
 
 def real_array(values: Any, subject: str) -> Floats:
@@ -99,5 +99,5 @@ def pair_count(n: int) -> int:
 def linkage_of(links: Ints, heights: Floats) -> Floats:
     """The linkage matrix in which each link, in turn, joins the clusters of its two points."""
     n = len(links) + 1
-    merges = np.sort(linked_merges(n, *links.T), axis=1)
+    merges = np.sort(merges_along(n, *links.T), axis=1)
     return np.column_stack([merges, heights, cluster_totals(merges, np.ones(n))[n:]])

@@ -4,8 +4,8 @@ import numpy as np
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.disjoint_sets import find
+from coterie.core.numerics.forests import spanning_edges
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import merging_links
 from coterie.core.numerics.pairs import Pairs
 from coterie.core.parameter import Parameter
 from coterie.linkages.linkage import Linkage, linkage_of, point_count
@@ -17,7 +17,7 @@ def single_of_edges(space: Pairs | Points) -> Links:
     """Kruskal's minimum spanning tree, the shortest link first."""
     firsts, seconds, gaps = space.edges()
     order = np.argsort(gaps, kind="stable")
-    kept = order[merging_links(space.n, firsts[order], seconds[order])]
+    kept = order[spanning_edges(space.n, firsts[order], seconds[order])]
     return np.column_stack([firsts[kept], seconds[kept]]), space.distances(gaps[kept])
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.forests import component_labels
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import linked_labels
 from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.pairs import Pairs
 from coterie.core.numerics.simd import aligned
@@ -27,13 +27,13 @@ class _MeanGap(NamedTuple):
     sizes: Floats
     offsets: Floats  # the mean of its nodes' terms in the distance of `Pairs`
 
-    def appeal(self, cluster: int, other: int, weight: float) -> float:
+    def similarity(self, cluster: int, other: int, weight: float) -> float:
         return weight / (self.sizes[cluster] * self.sizes[other]) - self.offsets[other]
 
-    def score(self, cluster: int, appeal: float) -> float:
-        return appeal - self.offsets[cluster]
+    def score(self, cluster: int, similarity: float) -> float:
+        return similarity - self.offsets[cluster]
 
-    def absorb(self, cluster: int, other: int) -> None:
+    def merge(self, cluster: int, other: int) -> None:
         self.sizes[cluster] += self.sizes[other]
         share = self.sizes[other] / self.sizes[cluster]
         self.offsets[cluster] += share * (self.offsets[other] - self.offsets[cluster])
@@ -47,17 +47,17 @@ class _Moments(NamedTuple):
     variances: Floats
     is_ward: bool
 
-    def appeal(self, cluster: int, other: int, weight: float) -> float:
+    def similarity(self, cluster: int, other: int, weight: float) -> float:
         gap = gap_between(self.centres, np.int64(cluster), np.int64(other))
         own, theirs = self.sizes[cluster], self.sizes[other]
         if self.is_ward:
             return -gap * (2 * own * theirs / (own + theirs))
         return -gap - (self.variances[cluster] + self.variances[other])
 
-    def score(self, cluster: int, appeal: float) -> float:
-        return appeal
+    def score(self, cluster: int, similarity: float) -> float:
+        return similarity
 
-    def absorb(self, cluster: int, other: int) -> None:
+    def merge(self, cluster: int, other: int) -> None:
         centres, sizes, variances, _ = self
         gap = gap_between(centres, np.int64(cluster), np.int64(other))
         sizes[cluster] += sizes[other]
@@ -139,7 +139,7 @@ def _merge_nearest(
 
 def _clusters(links: Ints, n: int) -> tuple[csr_array, Floats]:
     """A row of ones for each cluster that the links make, and their sizes."""
-    labels = linked_labels(n, *links.T).astype(np.int32)
+    labels = component_labels(n, *links.T).astype(np.int32)
     members = csr_array((np.ones(n, np.float32), (labels, np.arange(n, dtype=np.int32))))
     return members, np.diff(members.indptr).astype(np.float64)
 

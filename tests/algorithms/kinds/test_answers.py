@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import coterie as ct
 from benchmarks.kinds import camps
-from coterie.algorithms.kinds.camps import find_camps
+from coterie.algorithms.kinds.signed_louvain import signed_louvain
 from coterie.core.cleaning import net_matrix
 from coterie.generators import lfr, sbm
 from coterie.metrics import ari, onmi
@@ -87,7 +87,7 @@ def test_features_carry_nodes_without_edges(rng, share_linked):
 def test_signed_modularity_is_the_difference_of_two_of_networkx(rng):
     graph = camps(0, size=20).graph
     signed = net_matrix(graph.edges, graph.n_nodes)
-    labels, score = find_camps(signed, rng)
+    labels, score = signed_louvain(signed, rng)
     groups = [set(np.flatnonzero(labels == label)) for label in set(labels)]
     friends, foes = (nx.Graph((sign * signed.toarray()).clip(0)) for sign in (1, -1))
     parts = [each.size() * nx.community.modularity(each, groups) for each in (friends, foes)]

@@ -19,12 +19,12 @@ from coterie.algorithms.nested.planted_partition import (
     tally_communities,
 )
 from coterie.algorithms.nested.sampler import anneal_partition
+from coterie.algorithms.nested.tempering import temper_weights
 from coterie.algorithms.nested.triangles import excess_triangles
-from coterie.algorithms.nested.weights import temper_weights
-from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.shared.agglomeration import agglomerate_network, labels_after
+from coterie.algorithms.shared.contraction import contract_network
 from coterie.algorithms.shared.interiors import map_interiors
-from coterie.algorithms.shared.linkage import Rule, labels_after, linked
-from coterie.algorithms.shared.local_moving import moved
+from coterie.algorithms.shared.local_moving import move_nodes
 from coterie.algorithms.shared.network import network_of, renumber
 from coterie.core.numerics.seeds import generator, new_state
 from coterie.generators import sbm
@@ -62,7 +62,7 @@ def test_contraction_is_a_matrix_product(n):
     network, labels = random_network(1, n, 0.6), random_labels(1, n)
     members = np.eye(labels.max() + 1)[labels]
     expected = members.T @ network.adjacency @ members
-    small = contracted(network, labels)
+    small = contract_network(network, labels)
     np.testing.assert_allclose(small.volumes, expected.sum(axis=1), rtol=1e-6)
     np.fill_diagonal(expected, 0)
     np.testing.assert_allclose(small.adjacency.toarray(), expected, rtol=1e-6)
@@ -86,7 +86,7 @@ def test_local_moving_never_lowers_modularity(seed):
     def modularity(labels):
         return nx.community.modularity(graph, [np.flatnonzero(labels == c) for c in set(labels)])
 
-    better = moved(network, 1 / network.volumes.sum(), new_state(generator(seed)), labels)
+    better = move_nodes(network, 1.0, new_state(generator(seed)), labels)
     assert modularity(better) >= modularity(labels) - 1e-12
 
 
@@ -99,7 +99,7 @@ def test_local_moving_reaches_the_best_modularity_of_the_karate_club():
 @given(seeds)
 def test_the_chain_gives_greedy_average_linkage(seed):
     network = random_network(seed)
-    matrix, links = network.adjacency.toarray(), linked(network, Rule(0.0, 1.0))
+    matrix, links = network.adjacency.toarray(), agglomerate_network(network, 0.0, 1.0)
 
     def score(pair):
         return matrix[np.ix_(*pair)].sum() / np.prod([matrix[side].sum() for side in pair])
@@ -117,9 +117,9 @@ def test_every_cut_is_scored_as_its_own_partition_would_be(seed):
     network = random_network(seed)
     graph, nodes = nx.from_scipy_sparse_array(network.adjacency), Cores.of_nodes(network)
     core_of = np.minimum(np.arange(16) // 2 + 1, np.arange(16)).astype(np.int32)
-    cores = nodes.merged(core_of)
-    tree = Dendrogram(cores, linked(cores.network, Rule(0.0, 1.0)))
-    for cut in range(len(tree.links) + 1):
+    cores = nodes.contract(core_of)
+    tree = Dendrogram(cores, agglomerate_network(cores.network, 0.0, 1.0))
+    for cut in range(len(tree.forest) + 1):
         labels = tree.labels(cut)[core_of]
         groups = [np.flatnonzero(labels == label) for label in set(labels)]
         gain = description_length_gain(tally_communities(nodes, labels), nodes.edge_weight)
@@ -132,7 +132,7 @@ def test_every_cut_is_scored_as_its_own_partition_would_be(seed):
 def test_agreement_with_every_cut_is_the_adjusted_rand_index(seed):
     network, rng = random_network(seed), np.random.default_rng(seed)
     sizes, runs = rng.integers(1, 4, 16), np.array([random_labels(seed + i, 16) for i in (0, 1)])
-    tree = Dendrogram(Cores.of_nodes(network), linked(network, Rule(0.0, 1.0)))
+    tree = Dendrogram(Cores.of_nodes(network), agglomerate_network(network, 0.0, 1.0))
     found = agreement_with_cuts(tree.merges, sizes.astype(float), runs)
     for run, cut in product(range(2), range(0, 16, 5)):
         pair = np.repeat(runs[run], sizes), np.repeat(tree.labels(cut), sizes)
@@ -143,7 +143,7 @@ def test_agreement_with_every_cut_is_the_adjusted_rand_index(seed):
 @given(seeds)
 def test_the_best_subtrees_are_the_best_of_all_that_could_be_chosen(seed):
     network = random_network(seed, 7)
-    tree = Dendrogram(Cores.of_nodes(network), linked(network, Rule(0.0, 1.0)))
+    tree = Dendrogram(Cores.of_nodes(network), agglomerate_network(network, 0.0, 1.0))
     values = np.random.default_rng(seed).normal(size=13)
     choices = map(np.array, product([False, True], repeat=6))
     whole = [made for made in choices if np.r_[[True] * 7, made][tree.merges[made]].all()]

@@ -26,9 +26,9 @@ EDGES_AT_ONCE = 2**16
 class Valleys:
     """The dips in density between the communities of a neighbour graph. Labels run from 0."""
 
-    def __init__(self, points: Floats, links: csr_array, rng: np.random.Generator) -> None:
+    def __init__(self, points: Floats, adjacency: csr_array, rng: np.random.Generator) -> None:
         self.points, self.order = points, rng.permutation(len(points))
-        self.edges = triu(links, format="coo")
+        self.edges = triu(adjacency, format="coo")
         ends, lengths = np.r_[self.edges.row, self.edges.col], np.empty(self.edges.nnz)
         for start in range(0, self.edges.nnz, EDGES_AT_ONCE):
             some = slice(start, start + EDGES_AT_ONCE)

@@ -10,7 +10,7 @@ from coterie.algorithms.kinds.layers import merge_layers
 from coterie.algorithms.kinds.reduction import relative_weights
 from coterie.algorithms.kinds.signs import resolve_signs
 from coterie.algorithms.kinds.step import Step
-from coterie.algorithms.kinds.two_mode import weigh_two_modes
+from coterie.algorithms.kinds.two_mode_weights import weigh_two_modes
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.cleaning import net_matrix

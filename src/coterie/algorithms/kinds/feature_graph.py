@@ -1,4 +1,4 @@
-"""One graph from the links and the nodes' features."""
+"""One graph from the edges and the nodes' features."""
 
 from itertools import combinations
 from typing import Any
@@ -15,7 +15,7 @@ from coterie.algorithms.kinds.reduction import (
     tf_idf,
 )
 from coterie.algorithms.kinds.step import Step
-from coterie.algorithms.shared.louvain import louvain
+from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Floats, Mask
 from coterie.core.numerics.nearest import neighbour_count, neighbour_graph, unit_rows
 from coterie.metrics import ari
@@ -28,37 +28,37 @@ MARGIN = 1.1  # The ratio by which a singular value must exceed that of shuffled
 SAMPLED_EDGES = 50_000
 
 
-def add_features(links: csr_array, features: Any, rng: np.random.Generator) -> Step:
+def add_features(adjacency: csr_array, features: Any, rng: np.random.Generator) -> Step:
     """Mix the graph with that of the nearest features, weighted by how informative they are."""
     points, by_angle = _points(features, rng), issparse(features)
-    degrees, nearest = np.diff(links.indptr), _nearest(points, by_angle, rng)
-    if _agreement(links, points, rng) <= CLEAR_Z:
-        is_clear = links.nnz and held_out_fit([triu(links, format="coo")], rng).is_clear[0]
+    degrees, nearest = np.diff(adjacency.indptr), _nearest(points, by_angle, rng)
+    if _agreement(adjacency, points, rng) <= CLEAR_Z:
+        is_clear = adjacency.nnz and held_out_fit([triu(adjacency, format="coo")], rng).is_clear[0]
         if not is_clear and _have_groups(features, points, nearest, rng):
             note = "The features have groups and the links show none, so the features led."
-            return Step(_mix_graphs(links, nearest, 0.1), [note])
+            return Step(_mix_graphs(adjacency, nearest, 0.1), [note])
         note = (
             "Linked nodes' features are no more alike than chance, so they only placed lone nodes."
         )
-    elif _repeatability(links, rng) > REPEATABLE and not _have_groups(
+    elif _repeatability(adjacency, rng) > REPEATABLE and not _have_groups(
         features, points, nearest, rng
     ):
         note = "The links have clear groups and the features none, so they only placed lone nodes."
     else:
-        walk = diags_array(1 / links.sum(axis=1).clip(1e-300)) @ links
-        say = (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None]
-        points = (points + say * (walk @ points)) / (1 + say)
+        walk = diags_array(1 / adjacency.sum(axis=1).clip(1e-300)) @ adjacency
+        smoothing = (SMOOTHING * degrees / (degrees + HALF_DEGREE))[:, None]
+        points = (points + smoothing * (walk @ points)) / (1 + smoothing)
         nearest = _nearest(unit_rows(points) if by_angle else points, by_angle, rng)
         return Step(
-            _mix_graphs(links, nearest), ["Linked nodes have like features, so both counted."]
+            _mix_graphs(adjacency, nearest), ["Linked nodes have like features, so both counted."]
         )
-    usual = np.median(links.data) if links.nnz else 1
-    return Step(links + usual * _edges_of_lone_nodes(nearest, degrees == 0), [note])
+    usual = np.median(adjacency.data) if adjacency.nnz else 1
+    return Step(adjacency + usual * _edges_of_lone_nodes(nearest, degrees == 0), [note])
 
 
-def _repeatability(links: csr_array, rng: np.random.Generator) -> float:
+def _repeatability(adjacency: csr_array, rng: np.random.Generator) -> float:
     """The mean adjusted Rand index between runs of Louvain's method."""
-    runs = [louvain(links, rng) for _ in range(3)]
+    runs = [louvain(adjacency, rng) for _ in range(3)]
     return float(np.mean([ari(one, other) for one, other in combinations(runs, 2)]))
 
 
@@ -103,9 +103,9 @@ def _nearest(points: Floats, by_angle: bool, rng: np.random.Generator) -> csr_ar
     return csr_array((found.data, (known[found.row], known[found.col])), shape=(n, n))
 
 
-def _agreement(links: csr_array, points: Floats, rng: np.random.Generator) -> float:
+def _agreement(adjacency: csr_array, points: Floats, rng: np.random.Generator) -> float:
     """Moran's I in standard errors: how far linked nodes are more alike than any two."""
-    edges = triu(links, format="coo")
+    edges = triu(adjacency, format="coo")
     if not edges.nnz:
         return 0.0
     some = rng.permutation(edges.nnz)[:SAMPLED_EDGES]
@@ -115,14 +115,14 @@ def _agreement(links: csr_array, points: Floats, rng: np.random.Generator) -> fl
     return float(products.sum() / np.sqrt((products**2).sum() + 1e-300))
 
 
-def _mix_graphs(links: csr_array, nearest: csr_array, share: float = 1.0) -> csr_array:
+def _mix_graphs(adjacency: csr_array, nearest: csr_array, share: float = 1.0) -> csr_array:
     """Add the graphs at equal mean weights, damping hubs so that their features still count."""
-    if not (links.nnz and nearest.nnz):
-        return links + nearest
-    links, nearest = links / links.data.mean(), nearest / nearest.data.mean()
+    if not (adjacency.nnz and nearest.nnz):
+        return adjacency + nearest
+    adjacency, nearest = adjacency / adjacency.data.mean(), nearest / nearest.data.mean()
     usual = nearest.sum() / nearest.shape[0]
-    damping = diags_array(np.sqrt(usual / links.sum(axis=1).clip(usual)))
-    return share * (damping @ links @ damping) + nearest
+    damping = diags_array(np.sqrt(usual / adjacency.sum(axis=1).clip(usual)))
+    return share * (damping @ adjacency @ damping) + nearest
 
 
 def _edges_of_lone_nodes(nearest: csr_array, is_lone: Mask) -> csr_array:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from coterie.algorithms.shared.louvain import louvain
+from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Floats
 
 FOLDS = 3

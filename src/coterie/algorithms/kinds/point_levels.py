@@ -7,11 +7,11 @@ them. Only the density of the points shows that nothing divides them.
 import numpy as np
 
 from coterie.algorithms.kinds.density_valleys import FEWEST, MANY_DIMENSIONS, THINNER, Valleys
-from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.dendrogram import Dendrogram
+from coterie.algorithms.nested.fit import Fit
 from coterie.algorithms.nested.stability import Stabilities
 from coterie.algorithms.nested.verdict import Evidence
-from coterie.algorithms.shared.linkage import labels_after
+from coterie.algorithms.shared.agglomeration import labels_after
 from coterie.core.arrays import Floats, Ints
 
 TESTED_SPLITS = (0, 1, 2, 3, 5, 7, 11, 15, 23, 31)  # counted from the top of the tree
@@ -21,12 +21,12 @@ NEEDED_SKEW = 3.4  # standard errors
 VALLEY_ERROR = 0.4  # about how much the deepest valley of one cloud varies by chance
 
 
-def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> Analysis:
-    n, top, ensemble = len(points), len(found.links), found.ensemble
+def review_levels(found: Fit, points: Floats, rng: np.random.Generator) -> Fit:
+    n, top, ensemble = len(points), len(found.forest), found.ensemble
     valleys, n_below = Valleys(points, found.network().adjacency, rng), n - ensemble.cores.network.n
 
     def labels(cut: int) -> Ints:
-        return labels_after(found.links[:cut], n)
+        return labels_after(found.forest[:cut], n)
 
     def thinning(cut: int) -> float:
         return valleys.thinning(labels(cut))
@@ -56,7 +56,7 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
     thin = (at for at in range(max(top - MOST_SPLITS, n_below), cut) if thinning(at) >= THINNER)
     cut = next((each for each in thin if valleys.are_apart(labels(each))), cut)
     if cut != best.cut:
-        tree = Dendrogram(ensemble.cores, ensemble.core_of[found.links[n_below:]])
+        tree = Dendrogram(ensemble.cores, ensemble.core_of[found.forest[n_below:]])
         others = [best, *others]
         best = Stabilities(tree, ensemble).level(cut - n_below)._replace(cut=cut)
     others = [
@@ -74,7 +74,7 @@ def review_levels(found: Analysis, points: Floats, rng: np.random.Generator) -> 
     return found._replace(candidates=[best, *others], evidence=evidence)
 
 
-def _without_valleys(found: Analysis, valleys: Valleys, labels: Ints, deepest: float) -> Analysis:
+def _without_valleys(found: Fit, valleys: Valleys, labels: Ints, deepest: float) -> Fit:
     """Evidence of groups, from valleys or from skew: overlapping groups may have one mode."""
     is_halved = found.levels and labels.max() == 1 and np.bincount(labels).min() >= FEWEST
     if is_halved and (skew := valleys.skew(labels)) > NEEDED_SKEW:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, triu
 
-from coterie.algorithms.kinds.camps import find_camps
+from coterie.algorithms.kinds.signed_louvain import signed_louvain
 from coterie.algorithms.kinds.step import STRONGEST, Step, mutual_edges
 from coterie.algorithms.shared.contraction import contract
 from coterie.algorithms.shared.edges import entry_rows
@@ -33,7 +33,7 @@ def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
 
     def run(task: tuple[int, np.random.Generator]) -> tuple[Ints, float]:
         number, own = task
-        return find_camps(signed if number < RUNS else _shuffle_signs(signed, own), own)
+        return signed_louvain(signed if number < RUNS else _shuffle_signs(signed, own), own)
 
     found = parallel_map(run, enumerate(rng.spawn(RUNS + SHUFFLES)))
     scores, chance = np.split(np.array([score for _, score in found]), [RUNS])

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
-from coterie.core.numerics.links import holders, linked_labels
+from coterie.core.numerics.forests import component_labels, groups_of_pairs
 from coterie.core.parameter import Parameter
 
 CORE_SIZE = Parameter(
@@ -25,9 +25,9 @@ def density_clusters(similarities: csr_array, least: float) -> Callable[[int], l
     def clusters(core_size: int) -> list[Ints]:
         is_core = n_close >= core_size
         cores, reached = nodes[is_core[nodes]], others[is_core[nodes]]
-        of_core = linked_labels(n, cores[is_core[reached]], reached[is_core[reached]])
+        of_core = component_labels(n, cores[is_core[reached]], reached[is_core[reached]])
         labels = np.full(n, n)  # a border node goes to the first cluster that reaches it
         np.minimum.at(labels, reached, of_core[cores])
-        return holders(np.flatnonzero(labels < n), labels[labels < n])
+        return groups_of_pairs(np.flatnonzero(labels < n), labels[labels < n])
 
     return clusters

@@ -7,7 +7,7 @@ from coterie.algorithms.neighbourhoods._rows import jaccard_similarities
 from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
-from coterie.core.numerics.links import linked_labels
+from coterie.core.numerics.forests import component_labels
 from coterie.core.parameter import Parameter
 
 
@@ -46,7 +46,7 @@ def jarvis_patrick(adjacency: csr_array) -> Callable[[int], Callable[[int], Ints
         lists = csr_array((np.ones(len(pairs[0])), pairs), shape=(n, n))
         mutual = lists.multiply(lists.T).tocoo()
         in_common = lists[mutual.row].multiply(lists[mutual.col]).sum(axis=1)
-        return lambda shared: linked_labels(
+        return lambda shared: component_labels(
             n, mutual.row[in_common >= shared], mutual.col[in_common >= shared]
         )
 

@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import holders
 from coterie.core.parameter import Parameter
 
 OUTSIDE = -1
@@ -37,7 +37,7 @@ def mcode(adjacency: csr_array) -> Callable[[float], list[Ints]]:
 
     def complexes(tolerance: float) -> list[Ints]:
         labels = _flood(*graph, scores, seeds, 1 - tolerance)
-        return holders(np.flatnonzero(labels >= 0), labels[labels >= 0])
+        return groups_of_pairs(np.flatnonzero(labels >= 0), labels[labels >= 0])
 
     return complexes
 

@@ -6,8 +6,8 @@ from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.forests import merges_along
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import linked_merges
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.trees import Tree
 
@@ -30,7 +30,7 @@ def radicchi(adjacency: csr_array) -> Tree:
     """
     rows = entry_rows(adjacency)
     removed = removal_order(adjacency)[::-1]
-    return Tree(linked_merges(adjacency.shape[0], rows[removed], adjacency.indices[removed]))
+    return Tree(merges_along(adjacency.shape[0], rows[removed], adjacency.indices[removed]))
 
 
 def removal_order(adjacency: csr_array) -> Ints:

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, hstack
 
 from coterie.algorithms.kinds.derivation import on_nodes_of
 from coterie.algorithms.kinds.reduction import leading_components, relative_weights
-from coterie.algorithms.nested.method import nested_tree
+from coterie.algorithms.nested.default_method import nested_tree
 from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.cleaning import arc_matrix

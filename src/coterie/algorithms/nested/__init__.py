@@ -1,5 +1,5 @@
-"""The default method: keep what independent runs agree on. `method.py` lists its steps."""
+"""The default method: keep what independent runs agree on. `fit.py` lists its steps."""
 
-from coterie.algorithms.nested.method import nested
+from coterie.algorithms.nested.default_method import nested
 
 __all__ = ["nested"]

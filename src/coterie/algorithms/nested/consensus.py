@@ -1,4 +1,4 @@
-"""The tree over the cores, in which clusters merge the sooner, the more the runs agree on it."""
+"""The tree over the cores, in which the clusters that most runs put together merge first."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.ensemble import Ensemble
-from coterie.algorithms.shared.linkage import best_first
+from coterie.algorithms.shared.agglomeration import best_first
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.scratch import working_copy
@@ -16,8 +16,8 @@ UNIT = 32767  # sums of whole numbers are vectorised, and come out alike on ever
 FLOORS = (0, *-(2.0 ** np.arange(-1, 8)))
 
 
-def consensus_links(ensemble: Ensemble) -> Ints:
-    """The links that make one tree of each component. Only linked clusters merge."""
+def consensus_forest(ensemble: Ensemble) -> Ints:
+    """One tree for each component. Only clusters with an edge between them merge."""
     (indptr, indices, weights, volumes), sizes = ensemble.cores[:2]
     # A run's vote is its merit squared. Those that would count for next to nothing are left out.
     merits = (ensemble.merits / ensemble.merits.max()).astype(np.float32)
@@ -52,7 +52,7 @@ class _Agreement(NamedTuple):
     threshold: float
     edge_vote: float
 
-    def appeal(self, cluster: int, other: int, weight: float) -> float:
+    def similarity(self, cluster: int, other: int, weight: float) -> float:
         labels, directions, product = self.labels, self.directions, np.int32(0)
         for run in range(labels.shape[1]):
             term = np.int32(directions[cluster, run] * directions[other, run])
@@ -65,10 +65,10 @@ class _Agreement(NamedTuple):
         # A node is never a community of its own, however doubtful its place.
         return 1e-3 * cosine if size < 1 else (cosine - self.threshold) * np.sqrt(size)
 
-    def score(self, cluster: int, appeal: float) -> float:
-        return appeal
+    def score(self, cluster: int, similarity: float) -> float:
+        return similarity
 
-    def absorb(self, cluster: int, other: int) -> None:
+    def merge(self, cluster: int, other: int) -> None:
         labels, counts, squares = self.labels, self.counts, 0.0
         for run in range(labels.shape[1]):
             if labels[cluster, run] == labels[other, run]:

@@ -21,7 +21,7 @@ POOLING = 50.0  # a community's density is drawn to the common one by this many 
 # The tree
 MODULARITY_VOTE = 0.1  # a run's vote is (its gain per node + this x its modularity) squared
 COSINE = 0.9  # where clusters agree less than this, small ones merge before large ones
-EDGE_VOTE = 0.02  # the say of the edges themselves, which decide where the runs cannot tell
+EDGE_VOTE = 0.02  # the weight of the edges themselves, which break ties between the runs
 
 # Levels
 WINDOW = 2  # the octaves of resolution over which runs must agree

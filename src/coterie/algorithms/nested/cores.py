@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.shared.contraction import contract_network
 from coterie.algorithms.shared.network import Network
 from coterie.core.arrays import Floats, Ints
 
@@ -24,7 +24,7 @@ class Cores(NamedTuple):
         edge_weight = float(squares / network.volumes.sum()) if squares else 1.0
         return cls(network, np.ones(network.n), network.volumes**2, edge_weight)
 
-    def merged(self, labels: Ints) -> "Cores":
+    def contract(self, labels: Ints) -> "Cores":
         sizes = np.bincount(labels, self.sizes).astype(float)
         squares = np.bincount(labels, self.squared_volumes).astype(float)
-        return Cores(contracted(self.network, labels), sizes, squares, self.edge_weight)
+        return Cores(contract_network(self.network, labels), sizes, squares, self.edge_weight)

@@ -9,7 +9,7 @@ from coterie.algorithms.nested import planted_partition
 from coterie.algorithms.nested.agreement import index_from_pairs, pairs_by_cut
 from coterie.algorithms.nested.cores import Cores
 from coterie.algorithms.nested.planted_partition import INSIDE, SQUARES, VOLUME
-from coterie.algorithms.shared.linkage import labels_after, merges_of
+from coterie.algorithms.shared.agglomeration import labels_after, merges_of
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.kernel import kernel
 from coterie.core.trees import Tree, completed, joined_weights
@@ -21,36 +21,36 @@ class Dendrogram:
     components. The scores have an entry for each cut."""
 
     cores: Cores
-    links: Ints
-    known_joins: Floats | None = None  # `joins`, if the same merges were weighed in another order
+    forest: Ints
+    known_weights: Floats | None = None  # `merge_weights`, if known from another order of merges
 
     @cached_property
     def merges(self) -> Ints:
-        return merges_of(self.links, self.cores.network.n)
+        return merges_of(self.forest, self.cores.network.n)
 
     @cached_property
-    def joins(self) -> Floats:
+    def merge_weights(self) -> Floats:
         """The weight between the two sides of each merge."""
-        if self.known_joins is not None:
-            return self.known_joins
+        if self.known_weights is not None:
+            return self.known_weights
         n, whole = self.cores.network.n, self.merges
         if len(whole) < n - 1:
             whole = completed(Tree(whole), n, np.arange(n))[0]
-        return joined_weights(whole, self.cores.network.rows)[: len(self.links)]
+        return joined_weights(whole, self.cores.network.rows)[: len(self.forest)]
 
     @cached_property
     def tallies(self) -> Floats:
         """A row for each core, and then for the cluster that each merge makes."""
         n = self.cores.network.n
-        tallies = np.zeros((n + len(self.links), 4))
+        tallies = np.zeros((n + len(self.forest), 4))
         tallies[:n] = planted_partition.tally_communities(self.cores, np.arange(n, dtype=np.int32))
-        tallies[n:, INSIDE] = 2 * self.joins
+        tallies[n:, INSIDE] = 2 * self.merge_weights
         _add_upwards(self.merges, tallies)
         return tallies
 
     @cached_property
     def k(self) -> Ints:
-        return self.cores.network.n - np.arange(len(self.links) + 1)
+        return self.cores.network.n - np.arange(len(self.forest) + 1)
 
     @cached_property
     def pairs(self) -> Floats:
@@ -80,7 +80,7 @@ class Dendrogram:
         )
 
     def labels(self, cut: int) -> Ints:
-        return labels_after(self.links[:cut], self.cores.network.n)
+        return labels_after(self.forest[:cut], self.cores.network.n)
 
     def community_sizes(self, cut: int) -> Floats:
         """For each core, the nodes in its community."""
@@ -89,7 +89,7 @@ class Dendrogram:
 
     def below(self, cut: int) -> Mask:
         """The merges that a cut has made."""
-        return np.arange(len(self.links)) < cut
+        return np.arange(len(self.forest)) < cut
 
     def communities(self, made: Mask) -> Mask:
         """The clusters that are left once these merges are made."""
@@ -118,7 +118,7 @@ class Dendrogram:
         if early[: early.sum()].all():
             return self
         order = np.argsort(~early, kind="stable")
-        return Dendrogram(self.cores, self.links[order], self.joins[order])
+        return Dendrogram(self.cores, self.forest[order], self.merge_weights[order])
 
 
 @kernel

@@ -16,8 +16,8 @@ from coterie.algorithms.nested.planted_partition import (
 from coterie.algorithms.nested.random_start import random_start
 from coterie.algorithms.nested.sampler import anneal_partition
 from coterie.algorithms.nested.subdivision import FEW_SWEEPS
-from coterie.algorithms.shared.contraction import contracted
-from coterie.algorithms.shared.local_moving import MAX_SWEEPS, optimise_from
+from coterie.algorithms.shared.contraction import contract_network
+from coterie.algorithms.shared.local_moving import MAX_SWEEPS, maximise_from
 from coterie.algorithms.shared.network import Network, pieces
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.memory import more_memory, require_memory
@@ -44,27 +44,28 @@ class _Run(NamedTuple):
 
     @property
     def merit(self) -> float:
-        """How much it explains. Where no run explains anything, modularity decides."""
+        """How much the run explains. Where no run explains anything, modularity decides."""
         return max(self.gain, 0) + constants.MODULARITY_VOTE * max(self.modularity, 1e-6)
 
 
 def run_ensemble(cores: Cores, passes: Passes, state: State) -> Ensemble:
     """Run on the cores from the top resolution down to where everything merges."""
     core_of, top, per_octave = passes
-    n_components, total = pieces(cores.network).max() + 1, cores.network.volumes.sum()
+    n_components = pieces(cores.network).max() + 1
     least = constants.RUNS_PER_OCTAVE[0]
     runs: dict[Fraction, _Run] = {}
 
     def run(octave: Fraction) -> None:
         """Louvain's method at the resolution top / 2 ** octave, and then the sampler."""
         own = substate(state, octave.denominator, octave.numerator)
-        price = top * 2.0 ** -float(octave) / total
+        resolution = top * 2.0 ** -float(octave)
         # The finer run is a window away, so the runs of one window stay independent.
         finer = runs.get(octave - constants.WINDOW) if per_octave < 2 * least else None
         if finer and finer.gain > 0:
-            labels = _louvain(contracted(cores.network, finer.labels), price, own)[finer.labels]
+            coarse = contract_network(cores.network, finer.labels)
+            labels = _louvain(coarse, resolution, own)[finer.labels]
         else:
-            labels = _louvain(cores.network, price, own)
+            labels = _louvain(cores.network, resolution, own)
         if labels.max() < n_components:
             tallies = tally_communities(cores, labels)
         else:
@@ -84,7 +85,7 @@ def run_ensemble(cores: Cores, passes: Passes, state: State) -> Ensemble:
         octaves = min([octaves, *(int(octave) + 1 for octave in filter(is_last, pair))])
         # In a large, clear graph, one test can spare all the runs that would only merge at random.
         if per_octave < least and len(runs) == 2:
-            is_nested = _form_groups(cores.merged(runs[pair[1]].labels), substate(state, 0, 1))
+            is_nested = _form_groups(cores.contract(runs[pair[1]].labels), substate(state, 0, 1))
             octaves = octaves if is_nested else 2
     wanted = [Fraction(step, per_octave) for step in range(octaves * per_octave)]
     step = f"{len(wanted)} runs on {cores.network.n:,} groups of nodes"
@@ -102,10 +103,11 @@ def _form_groups(communities: Cores, state: State) -> bool:
     between = communities.network.without_loops()
     if not len(between.indices):
         return False
-    labels = _louvain(between, 1 / between.volumes.sum(), state, FEW_SWEEPS)
+    labels = _louvain(between, 1.0, state, FEW_SWEEPS)
     tallies = tally_communities(Cores.of_nodes(between), labels)
     return bool(description_length_gain(tallies, communities.edge_weight) > 0)
 
 
-def _louvain(network: Network, price: float, state: State, sweeps: int = MAX_SWEEPS) -> Ints:
-    return optimise_from(network, price, state, sweeps, random_start(network, price, state))
+def _louvain(network: Network, resolution: float, state: State, sweeps: int = MAX_SWEEPS) -> Ints:
+    start = random_start(network, network.per_volume(resolution), state)
+    return maximise_from(network, resolution, state, sweeps, start)

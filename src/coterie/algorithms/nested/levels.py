@@ -41,7 +41,7 @@ def _merits(tree: Dendrogram, stability: Floats) -> Floats:
     Near unanimity wins at any k. Where runs disagree, few communities of high modularity Q do.
     """
     modularity, stability = np.maximum(tree.modularity, 1e-6), np.clip(stability, 1e-6, 1)
-    # Components are beyond doubt, but say little when one of them is nearly everything.
+    # All runs agree on the components, but that says little if one has nearly all the nodes.
     stability[-1] = min(3 * modularity[-1], 1)
     penalty = tree.k ** (constants.DOUBT_PENALTY * (1 - stability) ** 0.25)
     return stability / (1.01 - stability) * modularity**2 / penalty
@@ -53,7 +53,7 @@ def _with_smallest_groups(
     """The smallest groups either amend the finest level or add one below it, if they are stable
     or describe the graph better."""
     finest, *coarser = sorted(levels)
-    made = smallest_groups(tree, finest.cut, coarser[0].cut if coarser else len(tree.links))
+    made = smallest_groups(tree, finest.cut, coarser[0].cut if coarser else len(tree.forest))
     if tree.similarity(made, tree.below(finest.cut)) > constants.SAME_LEVEL:
         amended = finest._replace(cut=int(made.sum()))
         return tree.starting_with(made), [amended if each == finest else each for each in levels]

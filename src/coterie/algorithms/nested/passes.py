@@ -11,7 +11,7 @@ from coterie.algorithms.nested.planted_partition import implied_resolution, tall
 from coterie.algorithms.nested.random_start import random_start
 from coterie.algorithms.nested.sampler import anneal_partition
 from coterie.algorithms.nested.subdivision import subdivide
-from coterie.algorithms.shared.local_moving import moved
+from coterie.algorithms.shared.local_moving import move_nodes
 from coterie.algorithms.shared.network import Network, pieces
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State, substate
@@ -29,20 +29,21 @@ def find_cores(nodes: Cores, state: State, advance: Advance) -> Passes:
     """The connected groups that no pass divides.
 
     These are the core groups of Ovelgönne and Geyer-Schulz (2013). Where structure is clear they
-    are the communities themselves, and so the runs that follow cost little. The passes
-    advance by 5 in all.
+    are the communities themselves, and so the runs that follow cost little. It reports
+    5 units of progress in all.
     """
     network = nodes.network
 
-    def move_nodes(resolution: float, number: int) -> Ints:
-        own, price = substate(state, number), resolution / network.volumes.sum()
-        return moved(network, price, own, random_start(network, price, own))
+    def run_pass(resolution: float, number: int) -> Ints:
+        own = substate(state, number)
+        start = random_start(network, network.per_volume(resolution), own)
+        return move_nodes(network, resolution, own, start)
 
     def move_and_anneal(number: int) -> Ints:
-        labels = move_nodes(resolutions[:number][-1], number)
+        labels = run_pass(resolutions[:number][-1], number)
         return anneal_partition(nodes, labels, substate(state, number, 1))[0]
 
-    first = move_nodes(1.0, 0)
+    first = run_pass(1.0, 0)
     advance(1)
     first = subdivide(nodes, first, substate(state, 0, 1))
     advance(1)
@@ -50,7 +51,7 @@ def find_cores(nodes: Cores, state: State, advance: Advance) -> Passes:
     top = constants.TOP_RESOLUTION * implied
     # Passes near the top keep small groups apart, but leave little to contract, so they come last.
     resolutions = np.geomspace(implied / 2, top, 5).astype(np.float32).tolist()
-    second = move_nodes(resolutions[0], 1)
+    second = run_pass(resolutions[0], 1)
     advance(2)
     is_clear = adjusted_rand_index(first, second) >= constants.CLEAR
     (least, most), (least_runs, most_runs) = constants.PASSES, constants.RUNS_PER_OCTAVE

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import entr, gammaln, rel_entr
 
 from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.shared.network import outer_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 
@@ -24,21 +25,21 @@ SIZE, VOLUME, SQUARES, INSIDE = range(4)
 Summation: TypeAlias = Callable[[Floats], Any]
 
 
-@kernel
 def tally_communities(cores: Cores, labels: Ints) -> Floats:
     """A row for each label up to the highest."""
-    (indptr, indices, weights, volumes), sizes, squares, _ = cores
+    network, sizes, squares, _ = cores
+    return _tally(labels, sizes, network.volumes, squares, outer_weights(network, labels))
+
+
+@kernel
+def _tally(labels: Ints, sizes: Floats, volumes: Floats, squares: Floats, outer: Floats) -> Floats:
     k = 0
     for label in labels:
         k = max(k, label + 1)
     tallies = np.zeros((k, 4))
-    for node, own in enumerate(labels):
-        outside = 0.0
-        for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
-            outside += weights[edge] * (labels[np.uint32(indices[edge])] != own)
-        add_to_tally(
-            tallies, own, sizes[node], volumes[node], squares[node], volumes[node] - outside
-        )
+    for node, label in enumerate(labels):
+        inside = volumes[node] - outer[node]
+        add_to_tally(tallies, label, sizes[node], volumes[node], squares[node], inside)
     return tallies
 
 
@@ -77,7 +78,7 @@ def implied_resolution(tallies: Floats, edge_weight: float) -> float:
 def description_length_gain(
     tallies: Floats, edge_weight: float, total: Summation = np.sum, graph_of: Ints | int = 0
 ) -> Floats:
-    """The nats by which communities shorten the description of a graph, their own paid for.
+    """The nats by which communities shorten the description of a graph, after their own cost.
 
     The gain is the log likelihood ratio against the configuration model, with a rate inside each
     community and one between them, less the code length of the rates and of the partition. In a

@@ -3,12 +3,12 @@
 import numpy as np
 
 from coterie.algorithms.nested import constants
-from coterie.algorithms.nested.analysis import Analysis
 from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.nested.fit import Fit
 from coterie.algorithms.nested.planted_partition import description_length_gain
 from coterie.algorithms.nested.sampler import sample_partition
 from coterie.algorithms.nested.stability import Level
-from coterie.algorithms.shared.linkage import labels_after
+from coterie.algorithms.shared.agglomeration import labels_after
 from coterie.algorithms.shared.network import pieces
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State, substate
@@ -19,16 +19,16 @@ def sample_count(n_edges: int) -> int:
     return int(np.clip(4 * constants.WORK // (n_edges + 1), *constants.SAMPLES))
 
 
-def posterior_samples(analysis: Analysis, level: Level, count: int, state: State) -> Ints:
+def posterior_samples(fit: Fit, level: Level, count: int, state: State) -> Ints:
     """Rows of labels, each the end of a Gibbs chain that starts from a run of the level's window.
 
     The runs differ in their numbers of communities, so the samples hold the doubt about k. A chain
     that describes the graph much worse than the level does is stuck, and starts again from the
     level. For the doubt about the verdict, a share of the samples has no communities.
     """
-    network, ensemble = analysis.network(), analysis.ensemble
+    network, ensemble = fit.network(), fit.ensemble
     nodes, runs = Cores.of_nodes(network), ensemble.runs[level.window]
-    own, schedule = labels_after(analysis.links[: level.cut], network.n), np.ones(constants.CHAIN)
+    own, schedule = labels_after(fit.forest[: level.cut], network.n), np.ones(constants.CHAIN)
 
     def chain(start: Ints, number: int) -> tuple[Ints, float]:
         labels, tallies = sample_partition(nodes, start, substate(state, number), schedule)
@@ -39,10 +39,10 @@ def posterior_samples(analysis: Analysis, level: Level, count: int, state: State
         is_stuck = gain < own_gain - constants.STUCK * abs(own_gain)
         samples[number] = chain(own, number)[0] if is_stuck else labels
 
-    # Having no communities bears out the components of noise, but no community of a level.
+    # A sample without communities confirms the components of noise, but contradicts every level.
     samples = np.tile(pieces(network), (count, 1))
-    structured = round(count * analysis.evidence.chance_of_structure)
-    if analysis.levels:
+    structured = round(count * fit.evidence.chance_of_structure)
+    if fit.levels:
         samples[structured:] = np.arange(network.n)
     if structured and len(runs):
         own_gain = chain(own, count)[1]

@@ -1,4 +1,4 @@
-"""Where each run starts."""
+"""A random partition into small groups, from which a run starts."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from coterie.core.numerics.seeds import State, below
 
 
 @kernel
-def random_start(network: Network, price: float, state: State) -> Ints:
+def random_start(network: Network, scaled_resolution: float, state: State) -> Ints:
     """Each node joins a random neighbour, if that raises modularity.
 
     From singletons, every run would pair each node with its neighbour of least degree. Runs would
@@ -26,7 +26,7 @@ def random_start(network: Network, price: float, state: State) -> Ints:
         if degree and totals[node] == volumes[node]:
             edge = indptr[node] + below(state, degree)
             label = labels[indices[edge]]
-            if weights[edge] > price * volumes[node] * totals[label]:
+            if weights[edge] > scaled_resolution * volumes[node] * totals[label]:
                 labels[node] = label
                 totals[label] += volumes[node]
     return labels

@@ -5,9 +5,11 @@ from itertools import islice
 
 import numpy as np
 
+from coterie.algorithms.nested.cores import Cores
+from coterie.algorithms.nested.planted_partition import modularity, tally_communities
 from coterie.algorithms.shared.interiors import map_interiors
-from coterie.algorithms.shared.local_moving import optimised
-from coterie.algorithms.shared.network import Network, inner_weights
+from coterie.algorithms.shared.local_moving import maximise_modularity
+from coterie.algorithms.shared.network import Network
 from coterie.core.arrays import Ints, Mask
 from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
@@ -51,10 +53,8 @@ def rewirings(network: Network, state: State) -> Iterator[Network]:
 
 
 def modularity_found(network: Network, state: State) -> float:
-    total = network.volumes.sum()
-    labels = optimised(network, 1 / total, state)
-    shares = np.bincount(labels, network.volumes) / total
-    return float(inner_weights(network, labels).sum() / total - (shares**2).sum())
+    labels = maximise_modularity(network, 1.0, state)
+    return float(modularity(tally_communities(Cores.of_nodes(network), labels)))
 
 
 @kernel

@@ -12,9 +12,9 @@ from coterie.algorithms.nested.planted_partition import (
     add_to_tally,
     tally_communities,
 )
-from coterie.algorithms.shared.network import renumber
+from coterie.algorithms.shared.network import Network, renumber
 from coterie.core.arrays import Floats, Ints
-from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.kernel import kernel, kernel_with
 from coterie.core.numerics.seeds import State, below, uniform
 
 JEFFREYS = 0.5  # the prior on sizes, under which a community that explains nothing dies out
@@ -48,7 +48,7 @@ def _sample(
     inverse_temperatures: Floats,
     pooling: float,
 ) -> None:
-    (indptr, indices, weights, volumes), sizes, squares, edge_weight = cores
+    (indptr, indices, _, volumes), sizes, squares, edge_weight = cores
     k, active = len(tallies), np.ones(len(labels), np.bool_)
     terms, weight_to = np.zeros((k, 3)), np.zeros(k)
     seen, odds = np.zeros(k + 2, np.int32), np.zeros(k + 2)
@@ -57,14 +57,8 @@ def _sample(
         for node in range(len(labels)):
             if not active[node]:
                 continue
-            own, volume, count, loop = labels[node], volumes[node], 0, volumes[node]
-            edges = range(np.uint64(indptr[node]), np.uint64(indptr[node + 1]))
-            for edge in edges:
-                label = np.uint32(labels[np.uint32(indices[edge])])
-                seen[count] = label
-                count += weight_to[label] == 0
-                weight_to[label] += weights[edge]
-                loop -= weights[edge]
+            own, volume = labels[node], volumes[node]
+            count, loop = sum_by_community(cores.network, labels, node, weight_to, seen)
             inside = loop + 2 * weight_to[own]
             add_to_tally(tallies, own, -sizes[node], -volume, -squares[node], -inside)
 
@@ -100,11 +94,29 @@ def _sample(
             add_to_tally(tallies, chosen, sizes[node], volume, squares[node], inside)
             for slot in range(count):
                 weight_to[np.uint32(seen[slot])] = 0
-            # A node with one plausible community is passed over until a neighbour moves.
+            # A node with one plausible community is skipped until a neighbour moves.
             active[node] = total > 1
             if chosen != own:
-                for edge in edges:
+                for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
                     active[np.uint32(indices[edge])] = True
+
+
+@kernel_with(inline="always")
+def sum_by_community(
+    network: Network, labels: Ints, node: int, weight_to: Floats, seen: Ints
+) -> tuple[int, float]:
+    """Add a node's edges to `weight_to` each community, and list those communities in `seen`.
+
+    Returns their number, and the volume of the node's loop.
+    """
+    count, loop = 0, network.volumes[node]
+    for edge in range(np.uint64(network.indptr[node]), np.uint64(network.indptr[node + 1])):
+        label = np.uint32(labels[np.uint32(network.indices[edge])])
+        seen[count] = label
+        count += weight_to[label] == 0
+        weight_to[label] += network.weights[edge]
+        loop -= network.weights[edge]
+    return count, loop
 
 
 @kernel

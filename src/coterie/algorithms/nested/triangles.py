@@ -3,7 +3,7 @@
 import numpy as np
 
 from coterie.algorithms.nested.rewiring import has_edge
-from coterie.algorithms.shared.network import Network, inner_weights
+from coterie.algorithms.shared.network import Network, outer_weights
 from coterie.core.arrays import Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.scratch import unit_weights
@@ -30,7 +30,7 @@ def excess_triangles(network: Network, labels: Ints, rng: np.random.Generator) -
 
     volumes = np.bincount(labels, degrees).astype(float)
     unweighted = network._replace(weights=unit_weights(len(indices), np.float32))
-    inside = np.bincount(labels, inner_weights(unweighted, labels))
+    inside = np.bincount(labels, degrees - outer_weights(unweighted, labels))
     within = inside / np.maximum(volumes**2 - np.bincount(labels, degrees**2.0), 1)
     between = (len(indices) - inside.sum()) / max(volumes.sum() ** 2 - (volumes**2).sum(), 1)
     rates = np.where(labels[first] == labels[last], within[labels[first]], between)

@@ -10,8 +10,8 @@ from coterie.algorithms.nested import constants
 from coterie.algorithms.nested.dendrogram import Dendrogram
 from coterie.algorithms.nested.levels import Levels
 from coterie.algorithms.nested.rewiring import modularity_z_score
+from coterie.algorithms.nested.tempering import is_similarity_matrix
 from coterie.algorithms.nested.triangles import excess_triangles
-from coterie.algorithms.nested.weights import is_similarity_matrix
 from coterie.algorithms.shared.network import Network
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State
@@ -42,7 +42,7 @@ def weigh_evidence(
     tree, (cut, stability, _) = found.tree, found.levels[0]
     if tree.k[cut] == 1 or tree.modularity[cut] < 1e-6:
         return Evidence("agreement", 0.0, -np.inf, "No division raises modularity.")
-    if stability >= constants.UNANIMOUS and cut < len(tree.links):
+    if stability >= constants.UNANIMOUS and cut < len(tree.forest):
         reason = f"Independent runs agree at {stability:.2f}, over a range of resolutions."
         return Evidence("agreement", stability, np.inf, reason)
     evidence = _against_random_graphs(network, tree, state)

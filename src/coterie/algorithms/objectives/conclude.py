@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
-from coterie.algorithms.shared.louvain import louvain
+from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel

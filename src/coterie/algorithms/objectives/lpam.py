@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.local_moving import moved
+from coterie.algorithms.shared.local_moving import move_nodes
 from coterie.algorithms.shared.network import network_of
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
@@ -29,7 +29,7 @@ def lpam(adjacency: csr_array, rng: np.random.Generator) -> Ints:
     labels: Ints = np.arange(network.n)
     # A round revisits only the neighbours of a node that moved, but volumes change for all.
     for _ in range(MAX_ROUNDS):
-        earlier, labels = labels, moved(network, 1 / network.volumes.sum(), state, labels)
+        earlier, labels = labels, move_nodes(network, 1.0, state, labels)
         if np.array_equal(labels, earlier):
             break
     return labels

@@ -11,7 +11,7 @@ from coterie.algorithms.objectives._moves import (
     move,
     scaled_graph,
 )
-from coterie.algorithms.shared.scale import likely_counts
+from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.method import RESOLUTION, algorithm
@@ -70,10 +70,10 @@ def _heat_bath(
     spins = len(groups.volumes)
     odds = np.empty(spins)
     for node in range(len(groups.labels)):
-        price = resolution * graph.strengths[node] / graph.total
+        per_volume = resolution * graph.strengths[node] / graph.total
         for spin in range(spins):
-            odds[spin] = -price * groups.volumes[spin]
-        odds[groups.labels[node]] += price * graph.strengths[node]
+            odds[spin] = -per_volume * groups.volumes[spin]
+        odds[groups.labels[node]] += per_volume * graph.strengths[node]
         for edge in range(graph.indptr[node], graph.indptr[node + 1]):
             odds[groups.labels[graph.indices[edge]]] += graph.weights[edge]
         top, total = -np.inf, 0.0

@@ -7,8 +7,8 @@ from coterie.algorithms.overlapping._sparse import csr_indices
 from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
 from coterie.core import progress
 from coterie.core.arrays import Ints
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import holders
 from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.seeds import State, below, new_state
 
@@ -48,7 +48,7 @@ def local_communities(
         labels = _sweep(*links, order, starts, counts, labels)
         if np.array_equal(counts, old_counts) and np.array_equal(labels, old_labels):
             break
-    groups = holders(np.repeat(adjacency.indices[order], counts[order]), labels)
+    groups = groups_of_pairs(np.repeat(adjacency.indices[order], counts[order]), labels)
     egos = owners[np.unique(labels)].tolist()
     return [(ego, group.tolist()) for ego, group in zip(egos, groups, strict=True)]
 

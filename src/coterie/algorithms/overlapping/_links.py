@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import TooLargeError
-from coterie.core.numerics.links import holders
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE, require_memory
 
 MAX_PAIRS = 30_000_000
@@ -54,4 +54,4 @@ def line_graph(adjacency: csr_array, leaving: Floats, entering: Floats) -> csr_a
 
 def nodes_of_clusters(adjacency: csr_array, edge_labels: Ints) -> list[Ints]:
     """The nodes that each cluster of edges touches."""
-    return holders(edge_ends(adjacency).ravel(), np.repeat(edge_labels, 2))
+    return groups_of_pairs(edge_ends(adjacency).ravel(), np.repeat(edge_labels, 2))

@@ -10,8 +10,8 @@ from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.cover import membership_matrix
 from coterie.core.method import algorithm
+from coterie.core.numerics.forests import component_labels, groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import holders, linked_labels
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 
@@ -67,8 +67,8 @@ def _unite_near_copies(groups: list[Ints], n: int) -> list[Ints]:
     sizes = shared.diagonal()
     one, other = entry_rows(shared), shared.indices
     is_match = shared.data**2 / (sizes[one] * sizes[other]) > MAX_MATCH
-    labels = linked_labels(len(groups), one[is_match], other[is_match])
-    return holders(entry_rows(membership), labels[membership.indices])
+    labels = component_labels(len(groups), one[is_match], other[is_match])
+    return groups_of_pairs(entry_rows(membership), labels[membership.indices])
 
 
 @kernel

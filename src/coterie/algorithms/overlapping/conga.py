@@ -10,7 +10,7 @@ from coterie.algorithms.overlapping._links import edge_ends, pair_limit, require
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.method import COMMUNITY_COUNT, algorithm
-from coterie.core.numerics.links import linked_labels
+from coterie.core.numerics.forests import component_labels
 from coterie.core.parameter import Parameter
 
 EXACT_WORK = 200_000_000  # nodes x edges x edges, up to which paths are counted after every move
@@ -66,7 +66,7 @@ class _Piece:
 
     @cached_property
     def labels(self) -> Ints:
-        return linked_labels(len(self.nodes), *self.ends.T)
+        return component_labels(len(self.nodes), *self.ends.T)
 
     @property
     def is_broken(self) -> bool:

@@ -15,8 +15,8 @@ from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.errors import TooLargeError
 from coterie.core.method import algorithm
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import holders
 from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE
 from coterie.core.numerics.units import in_mean_edges
 
@@ -33,7 +33,7 @@ class _Cover(NamedTuple):
 
     starts: Ints
     counts: Ints
-    holders: Ints
+    groups_of_pairs: Ints
     communities: NDArray[Any]
     edge_numbers: Ints
     sharing: Ints  # for each edge, how many communities hold both ends
@@ -66,7 +66,7 @@ def eagle(adjacency: csr_array) -> Callable[..., list[Ints]]:
         for kept, absorbed, _ in reversed(merges[: modularities.argmax()]):
             labels[absorbed] = labels[kept]
         labels = np.unique(labels, return_inverse=True)[1]
-        return holders(first_level.indices, labels[entry_rows(first_level)])
+        return groups_of_pairs(first_level.indices, labels[entry_rows(first_level)])
 
     return best_level
 

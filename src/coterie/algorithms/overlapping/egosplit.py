@@ -6,10 +6,10 @@ from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.overlapping._egos import ego_networks
 from coterie.algorithms.shared.edges import entry_rows, reverse_edges
-from coterie.algorithms.shared.louvain import louvain
+from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
-from coterie.core.numerics.links import holders
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.parameter import Parameter
 
 MIN_SIZE = 3
@@ -41,7 +41,7 @@ def egosplit(adjacency: csr_array) -> Callable[..., list[Ints]]:
 
     def partition_personas(rng: np.random.Generator, resolution: float) -> list[Ints]:
         labels = louvain(persona_graph, rng, resolution)
-        groups = holders(entry_rows(adjacency), labels[personas])
+        groups = groups_of_pairs(entry_rows(adjacency), labels[personas])
         return [group for group in groups if len(group) >= MIN_SIZE]
 
     return partition_personas

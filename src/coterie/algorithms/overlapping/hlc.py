@@ -12,7 +12,7 @@ from coterie.algorithms.overlapping._links import (
 from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
-from coterie.core.numerics.links import linked_labels, linked_merges
+from coterie.core.numerics.forests import component_labels, merges_along
 from coterie.core.numerics.units import in_mean_edges
 
 
@@ -32,12 +32,14 @@ def hlc(adjacency: csr_array) -> list[Ints]:
     tree = minimum_spanning_tree(_distances(adjacency), overwrite=True).tocoo()
     order = np.argsort(tree.data, kind="stable")
     first, second = tree.row[order], tree.col[order]
-    merges = linked_merges(tree.shape[0], first, second)
+    merges = merges_along(tree.shape[0], first, second)
     densities = _partition_densities(edge_ends(adjacency), merges).round(9)
     # Equally distant pairs merge in one step, and of equally dense levels the last wins.
     levels = np.flatnonzero(np.diff(tree.data[order], prepend=0, append=np.inf))[::-1]
     made = levels[densities[levels].argmax()]
-    return nodes_of_clusters(adjacency, linked_labels(tree.shape[0], first[:made], second[:made]))
+    return nodes_of_clusters(
+        adjacency, component_labels(tree.shape[0], first[:made], second[:made])
+    )
 
 
 def _distances(adjacency: csr_array) -> csr_array:

@@ -13,8 +13,8 @@ from coterie.algorithms.overlapping._sparse import csr_indices
 from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import holders
 
 
 @algorithm(
@@ -37,7 +37,7 @@ def kclique(adjacency: csr_array) -> Callable[..., list[Ints]]:
         _percolate(
             *csr_indices(cliques), starts, starts[1:].copy(), holding, clique_size - 1, labels
         )
-        return holders(cliques.indices, labels[entry_rows(cliques)])
+        return groups_of_pairs(cliques.indices, labels[entry_rows(cliques)])
 
     return find_cover
 

@@ -10,10 +10,10 @@ from coterie.algorithms.overlapping._links import (
     require_few_pairs,
 )
 from coterie.algorithms.shared.edges import entry_rows
-from coterie.algorithms.shared.louvain import louvain
+from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
-from coterie.core.numerics.links import holders
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 
@@ -49,7 +49,7 @@ def linecomms(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., l
 
     def find_cover(share: float) -> list[Ints]:
         is_member = shares >= np.minimum(share, main_shares)
-        return holders(nodes[is_member], stakes.indices[is_member])
+        return groups_of_pairs(nodes[is_member], stakes.indices[is_member])
 
     return find_cover
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.local_moving import moved, optimised
+from coterie.algorithms.shared.local_moving import maximise_modularity, move_nodes
 from coterie.algorithms.shared.network import network_of
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import State
@@ -19,7 +19,7 @@ def local_order(adjacency: csr_array, order: Ints, state: State) -> Ints:
     if not adjacency.nnz:
         return order
     network = network_of(adjacency, order)
-    groups = optimised(network, 1 / network.volumes.sum(), state, QUICK_SWEEPS)
+    groups = maximise_modularity(network, 1.0, state, QUICK_SWEEPS)
     return order[np.argsort(groups, kind="stable")]
 
 
@@ -30,4 +30,4 @@ def refine_groups(adjacency: csr_array, tree: Tree, state: State) -> Ints:
     count = min(FINER * int(np.nanargmax(modularity_by_k(merges, adjacency).round(12))), n)
     labels = np.unique(clusters_after(merges, n, n - count), return_inverse=True)[1]
     network = network_of(adjacency)
-    return moved(network, 1 / network.volumes.sum(), state, labels)
+    return move_nodes(network, 1.0, state, labels)

@@ -19,7 +19,7 @@ SHORT_ROW = 128  # up to here, comparing all pairs of neighbours beats a hash ta
 
 
 def move_in_batches(
-    network: Network, labels: Ints, price: float, state: State, sweeps: int
+    network: Network, labels: Ints, scaled_resolution: float, state: State, sweeps: int
 ) -> None:
     n = network.n
     totals = np.bincount(labels, network.volumes, n).astype(np.float64, copy=False)
@@ -33,17 +33,21 @@ def move_in_batches(
         n_moved = 0
         for start, stop in progress.track(batches, f"Moving nodes, sweep {sweep + 1}"):
             span = min(8 * start, n), min(8 * stop, n)
-            choices = map_shards(_choose, network, *span, labels, totals, has_moved, price)
+            choices = map_shards(
+                _choose, network, *span, labels, totals, has_moved, scaled_resolution
+            )
             has_moved[start:stop] = 0
             for choice in choices:
-                n_moved += _make_moves(network.volumes, labels, totals, has_moved, price, *choice)
+                n_moved += _make_moves(
+                    network.volumes, labels, totals, has_moved, scaled_resolution, *choice
+                )
         if n_moved <= n // 2000:
             return
 
 
 @kernel
 def _choose(
-    shard: Shard, labels: Ints, totals: Floats, has_moved: Ints, price: float
+    shard: Shard, labels: Ints, totals: Floats, has_moved: Ints, scaled_resolution: float
 ) -> tuple[Ints, Ints, Floats]:
     """The nodes that would gain by moving, where to, and how much more weight they have there."""
     first, (indptr, indices, weights, volumes) = shard
@@ -72,7 +76,7 @@ def _choose(
             near[end] = label = labels[np.uint32(indices[begin + end])]
             inside += weights[begin + end] * np.float32(label == own)
             strength += weights[begin + end]
-        cost = price * volumes[row]
+        cost = scaled_resolution * volumes[row]
         stay = inside * (1 + ROUNDING) - cost * (totals[own] * (1 - ROUNDING) - volumes[row])
         if strength - inside <= stay:
             continue
@@ -141,7 +145,7 @@ def _make_moves(
     labels: Ints,
     totals: Floats,
     has_moved: Ints,
-    price: float,
+    scaled_resolution: float,
     nodes: Ints,
     choices: Ints,
     margins: Floats,
@@ -154,7 +158,7 @@ def _make_moves(
         own, best, volume = labels[node], choices[at], volumes[node]
         has_moved[node >> 3] |= 1 << (node & 7)
         # Earlier moves of the batch may have filled the community, or emptied it.
-        cost = price * volume * (totals[best] - totals[own] + volume)
+        cost = scaled_resolution * volume * (totals[best] - totals[own] + volume)
         if totals[best] > 0 and margins[at] > cost:
             n_moved += 1
             labels[node] = best

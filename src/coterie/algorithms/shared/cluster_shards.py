@@ -87,18 +87,18 @@ class ClusterShards:
             missing = [number for number in range(len(self._spans)) if number not in self._shards]
             for number in progress.track(missing, "Sending shards to the workers"):
                 worker = min(threads, key=lambda worker: held[worker] / threads[worker])
-                parcel = _Parcel(_packed(self.network, *self._spans[number]))
-                self._shards[number] = worker, self._scatter(parcel, worker)
+                payload = _Arrays(_packed(self.network, *self._spans[number]))
+                self._shards[number] = worker, self._scatter(payload, worker)
                 held[worker] += 1
             return dict(self._shards)
 
     def _replicas(self, workers: set[str], shared: Sequence[Any]) -> dict[str, Any]:
         own, shapes = self._own, list(map(np.shape, shared))
         if getattr(own, "replicas", {}).keys() != workers or own.shapes != shapes:
-            own.sent, own.shapes = _Parcel([np.array(each) for each in shared]), shapes
+            own.sent, own.shapes = _Arrays([np.array(each) for each in shared]), shapes
             own.replicas = {worker: self._scatter(own.sent, worker) for worker in workers}
             return dict(own.replicas)
-        changes = _Parcel([])
+        changes = _Arrays([])
         for sent, array in zip(own.sent.arrays, map(np.ravel, shared), strict=True):
             places = np.flatnonzero(sent.ravel() != array).astype(np.int32)
             changes.arrays += [places, array[places]]
@@ -110,11 +110,11 @@ class ClusterShards:
             )
         return dict(own.replicas)
 
-    def _scatter(self, parcel: "_Parcel", worker: str) -> Any:
-        return self.client.scatter([parcel], workers=[worker], hash=False, timeout=2)[0]
+    def _scatter(self, payload: "_Arrays", worker: str) -> Any:
+        return self.client.scatter([payload], workers=[worker], hash=False, timeout=2)[0]
 
 
-class _Parcel:
+class _Arrays:
     """Arrays that Dask neither searches for tasks nor takes apart, but whose size it knows."""
 
     def __init__(self, arrays: list[np.ndarray]) -> None:
@@ -127,8 +127,8 @@ class _Parcel:
         return _received, (self.arrays,)
 
 
-def _received(arrays: list[np.ndarray]) -> _Parcel:
-    return _Parcel([np.require(array, requirements=["A", "W"]) for array in arrays])
+def _received(arrays: list[np.ndarray]) -> _Arrays:
+    return _Arrays([np.require(array, requirements=["A", "W"]) for array in arrays])
 
 
 def _packed(network: Network, first: int, last: int) -> list[np.ndarray]:
@@ -139,14 +139,14 @@ def _packed(network: Network, first: int, last: int) -> list[np.ndarray]:
     return [np.array(first), *map(np.array, arrays)]
 
 
-def _update(replica: _Parcel, changes: _Parcel) -> _Parcel:
+def _update(replica: _Arrays, changes: _Arrays) -> _Arrays:
     """In place, since nothing reads the earlier replica again."""
     for at, array in enumerate(replica.arrays):
         array.put(changes.arrays[2 * at], changes.arrays[2 * at + 1])
     return replica
 
 
-def _run(version: str, name: str, shard: _Parcel, first: int, last: int, replica: _Parcel) -> Any:
+def _run(version: str, name: str, shard: _Arrays, first: int, last: int, replica: _Arrays) -> Any:
     require_version(version)
     start, indptr, indices, weights, volumes = shard.arrays
     if len(weights) != len(indices):

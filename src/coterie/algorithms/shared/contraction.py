@@ -23,12 +23,12 @@ def contract(adjacency: csr_array, labels: Ints) -> csr_array:
     return between
 
 
-def contracted(network: Network, labels: Ints) -> Network:
+def contract_network(network: Network, labels: Ints) -> Network:
     """One node for each community. `labels` are numbered from 0 without gaps."""
     count = int(labels.max(initial=-1)) + 1
     if not network.is_large:
         return contract_whole(network, labels, count)
-    members, starts = grouped(labels, count)
+    members, starts = sort_by_label(labels, count)
     volumes, rows = np.bincount(labels, network.volumes).astype(float), network.rows
     ends = offsets(np.bincount(labels, np.diff(network.indptr)).astype(np.int64))
     if cluster_shards(network):
@@ -82,7 +82,7 @@ def _leaving_edges(shard: Shard, labels: Ints, with_weights: bool) -> tuple[Ints
 
 
 @kernel
-def grouped(labels: Ints, count: int) -> tuple[Ints, Ints]:
+def sort_by_label(labels: Ints, count: int) -> tuple[Ints, Ints]:
     """The nodes sorted by label, and where each label's run starts."""
     starts = np.zeros(count + 2, np.int32)
     for label in labels:
@@ -98,7 +98,7 @@ def grouped(labels: Ints, count: int) -> tuple[Ints, Ints]:
 
 @kernel
 def contract_whole(network: Network, labels: Ints, count: int) -> Network:
-    members, starts = grouped(labels, count)
+    members, starts = sort_by_label(labels, count)
     rows = Rows(network.indptr, network.indices, network.weights)
     # A literal 0 would compile the kernel a second time.
     degrees, indices, weights = _contract(

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from coterie.algorithms.shared.contraction import grouped
+from coterie.algorithms.shared.contraction import sort_by_label
 from coterie.algorithms.shared.network import Network
 from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, map_rows
 from coterie.core import progress
@@ -35,7 +35,7 @@ def map_interiors(
     edge_ends: int = EDGE_ENDS_AT_A_TIME,
 ) -> list[Outcome]:
     """Apply a function to the communities, or to the `chosen` ones, about `edge_ends` at a time."""
-    members, starts = grouped(labels, int(labels.max()) + 1)
+    members, starts = sort_by_label(labels, int(labels.max()) + 1)
     sizes, ends = np.diff(starts), np.bincount(labels, np.diff(network.indptr))
     if chosen is not None:
         members, sizes, ends = members[np.repeat(chosen, sizes)], sizes[chosen], ends[chosen]

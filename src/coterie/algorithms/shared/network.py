@@ -58,6 +58,10 @@ class Network(NamedTuple):
         arrays = self.weights.astype(np.float64), self.indices, self.indptr
         return csr_array(arrays, shape=(self.n, self.n))
 
+    def per_volume(self, resolution: float) -> float:
+        """A resolution over 2m: times the volumes of two groups, the weight that they must beat."""
+        return resolution / (self.volumes.sum() or 1.0)
+
     def with_volumes(self, volumes: Floats) -> "Network":
         return self._replace(volumes=volumes)
 
@@ -139,11 +143,14 @@ def representatives(labels: Ints) -> Ints:
     return members
 
 
-def inner_weights(network: Network, labels: Ints) -> Floats:
-    """For each node, the weight of its edges into its own community."""
+def outer_weights(network: Network, labels: Ints) -> Floats:
+    """For each node, the weight of its edges to other communities."""
     sums = np.empty(network.n)
-    bounds = batch_bounds(network.indptr, block_size(len(network.indices))).tolist()
-    parallel_map(lambda rows: _sum_inner(network, labels, sums, *rows), pairwise(bounds))
+    if network.is_large:
+        bounds = batch_bounds(network.indptr, block_size(len(network.indices))).tolist()
+        parallel_map(lambda span: _sum_outer(*network.rows, labels, sums, *span), pairwise(bounds))
+    else:
+        _sum_outer(*network.rows, labels, sums, 0, network.n)
     return sums
 
 
@@ -161,12 +168,13 @@ def renumber(labels: Ints) -> int:
 
 
 @kernel
-def _sum_inner(network: Network, labels: Ints, sums: Floats, first: int, last: int) -> None:
-    indptr, indices, weights, _ = network
+def _sum_outer(
+    indptr: Ints, indices: Ints, weights: Floats, labels: Ints, sums: Floats, first: int, last: int
+) -> None:
     for node in range(first, last):
         total = 0.0
         for edge in range(np.uint64(indptr[node]), np.uint64(indptr[node + 1])):
-            total += weights[edge] * (labels[np.uint32(indices[edge])] == labels[node])
+            total += weights[edge] * (labels[np.uint32(indices[edge])] != labels[node])
         sums[node] = total
 
 

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, triu
 
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
-from coterie.core.numerics.links import linked_labels, linked_merges
+from coterie.core.numerics.forests import component_labels, merges_along
 from coterie.core.parameter import Parameter
 from coterie.core.trees import Tree
 
@@ -46,7 +46,7 @@ def divisive_tree(adjacency: csr_array, betweenness: Betweenness, batch: int | N
         heapq.heappush(queue, (-float(f"{highest:.9e}"), next(arrival), n, ends, ids, ranking))
 
     def measure_pieces(n: int, ends: Ints, ids: Ints) -> None:
-        pieces = linked_labels(n, ends[0], ends[1])
+        pieces = component_labels(n, ends[0], ends[1])
         if not pieces.any():
             return measure(n, ends, ids)
         of_edge = pieces[ends[0]]
@@ -64,4 +64,4 @@ def divisive_tree(adjacency: csr_array, betweenness: Betweenness, batch: int | N
             kept = np.sort(ranking[size:])
             measure_pieces(n, ends.take(kept, axis=1), ids[kept])
             advance(len(ids) - len(kept))
-    return Tree(linked_merges(adjacency.shape[0], *all_ends[:, removed[::-1]]))
+    return Tree(merges_along(adjacency.shape[0], *all_ends[:, removed[::-1]]))

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from coterie.algorithms.shared.edges import lazy_walk
 from coterie.algorithms.spreading._propagation import TIED
 from coterie.core.arrays import Floats, Ints, Mask
+from coterie.core.numerics.forests import component_labels
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import linked_labels
 
 MAX_ROUNDS = 200
 MAX_TARGETS = 300  # like the selection step of van Dongen's program, this bounds a round's cost
@@ -75,7 +75,7 @@ def markov_clusters(flow: Flow, inflation: float, step: Flow | None = None) -> I
         if change < 1e-6:
             break
     attractors = np.minimum.reduceat(np.where(flow.is_top(), flow.targets, n), flow.indptr[:-1])
-    return linked_labels(n, np.arange(n), attractors)
+    return component_labels(n, np.arange(n), attractors)
 
 
 @kernel

@@ -5,8 +5,8 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.disjoint_sets import set_labels, unite
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import holders
 from coterie.core.numerics.seeds import State, below
 
 TIED = 1 - 1e-9  # a total of at least this share of another ties with it
@@ -49,7 +49,7 @@ def connected_communities(adjacency: csr_array, nodes: Ints, labels: Ints) -> li
     common = (members.T @ members).tocoo()
     is_inside = (common.data == sizes[common.row]) & (common.data < sizes[common.col])
     kept = ~np.isin(pieces, common.row[is_inside])
-    return holders(nodes[kept], pieces[kept])
+    return groups_of_pairs(nodes[kept], pieces[kept])
 
 
 @kernel

@@ -14,7 +14,7 @@ from coterie.algorithms.spreading._second_order_map_equation import (
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
-from coterie.core.numerics.links import holders
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.parameter import Parameter
 
 QUICK_TUNINGS, MAX_TUNINGS = 2, 20
@@ -72,7 +72,7 @@ def shortest_code(adjacency: csr_array, rng: np.random.Generator, trials: int = 
             best, least = _tune_modules(walk, best, ways_to_split, rng, MAX_TUNINGS)
 
     one_level = codelength(walk, np.zeros_like(states))
-    return Code(holders(nodes, best), least, one_level)
+    return Code(groups_of_pairs(nodes, best), least, one_level)
 
 
 def _merge_modules(walk: Walk, modules: Ints, rng: np.random.Generator) -> Ints:

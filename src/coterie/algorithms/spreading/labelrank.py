@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from coterie.algorithms.spreading._flow import MAX_ROUNDS, Flow, advance_flow
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.method import algorithm
+from coterie.core.numerics.forests import component_labels
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import linked_labels
 from coterie.core.parameter import Parameter
 
 CUTOFF = 0.1
@@ -49,7 +49,7 @@ def labelrank(adjacency: csr_array) -> Callable[[float, float], Ints]:
             flow = advance_flow(walk, flow, inflation, CUTOFF, active)[0]
         # Nodes that share a top label are together, even if one of them has several.
         nodes, is_top = np.repeat(np.arange(n), np.diff(flow.indptr)), flow.is_top()
-        return linked_labels(2 * n, nodes[is_top], n + flow.targets[is_top])[:n]
+        return component_labels(2 * n, nodes[is_top], n + flow.targets[is_top])[:n]
 
     return labels
 

@@ -5,8 +5,8 @@ from coterie.algorithms.shared.edges import entry_rows, two_step_weights
 from coterie.algorithms.spreading._propagation import TIED, cast, winner
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.links import holders
 from coterie.core.numerics.seeds import State, new_state
 
 MAX_SWEEPS = 100
@@ -31,7 +31,7 @@ def lpanni(adjacency: csr_array, rng: np.random.Generator) -> list[Ints]:
         graph = adjacency.indptr, adjacency.indices, influence
         if not _sweep(*graph, order, dominant, shares, held, state):
             break
-    return holders(entry_rows(adjacency)[held >= 0], held[held >= 0])
+    return groups_of_pairs(entry_rows(adjacency)[held >= 0], held[held >= 0])
 
 
 def importance_and_influence(adjacency: csr_array) -> tuple[Floats, Floats]:

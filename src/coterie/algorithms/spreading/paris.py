@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.method import algorithm
-from coterie.core.numerics.links import linked_merges
+from coterie.core.numerics.forests import merges_along
 from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.trees import Tree
@@ -28,17 +28,17 @@ def paris(adjacency: csr_array) -> Tree:
     criterion = _WeightPerVolume(scaled.sum(axis=1))
     links, scores = agglomerate(*layout, scaled.data, criterion, is_strict=True)
     order = np.argsort(-scores, kind="stable")
-    return Tree(linked_merges(scaled.shape[0], *links[order].T), 1 / scores[order] / scaled.nnz)
+    return Tree(merges_along(scaled.shape[0], *links[order].T), 1 / scores[order] / scaled.nnz)
 
 
 class _WeightPerVolume(NamedTuple):
     volumes: Floats
 
-    def appeal(self, cluster: int, other: int, weight: float) -> float:
+    def similarity(self, cluster: int, other: int, weight: float) -> float:
         return weight / self.volumes[other]
 
-    def score(self, cluster: int, appeal: float) -> float:
-        return appeal / self.volumes[cluster]
+    def score(self, cluster: int, similarity: float) -> float:
+        return similarity / self.volumes[cluster]
 
-    def absorb(self, cluster: int, other: int) -> None:
+    def merge(self, cluster: int, other: int) -> None:
         self.volumes[cluster] += self.volumes[other]

@@ -1,4 +1,4 @@
 """The default method, started from the communities of an earlier graph.
 
-`update.py` has the steps, and `method.py` makes a result of them.
+`update.py` has the steps, and `warm_start.py` makes a result of them.
 """

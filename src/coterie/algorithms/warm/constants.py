@@ -1,9 +1,9 @@
 """The constants of the warm start that were chosen by measurement."""
 
-LOYALTY = 2.0  # the nats by which another community must beat a node's earlier one
+PRIOR_NATS = 2.0  # the nats by which another community must beat a node's earlier one
 REDRAWN = 0.5  # from this many changes for each edge, the earlier edges are evidence of their own
 MEMORY = 0.7  # their weight, beside 1 for the present ones
-MOST_LOYALTY = 3.5  # the nats by which the present edges alone can overrule both
+POOLED_PRIOR_NATS = 3.5  # the nats by which the present edges alone can overrule both
 ROUNDS = 4  # the most rounds of merges, moves and splits
 CHANGED_LIFT = 2.0  # the factor by which a lift must differ from that in the earlier graph
 

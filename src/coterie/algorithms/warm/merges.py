@@ -8,11 +8,11 @@ import numpy as np
 
 from coterie.algorithms.nested.cores import Cores
 from coterie.algorithms.warm import constants
-from coterie.algorithms.warm.scale import Scale
+from coterie.algorithms.warm.lifts import Lifts
 from coterie.core.arrays import Floats, Ints, Mask, first_of_each
 
 
-class Pairs(NamedTuple):
+class AdjacentPairs(NamedTuple):
     """The linked pairs of communities, each in both orders."""
 
     first: Ints
@@ -21,7 +21,7 @@ class Pairs(NamedTuple):
     expected: Floats  # by the configuration model
 
     @classmethod
-    def of(cls, communities: Cores, least: Floats) -> "Pairs":
+    def of(cls, communities: Cores, least: Floats) -> "AdjacentPairs":
         """Only those with at least the weight that `least` gives for the first."""
         indptr, indices, weights, volumes = communities.network
         kept = np.flatnonzero(weights >= np.repeat(least.astype(np.float32), np.diff(indptr)))
@@ -32,7 +32,7 @@ class Pairs(NamedTuple):
 
 def merge_indistinct(
     communities: Cores,
-    scale: Scale,
+    lifts: Lifts,
     changed: Mask,
     max_size: int,
     lift_change: Callable[[int, int], float],
@@ -46,11 +46,11 @@ def merge_indistinct(
     volumes, sizes = communities.network.volumes, communities.sizes
     inside = (volumes - communities.network.without_loops().volumes).clip(0)
     # With less weight than this on both sides, a pair cannot be `CLOSE`.
-    first, second, weights, expected = Pairs.of(communities, inside * constants.CLOSE / 2)
+    first, second, weights, expected = AdjacentPairs.of(communities, inside * constants.CLOSE / 2)
     one, other = inside[first] + weights, inside[second] + weights
     local_lift, edges = weights * (one + other) / (one * other), weights / communities.edge_weight
-    log_ratio = abs(np.log(scale.inner_lift / scale.outer_lift))
-    nats = log_ratio * edges * (1 - scale.resolution * expected / weights)
+    log_ratio = abs(np.log(lifts.inner_lift / lifts.outer_lift))
+    nats = log_ratio * edges * (1 - lifts.resolution * expected / weights)
     # In a community that is most of the graph no lift is far above 1, so the pair alone must tell.
     is_one = (edges >= constants.MANY_EDGES) & (weights >= expected)
     is_one &= local_lift > 1 - constants.ERROR / np.sqrt(edges)
@@ -71,12 +71,14 @@ def merge_indistinct(
     return joined
 
 
-def merge_closest(communities: Cores, scale: Scale) -> Ints:
+def merge_closest(communities: Cores, lifts: Lifts) -> Ints:
     """Like `merge_indistinct`, for the one pair that loses the least modularity."""
-    first, second, weights, expected = Pairs.of(communities, np.zeros(communities.network.n))
+    first, second, weights, expected = AdjacentPairs.of(
+        communities, np.zeros(communities.network.n)
+    )
     joined = np.arange(communities.network.n, dtype=np.int32)
     if len(first):
-        best = np.argmax(weights - scale.resolution * expected)
+        best = np.argmax(weights - lifts.resolution * expected)
         joined[second[best]] = first[best]
     return joined
 
@@ -86,7 +88,7 @@ def attach(communities: Cores, is_loose: Mask) -> Ints:
 
     Loose groups with no path to any other stay as they are.
     """
-    first, second, weights, expected = Pairs.of(communities, np.where(is_loose, 0, np.inf))
+    first, second, weights, expected = AdjacentPairs.of(communities, np.where(is_loose, 0, np.inf))
     joined, is_loose = np.arange(len(is_loose), dtype=np.int32), is_loose.copy()
     pairs = np.arange(len(first))
     while len(ready := pairs[~is_loose[second[pairs]]]):

@@ -9,16 +9,13 @@ from coterie.algorithms.nested.cores import Cores
 from coterie.algorithms.nested.planted_partition import (
     INSIDE,
     SIZE,
-    TINY,
     VOLUME,
     description_length_gain,
-    tally_communities,
 )
-from coterie.algorithms.nested.subdivision import FEW_SWEEPS
-from coterie.algorithms.shared.contraction import contracted
+from coterie.algorithms.nested.subdivision import FEW_SWEEPS, separate_blocks, tally_parts
+from coterie.algorithms.shared.contraction import contract_network
 from coterie.algorithms.shared.interiors import Interior, map_interiors
-from coterie.algorithms.shared.local_moving import moved, optimised
-from coterie.algorithms.shared.network import representatives
+from coterie.algorithms.shared.local_moving import maximise_modularity, move_nodes
 from coterie.core.arrays import Floats, Ints, Mask, first_of_each
 from coterie.core.numerics.seeds import State, substate
 
@@ -43,28 +40,19 @@ def find_parts(
     volumes = nodes.network.volumes
     total = volumes.sum()
 
-    def tally(interior: Interior, parts: Ints) -> tuple[Floats, Ints, Floats]:
-        """The parts' tallies and blocks, and what each block gains by its parts."""
-        tallies = tally_communities(Cores.of_nodes(interior.network), parts)
-        block_of = interior.blocks[representatives(parts)]
-        by_block = partial(np.bincount, block_of)
-        gains = description_length_gain(tallies, nodes.edge_weight, by_block, block_of)
-        return tallies, block_of, gains
-
     def divide(interior: Interior) -> list[Part]:
         inner, members, blocks = interior
         own = substate(state, members[0])
-        # With these volumes, a price of 1 is a resolution of 1 in each block. Straight at a low
-        # resolution, moves would run over a faint boundary.
-        scaled = inner.volumes / np.sqrt(np.bincount(blocks, inner.volumes) + TINY)[blocks]
-        local, whole = inner.with_volumes(scaled), inner.with_volumes(volumes[members])
-        fine = optimised(local, 1.0, own, FEW_SWEEPS)
-        parts = optimised(contracted(whole, fine), resolution / total, own)[fine]
+        # Parts are found finely and then merged, as moves at a low resolution cross faint borders.
+        separate, whole = separate_blocks(interior), inner.with_volumes(volumes[members])
+        fine = maximise_modularity(*separate, own, FEW_SWEEPS)
+        share = whole.volumes.sum() / total
+        parts = maximise_modularity(contract_network(whole, fine), resolution * share, own)[fine]
         if parts.max() == blocks[-1]:
             return []
-        parts = moved(local, 1.0, own, parts)
-        tallies, block_of, block_gains = tally(interior, parts)
-        explains_all = block_gains >= tally(interior, fine)[2]
+        parts = move_nodes(*separate, own, parts)
+        tallies, block_of, block_gains = tally_parts(interior, parts, nodes.edge_weight)
+        explains_all = block_gains >= tally_parts(interior, fine, nodes.edge_weight).block_gains
         is_minor = tallies[:, SIZE] >= least_size
         is_minor[first_of_each(block_of, -tallies[:, SIZE])] = False
         minor = np.flatnonzero(is_minor)

@@ -10,9 +10,9 @@ from coterie.algorithms.nested.planted_partition import tally_communities
 from coterie.algorithms.shared.network import pieces, representatives
 from coterie.algorithms.warm import constants
 from coterie.algorithms.warm.difference import Difference
+from coterie.algorithms.warm.lifts import Lifts
 from coterie.algorithms.warm.merges import attach, merge_closest, merge_indistinct
-from coterie.algorithms.warm.moves import move_nodes
-from coterie.algorithms.warm.scale import Scale
+from coterie.algorithms.warm.moves import move_to_mode
 from coterie.algorithms.warm.splits import Part, find_parts
 from coterie.core.arrays import Ints, Mask, first_of_each
 from coterie.core.numerics.seeds import new_state
@@ -34,12 +34,12 @@ class Update:
         self.nodes, self.components, self.difference = nodes, components, difference
         (self.min_size, self.max_size), self.rng = sizes, rng
         self.changes, self.is_new = difference.changed_edges(rng), earlier < 0
-        self.labels = _renumbered(np.where(self.is_new, _own_labels(earlier), earlier))
+        self.labels = _close_gaps(np.where(self.is_new, _own_labels(earlier), earlier))
         if self.is_new.any():
             is_left = self._attach(self.is_new)
-            self.labels = _renumbered(np.where(is_left, len(earlier) + components, self.labels))
-        self.homes = np.where(self.is_new, -1, self.labels)  # which a node needs evidence to leave
-        self.scale = Scale.of(tally_communities(nodes, self.labels), nodes.edge_weight)
+            self.labels = _close_gaps(np.where(is_left, len(earlier) + components, self.labels))
+        self.favoured = np.where(self.is_new, -1, self.labels)  # a node needs evidence to leave it
+        self.lifts = Lifts.of(tally_communities(nodes, self.labels), nodes.edge_weight)
 
     @property
     def k(self) -> int:
@@ -61,19 +61,19 @@ class Update:
         self._move(active)
         self._connect(keep_strays=k is not None)
         if k is not None and k != self.k:
-            self._reach(k)
+            self._force_count(k)
 
     def _draw_tested(self) -> Mask:
-        """The members of the communities to look inside, which is the dearest step.
+        """The members of the communities to look inside, which is the slowest step.
 
         A community that changed little is drawn with a chance in proportion to its change. So a
         gradual split is found a few graphs after it is complete, and a sudden one at once.
         """
         degrees = np.diff(self.nodes.network.indptr)
         shares = np.bincount(self.labels, self.changes) / np.bincount(self.labels, degrees)
-        # The draws follow the changes. Otherwise one seed would draw the same communities daily.
-        draws = np.bincount(self.labels, self.changes.clip(max=1e3).round(3)) * np.pi % 1
-        return (shares > constants.SURELY_TESTED * draws)[self.labels]
+        # Thresholds come from the changes, or one seed would test the same communities daily.
+        thresholds = np.bincount(self.labels, self.changes.clip(max=1e3).round(3)) * np.pi % 1
+        return (shares > constants.SURELY_TESTED * thresholds)[self.labels]
 
     def _merge(self, changed: Mask) -> Mask:
         """Returns the nodes of the communities that merged."""
@@ -83,9 +83,9 @@ class Update:
             groups = np.flatnonzero(labels == first), np.flatnonzero(labels == second)
             return self.difference.lift_change(*groups)
 
-        communities = self.nodes.merged(labels)
+        communities = self.nodes.contract(labels)
         joined = merge_indistinct(
-            communities, self.scale, self._holding(changed), self.max_size, lift_change
+            communities, self.lifts, self._communities_of(changed), self.max_size, lift_change
         )
         return self._join(joined)
 
@@ -98,13 +98,13 @@ class Update:
     def _move(self, active: Mask) -> None:
         if not active.any():
             return
-        labels, homes, loyalty = self.labels, self.homes, constants.LOYALTY
+        labels, favoured, prior_nats = self.labels, self.favoured, constants.PRIOR_NATS
         if self._pooled is not None:
-            labels = homes = move_nodes(
-                self._pooled, labels, homes, loyalty / 2, active, self.max_size
+            labels = favoured = move_to_mode(
+                self._pooled, labels, favoured, prior_nats / 2, active, self.max_size
             )
-            loyalty = constants.MOST_LOYALTY
-        self._set(move_nodes(self.nodes, labels, homes, loyalty, active, self.max_size))
+            prior_nats = constants.POOLED_PRIOR_NATS
+        self._set(move_to_mode(self.nodes, labels, favoured, prior_nats, active, self.max_size))
 
     @cached_property
     def _pooled(self) -> Cores | None:
@@ -115,8 +115,8 @@ class Update:
 
     def _split(self, tested: Mask, has_room: bool) -> Mask:
         """Returns the nodes of the communities that split."""
-        scale = self.scale
-        parts = self._find_parts(tested, scale.resolution, max(scale.least_size, self.min_size))
+        lifts = self.lifts
+        parts = self._find_parts(tested, lifts.resolution, max(lifts.least_size, self.min_size))
         return self._set_apart([part for part in parts if self._has_left(part, has_room)])
 
     def _has_left(self, part: Part, has_room: bool) -> bool:
@@ -125,7 +125,7 @@ class Update:
 
         Without room for one more community a split costs a merge, so a slight fall is not enough.
         """
-        _, outer_lift, resolution, small_size, _ = self.scale
+        _, outer_lift, resolution, small_size, _ = self.lifts
         if part.gain <= 0 or part.lift >= resolution:
             return False
         change = self.difference.lift_change(part.members, part.rest)
@@ -143,7 +143,7 @@ class Update:
         return is_distinct and size >= small_size / 2 and part.lift < resolution / 8
 
     def _find_parts(self, tested: Mask, resolution: float, least_size: float) -> list[Part]:
-        chosen = self._holding(tested) & (np.bincount(self.labels) >= 2 * least_size)
+        chosen = self._communities_of(tested) & (np.bincount(self.labels) >= 2 * least_size)
         state = new_state(self.rng)
         return find_parts(self.nodes, self.labels, chosen, resolution, least_size, state)
 
@@ -161,7 +161,7 @@ class Update:
         if piece_of.max() == labels.max() and not keep_strays:
             return
         members, sizes = representatives(piece_of), np.bincount(piece_of)
-        is_loose = sizes < self.scale.small_size / 2
+        is_loose = sizes < self.lifts.small_size / 2
         largest = first_of_each(labels[members], -sizes)
         is_loose[largest] = False
         self.labels = piece_of
@@ -180,15 +180,15 @@ class Update:
         )
         self._set(np.where(is_whole, hosts[representatives(components)][components], self.labels))
 
-    def _reach(self, k: int) -> None:
+    def _force_count(self, k: int) -> None:
         """Make the best splits or the least bad merges. The tree makes any that are still due."""
         everyone, changed = (
             np.ones(len(self.labels), np.bool_),
             np.zeros(len(self.labels), np.bool_),
         )
         for _ in range(min(self.k - k, constants.FORCED_STEPS)):
-            changed |= self._join(merge_closest(self.nodes.merged(self.labels), self.scale))
-        resolution = self.scale.resolution
+            changed |= self._join(merge_closest(self.nodes.contract(self.labels), self.lifts))
+        resolution = self.lifts.resolution
         for _ in range(constants.FORCED_STEPS):
             if self.k >= k:
                 break
@@ -201,26 +201,26 @@ class Update:
 
     def _attach(self, is_loose: Mask) -> Mask:
         """Join the communities of these nodes to others. Returns those that found none."""
-        loose = self._holding(is_loose)
-        joined = attach(self.nodes.merged(self.labels), loose)[self.labels]
-        self.labels = _renumbered(joined)
+        loose = self._communities_of(is_loose)
+        joined = attach(self.nodes.contract(self.labels), loose)[self.labels]
+        self.labels = _close_gaps(joined)
         return loose[joined]
 
-    def _holding(self, nodes: Mask) -> Mask:
+    def _communities_of(self, nodes: Mask) -> Mask:
         """For each community, whether it holds any of these nodes."""
         return np.bincount(self.labels, nodes) > 0
 
-    def _set(self, labels: Ints, rehomed: Mask | None = None) -> None:
-        """Take new labels. The `rehomed` nodes need evidence to leave theirs from now on."""
-        homes = self.homes if rehomed is None else np.where(rehomed, -1, self.homes)
-        is_used = np.bincount(labels, minlength=homes.max() + 1) > 0
+    def _set(self, labels: Ints, unbound: Mask | None = None) -> None:
+        """Take new labels. The `unbound` nodes need evidence to leave theirs from now on."""
+        favoured = self.favoured if unbound is None else np.where(unbound, -1, self.favoured)
+        is_used = np.bincount(labels, minlength=favoured.max() + 1) > 0
         numbers = np.r_[np.where(is_used, np.cumsum(is_used) - 1, -1), -1].astype(np.int32)
-        self.labels, self.homes = numbers[labels], numbers[homes]
+        self.labels, self.favoured = numbers[labels], numbers[favoured]
 
 
 def _own_labels(labels: Ints) -> Ints:
     return labels.max() + 1 + np.arange(len(labels))
 
 
-def _renumbered(labels: Ints) -> Ints:
+def _close_gaps(labels: Ints) -> Ints:
     return (np.cumsum(np.bincount(labels) > 0) - 1).astype(np.int32)[labels]

@@ -75,9 +75,9 @@ def detect(
     from coterie.api import cluster_for, resolved, solve
     from coterie.cli.closer import inside, with_enrichment
     from coterie.cli.delivery import check_page, deliver, page_file
-    from coterie.core.folding import check_sizes
     from coterie.core.numerics.device import require_device, require_extra
     from coterie.core.numerics.memory import memory_budget
+    from coterie.core.size_limits import check_sizes
     from coterie.io.content import Content
     from coterie.io.tree_file import write_tree
 

@@ -16,13 +16,13 @@ HUB_SLACK = 256  # a hub has this many edges more than eight times those of anot
 class Criterion(Protocol):
     """A named tuple of arrays and numbers. Its methods are compiled into the chain."""
 
-    def appeal(self, cluster: int, other: int, weight: float) -> float:
+    def similarity(self, cluster: int, other: int, weight: float) -> float:
         """What a cluster ranks its neighbours by, given the sum of the entries between them."""
 
-    def score(self, cluster: int, appeal: float) -> float:
-        """An appeal on the scale that all clusters share."""
+    def score(self, cluster: int, similarity: float) -> float:
+        """A similarity on the scale that all clusters share."""
 
-    def absorb(self, cluster: int, other: int) -> None:
+    def merge(self, cluster: int, other: int) -> None:
         """Make `cluster` stand for both."""
 
 
@@ -34,10 +34,11 @@ def agglomerate(
     is_strict: bool = False,
     floors: Sequence[float] = (),
 ) -> tuple[Ints, Floats]:
-    """The links that make one tree of each component, and their scores, in no order.
+    """A forest with one tree for each component, and the score of each of its edges, in no order.
 
-    A link is one node from each of the two clusters that merge. The arrays are those of a
-    symmetric matrix with positive entries and 32-bit indices. All but `indptr` are overwritten.
+    Each edge stands for a merge, and joins a node of each of the two clusters. The arrays are those
+    of a symmetric matrix with positive entries and 32-bit indices. All but `indptr` are
+    overwritten.
     If `is_strict`, no cluster counts as a hub, which is exact but can take quadratic time.
     Otherwise a poor merge with a hub can come early. `floors` are falling scores that limit this:
     the merges that reach each are made before any that do not.
@@ -64,7 +65,7 @@ def _method(name: str) -> Callable[..., Any]:
     return call
 
 
-_appeal, _score, _absorb = map(_method, ("appeal", "score", "absorb"))
+_similarity, _score, _merge = map(_method, ("similarity", "score", "merge"))
 
 
 @kernel
@@ -81,25 +82,25 @@ def _follow_chains(
 
     A cluster's edges are a linked list of its nodes' rows, compacted whenever they are read.
     A chain never enters a cluster with far more edges than its first one: its last cluster
-    joins that hub unasked, or else every leaf of a star would read the centre's edges again.
+    joins that hub at once, or else every leaf of a star would read the centre's edges again.
     """
     n = len(parents)
     row_end, next_row, last_row = np.empty(n, indptr.dtype), np.empty(n, np.int32), parents.copy()
     lengths, place = np.empty(n, indptr.dtype), np.empty(n, np.int32)
-    lowest, on_offer = np.empty(n), np.empty(n)  # the best score when last found too low
+    lowest, last_best = np.empty(n), np.empty(n)  # the best score when last found too low
     for node in range(n):
         row_end[node], lengths[node] = indptr[node + 1], indptr[node + 1] - indptr[node]
         next_row[node] = place[node] = -1
-        lowest[node] = on_offer[node] = np.inf
+        lowest[node] = last_best[node] = np.inf
     sums, seen, chain = np.zeros(n), np.empty(n + 1, np.int32), np.empty(n, np.int32)
-    links, scores, made = np.empty((n, 2), np.int32), np.empty(n), 0
+    forest, scores, made = np.empty((n, 2), np.int32), np.empty(n), 0
 
     start, idle, stage = -1, 0, 0
     while idle < n or stage + 1 < len(floors):
         if idle >= n:
             idle, stage = 0, stage + 1
         start, idle = (start + 1) % n, idle + 1
-        if parents[start] != start or lengths[start] == 0 or on_offer[start] < floors[stage]:
+        if parents[start] != start or lengths[start] == 0 or last_best[start] < floors[stage]:
             continue
         chain[0], place[start], depth, idle = start, 0, 1, 0
         longest = 8 * lengths[start] + slack
@@ -124,13 +125,13 @@ def _follow_chains(
                     row_end[row], row = edge, next_row[row]
                     edge = indptr[row]
                 others[edge], weights[edge], edge, length = other, weight, edge + 1, length + 1
-                appeal = _appeal(criterion, cluster, other, weight)
-                if appeal > top or (appeal == top and place[other] >= 0):
-                    best, top = other, appeal
+                similarity = _similarity(criterion, cluster, other, weight)
+                if similarity > top or (similarity == top and place[other] >= 0):
+                    best, top = other, similarity
             row_end[row], next_row[row], last_row[cluster], lengths[cluster] = edge, -1, row, length
 
             if best >= 0 and _score(criterion, cluster, top) < floors[stage]:
-                best, on_offer[cluster] = -1, _score(criterion, cluster, top)
+                best, last_best[cluster] = -1, _score(criterion, cluster, top)
             if best >= 0 and place[best] < 0 and lengths[best] <= longest:
                 chain[depth], place[best], depth = best, depth, depth + 1
                 continue
@@ -141,13 +142,13 @@ def _follow_chains(
                     kept = 0
                 # A merge scores no higher than those below it, so sorting keeps the tree.
                 lowest[best] = min(_score(criterion, cluster, top), lowest[cluster], lowest[best])
-                links[made, 0], links[made, 1], scores[made] = cluster, best, lowest[best]
+                forest[made, 0], forest[made, 1], scores[made] = cluster, best, lowest[best]
                 made += 1
-                parents[cluster], on_offer[best] = best, np.inf
-                _absorb(criterion, best, cluster)
+                parents[cluster], last_best[best] = best, np.inf
+                _merge(criterion, best, cluster)
                 lengths[best] += length
                 next_row[last_row[best]], last_row[best] = cluster, last_row[cluster]
             while depth > kept:
                 depth -= 1
                 place[chain[depth]] = -1
-    return links[:made], scores[:made]
+    return forest[:made], scores[:made]

@@ -1,4 +1,4 @@
-"""From a graph to the default method's hierarchy. `analysis.py` has the steps."""
+"""From a graph to the default method's hierarchy. `fit.py` has the steps."""
 
 from dataclasses import replace
 from functools import partial
@@ -9,11 +9,11 @@ import numpy as np
 from coterie.algorithms.features import FEATURES, are_asked_for, node_features
 from coterie.algorithms.kinds.derivation import derive_graph
 from coterie.algorithms.kinds.point_levels import review_levels
-from coterie.algorithms.nested.analysis import Analysis, analyse
+from coterie.algorithms.nested.fit import Fit, fit_network
 from coterie.algorithms.nested.posterior import posterior_samples, sample_count
 from coterie.algorithms.nested.stability import Level
 from coterie.algorithms.shared import strays
-from coterie.algorithms.shared.linkage import merges_of
+from coterie.algorithms.shared.agglomeration import merges_of
 from coterie.algorithms.shared.network import network_of
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
@@ -27,7 +27,7 @@ from coterie.core.parameter import Parameter
 from coterie.core.result import Provenance
 
 CLOSE_CALL = 0.05  # a verdict with more doubt than this says so
-NO_LINKS = np.empty((0, 2), np.int32)
+NO_EDGES = np.empty((0, 2), np.int32)
 
 
 @algorithm(
@@ -78,7 +78,7 @@ def nested_tree(
     groups = _shuffled_tiers(graph, seed)
     n_main = len(groups[0])
     main, minor = (
-        analyse(partial(network_of, graph.adjacency, nodes), new_state(generator(seed, 1)))
+        fit_network(partial(network_of, graph.adjacency, nodes), new_state(generator(seed, 1)))
         if len(nodes)
         else None
         for nodes in groups[:2]
@@ -88,11 +88,11 @@ def nested_tree(
 
     # The minor components stay at their best level until the main ones pass their coarsest.
     levels = main.levels if main else []
-    early, late = np.split(minor.links + n_main, [minor.best_cut]) if minor else [NO_LINKS] * 2
+    early, late = np.split(minor.forest + n_main, [minor.best_cut]) if minor else [NO_EDGES] * 2
     coarsest = max((level.cut for level in levels), default=0)
-    lower, upper = np.split(main.links if main else NO_LINKS, [coarsest])
+    lower, upper = np.split(main.forest if main else NO_EDGES, [coarsest])
     finest = len(early) + min((level.cut for level in levels), default=0)
-    links, times = strays.joined(np.vstack([early, lower, late, upper]), n, finest)
+    forest, times = strays.join_components(np.vstack([early, lower, late, upper]), n, finest)
     counts = [n - int(np.searchsorted(times, len(early) + level.cut)) for level in levels]
     # Where strays make two levels' counts equal, the better level is kept.
     by_k = {k: level for k, level in reversed([*zip(counts, levels, strict=True)]) if k > 1}
@@ -103,7 +103,15 @@ def nested_tree(
     if confidence:
         draws = _draws(graph, groups, main, minor, [*by_k.values()], seed)
     del main, minor, lower, upper, early, late, times  # a huge graph has no room for them too
-    merges = np.concatenate([*groups, np.arange(n, 2 * n - 1)])[merges_of(links, n)]
+    return hierarchy_from_forest(graph, forest, np.concatenate(groups), verdict, draws)
+
+
+def hierarchy_from_forest(
+    graph: Graph, forest: Ints, order: Ints, verdict: Verdict, draws: Ints | None
+) -> Hierarchy:
+    """Node i of the forest is `order[i]` in the graph. The cut into k has the height ln(n / k)."""
+    n = graph.n_nodes
+    merges = np.r_[order, n : 2 * n - 1][merges_of(forest, n)]
     heights = np.log(n / np.arange(n - 1, 0, -1))
     return Hierarchy(graph, merges, heights, verdict=verdict, draws=draws)
 
@@ -115,7 +123,7 @@ def _shuffled_tiers(graph: Graph, seed: int) -> list[Ints]:
     return [generator(seed).permutation(by_name[tiers == tier]) for tier in range(3)]
 
 
-def _verdict(main: Analysis | None, levels: dict[int, Level], best: int) -> Verdict:
+def _verdict(main: Fit | None, levels: dict[int, Level], best: int) -> Verdict:
     if main is None:
         return Verdict((), 1, "The graph has no edges.")
     evidence, chance = main.evidence, main.evidence.chance_of_structure
@@ -136,8 +144,8 @@ def _verdict(main: Analysis | None, levels: dict[int, Level], best: int) -> Verd
 def _draws(
     graph: Graph,
     groups: list[Ints],
-    main: Analysis | None,
-    minor: Analysis | None,
+    main: Fit | None,
+    minor: Fit | None,
     levels: list[Level],
     seed: int,
 ) -> Ints:
@@ -151,7 +159,7 @@ def _draws(
             rows[:, groups[0]] = posterior_samples(main, level, count, state)
     if minor and minor.levels:
         components = graph.components[groups[1]]
-        divided = np.isin(components, components[minor.links[minor.best_cut :]])
+        divided = np.isin(components, components[minor.forest[minor.best_cut :]])
         samples = len(groups[0]) + posterior_samples(minor, minor.levels[0], count, state)
         draws[..., groups[1][divided]] = samples[:, divided]
     return draws.reshape(-1, n)

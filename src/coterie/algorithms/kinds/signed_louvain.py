@@ -19,7 +19,7 @@ ROUNDS, SWEEPS = 3, 20
 LARGEST = 16  # Every node also considers this many camps with the most negative weight.
 
 
-def find_camps(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float]:
+def signed_louvain(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, float]:
     """Returns each node's camp, and the signed modularity of the partition."""
     n, rows = signed.shape[0], entry_rows(signed)
     strengths: Floats = np.column_stack(

@@ -7,16 +7,15 @@ import numpy as np
 
 from coterie.algorithms.nested.constants import CHAIN
 from coterie.algorithms.nested.cores import Cores
-from coterie.algorithms.nested.method import analysed_graph, nested
+from coterie.algorithms.nested.default_method import analysed_graph, hierarchy_from_forest, nested
 from coterie.algorithms.nested.posterior import sample_count
 from coterie.algorithms.nested.sampler import sample_partition
-from coterie.algorithms.nested.weights import subtract_background, temper_weights
+from coterie.algorithms.nested.tempering import subtract_background, temper_weights
 from coterie.algorithms.shared import strays
-from coterie.algorithms.shared.linkage import merges_of
 from coterie.algorithms.shared.network import network_of, pieces
 from coterie.algorithms.warm import constants
 from coterie.algorithms.warm.difference import Difference
-from coterie.algorithms.warm.tree import links_around, with_strays_in_place
+from coterie.algorithms.warm.tree import keep_strays_in_place, tree_around
 from coterie.algorithms.warm.update import Update
 from coterie.core import progress
 from coterie.core.arrays import Ints
@@ -55,7 +54,7 @@ def warm_start(
     order, n_linked = np.r_[order[is_linked], order[~is_linked]], int(is_linked.sum())
 
     with progress.step("Updating the communities"):
-        update = _updated(analysed, order, n_linked, earlier, k, sizes, seed)
+        update = _update_communities(analysed, order, n_linked, earlier, k, sizes, seed)
         if isinstance(update, str):
             tree = nested.function(graph, seed, confidence=confidence, features=features, own=own)
             note = f"It started afresh, as {update}. Numbers carry over where communities match."
@@ -68,12 +67,12 @@ def warm_start(
         return replace(tree, graph=graph, derived=derived, provenance=provenance)
     found = np.empty(n, np.int64)
     found[order] = labels
-    riders = None if k is None else strays_of(analysed.components, found)
-    details = {"provenance": provenance, "graph": graph, "derived": derived, "strays": riders}
+    stray_nodes = None if k is None else strays_of(analysed.components, found)
+    details = {"provenance": provenance, "graph": graph, "derived": derived, "strays": stray_nodes}
     return Partition.of(graph.nodes, found, **details)
 
 
-def _updated(
+def _update_communities(
     graph: Graph,
     order: Ints,
     n_linked: int,
@@ -94,7 +93,7 @@ def _updated(
     update = Update(nodes, labels, pieces(network), difference, sizes, generator(seed, 1))
     if _is_undivided(update):
         return "the earlier communities did not divide the graph"
-    if update.scale.evidence < constants.LEAST_EVIDENCE and update.changes.any():
+    if update.lifts.evidence < constants.LEAST_EVIDENCE and update.changes.any():
         return "the earlier communities no longer explain the edges"
     update.run(k)
     return "the earlier communities all merged" if _is_undivided(update) else update
@@ -132,12 +131,12 @@ def _tree(
     confidence: bool,
     seed: int,
 ) -> Hierarchy:
-    n, nodes, state = graph.n_nodes, update.nodes, new_state(generator(seed, 2))
-    links, count = links_around(nodes, labels, state)
+    nodes, state = update.nodes, new_state(generator(seed, 2))
+    forest, count = tree_around(nodes, labels, state)
     if k is not None:
         piece_of = _with_lone_nodes(pieces(nodes.network, update.labels), labels, False)
-        links, count = with_strays_in_place(links, labels, piece_of), int(labels.max()) + 1
-    evidence = update.scale.evidence
+        forest, count = keep_strays_in_place(forest, labels, piece_of), int(labels.max()) + 1
+    evidence = update.lifts.evidence
     reason = (
         f"The earlier communities explain the present edges by {evidence:,.0f} nats more than "
         "the degrees alone do."
@@ -155,6 +154,4 @@ def _tree(
     if confidence:
         draws = np.array(parallel_map(sample, range(sample_count(graph.n_edges))))
         draws = draws[:, np.argsort(order)]
-    merges = np.r_[order, n : 2 * n - 1][merges_of(links, n)]
-    heights = np.log(n / np.arange(n - 1, 0, -1))
-    return Hierarchy(graph, merges, heights, verdict=verdict, draws=draws)
+    return hierarchy_from_forest(graph, forest, order, verdict, draws)

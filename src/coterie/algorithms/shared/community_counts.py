@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.louvain import louvain_levels
+from coterie.algorithms.shared.louvain_levels import louvain_levels
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.seeds import generator
 from coterie.metrics.objectives import newman_modularity

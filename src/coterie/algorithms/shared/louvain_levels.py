@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.contraction import contracted
-from coterie.algorithms.shared.local_moving import moved
+from coterie.algorithms.shared.contraction import contract_network
+from coterie.algorithms.shared.local_moving import move_nodes
 from coterie.algorithms.shared.network import network_of
 from coterie.core.arrays import Ints
 from coterie.core.numerics.seeds import new_state
@@ -19,12 +19,11 @@ def louvain_levels(
         return levels
     network, state = network_of(adjacency), new_state(rng)
     if adjacency.diagonal().any():
-        # A loop adds to its node's volume, but is no link to a community.
-        network = contracted(network, levels[0].astype(np.int32))
-    price = resolution / network.volumes.sum()
-    while (labels := moved(network, price, state)).max() + 1 < network.n:
+        # A loop adds to its node's volume, but is no edge to a community.
+        network = contract_network(network, levels[0].astype(np.int32))
+    while (labels := move_nodes(network, resolution, state)).max() + 1 < network.n:
         levels.append(labels[levels[-1]].astype(np.int64))
-        network = contracted(network, labels)
+        network = contract_network(network, labels)
     return levels[1:] or levels
 
 

@@ -1,4 +1,4 @@
-"""Limits on size: fold small communities into their neighbours, and open large ones."""
+"""Limits on size: merge small communities with their neighbours, and split large ones."""
 
 from dataclasses import replace
 from numbers import Integral
@@ -15,7 +15,7 @@ from coterie.core.partition import Partition
 from coterie.core.spelling import option
 from coterie.core.trees import clusters_up_to
 
-FRAGMENT = 1 / 4  # of `max_size`: a smaller piece of an opened community joins another
+FRAGMENT = 1 / 4  # of `max_size`: a smaller piece of a split community joins another
 
 
 def check_sizes(min_size: object, max_size: object, overlap: bool = False) -> None:
@@ -31,7 +31,7 @@ def check_sizes(min_size: object, max_size: object, overlap: bool = False) -> No
         raise InputError(f"{limits[0]} is above {limits[1]}. Lower the one, or raise the other.")
 
 
-def folded(partition: Partition, min_size: int, max_size: int | None = None) -> Partition:
+def merge_small(partition: Partition, min_size: int, max_size: int | None = None) -> Partition:
     """Join each community under `min_size` to the neighbour with which modularity is highest.
 
     The smallest go first. One with no neighbour that has room for it stays as it is. Neighbours
@@ -40,36 +40,36 @@ def folded(partition: Partition, min_size: int, max_size: int | None = None) -> 
     check_sizes(min_size, max_size)
     if (graph := partition.derived or partition.graph) is None:
         raise InputError("min_size needs the graph that the communities were found in.")
-    labels = _fold(graph, partition.ranks, min_size, max_size or graph.n_nodes)
-    return _relabelled(partition, labels, min_size=int(min_size))
+    labels = _merge_with_neighbours(graph, partition.ranks, min_size, max_size or graph.n_nodes)
+    return _with_labels(partition, labels, min_size=int(min_size))
 
 
-def opened(partition: Partition, merges: Ints, max_size: int) -> Partition:
+def split_large(partition: Partition, merges: Ints, max_size: int) -> Partition:
     """Replace each community over `max_size` by its largest subtrees that are within it.
 
     `merges` are those that made the communities. Low in a tree, nodes often join one at a time,
-    so the fragments are folded into other pieces of the same community.
+    so the fragments are merged with other pieces of the same community.
     """
     graph, whole = partition.derived or partition.graph, partition.ranks
     assert graph is not None
     n, adjacency = graph.n_nodes, graph.adjacency
     labels, is_large = whole, partition.sizes[whole] > max_size
-    to_open, least = is_large, int(np.ceil(FRAGMENT * max_size))
+    to_split, least = is_large, int(np.ceil(FRAGMENT * max_size))
     for limit in (max_size, max_size // 2 + 1):
-        if not to_open.any():
+        if not to_split.any():
             break
         subtrees = clusters_up_to(merges.copy(), n, limit)
         pieces = connected_pieces(adjacency.indptr, adjacency.indices, subtrees * n + labels)
-        ranks = Partition.of(graph.nodes, np.where(to_open, n + pieces, labels)).ranks
-        labels = _fold(graph, ranks, least, max_size, whole)
-        # Pieces that are too full for the last few nodes are opened further, to make room.
+        ranks = Partition.of(graph.nodes, np.where(to_split, n + pieces, labels)).ranks
+        labels = _merge_with_neighbours(graph, ranks, least, max_size, whole)
+        # Pieces that are too full for the last few nodes are split further, to make room.
         is_left = is_large & (np.bincount(labels)[labels] < FRAGMENT * least)
-        to_open = is_large & np.isin(labels, labels[adjacency[is_left].indices])
+        to_split = is_large & np.isin(labels, labels[adjacency[is_left].indices])
     strays = partition.strays & ~is_large  # type: ignore[operator]
-    return _relabelled(replace(partition, strays=strays), labels, max_size=int(max_size))
+    return _with_labels(replace(partition, strays=strays), labels, max_size=int(max_size))
 
 
-def _relabelled(partition: Partition, labels: Ints, **limit: int) -> Partition:
+def _with_labels(partition: Partition, labels: Ints, **limit: int) -> Partition:
     provenance = replace(partition.provenance, parameters=partition.parameters | limit)
     kept = {name: getattr(partition, name) for name in ("graph", "strays", "derived")}
     return Partition.of(partition.nodes, labels, provenance=provenance, **kept).following(
@@ -77,7 +77,7 @@ def _relabelled(partition: Partition, labels: Ints, **limit: int) -> Partition:
     )
 
 
-def _fold(
+def _merge_with_neighbours(
     graph: Graph, labels: Ints, min_size: int, max_size: int, bounds: Ints | None = None
 ) -> Ints:
     """Communities only join others that have the same label in `bounds`."""

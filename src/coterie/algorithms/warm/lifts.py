@@ -14,7 +14,7 @@ from coterie.algorithms.warm import constants
 from coterie.core.arrays import Floats
 
 
-class Scale(NamedTuple):
+class Lifts(NamedTuple):
     inner_lift: float  # inside the communities
     outer_lift: float  # between them
     resolution: float  # (w_in - w_out) / ln(w_in / w_out), from Newman (2016)
@@ -27,7 +27,7 @@ class Scale(NamedTuple):
         return max(constants.LEAST_SIZE * self.small_size, 3)
 
     @classmethod
-    def of(cls, tallies: Floats, edge_weight: float) -> "Scale":
+    def of(cls, tallies: Floats, edge_weight: float) -> "Lifts":
         volume, squares = tallies[:, VOLUME].sum(), tallies[:, SQUARES].sum()
         edges, inside = volume / (2 * edge_weight), tallies[:, INSIDE].sum() / (2 * edge_weight)
         share = ((tallies[:, VOLUME] ** 2).sum() - squares) / (volume**2 - squares)

@@ -12,7 +12,7 @@ NO_EXCESS = 1e-3  # the share of its weight that an edge always keeps, so that n
 
 
 def temper_weights(network: Network) -> Network:
-    """Limit the say of outliers and heavy tails. Every node must have an edge.
+    """Limit the influence of outliers and heavy tails. Every node must have an edge.
 
     Let x be a weight over that of a strong edge: the median of the nodes' heaviest. Above 1, x
     becomes 2 - 1 / sqrt(x), so no outlier counts for more than two strong edges. Then x is raised
