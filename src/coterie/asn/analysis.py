@@ -66,12 +66,21 @@ def analyse(results: PathLike, **settings: Any) -> "Analysis":
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
-    """A finding that the study cannot give is None, and `notes` says why."""
+    """What `analyse` found. A finding that the study cannot give is None, and `notes` says why.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> ct.asn.analyse("results.sqlite", resamples=0).findings["network"]["methods"]
+        2
+    """
 
     evidence: Evidence
 
     @property
     def settings(self) -> MapSettings:
+        """The settings that were given to `analyse`, with the defaults filled in."""
         return self.evidence.settings
 
     @property
@@ -81,6 +90,7 @@ class Analysis:
 
     @cached_property
     def network(self) -> SimilarityNetwork:
+        """The weights among all the methods, with their backbone and its groups."""
         evidence, places = self.evidence, np.arange(len(self.evidence.profiles))
         delta, resamples = self.settings.delta, self.settings.resamples
         return SimilarityNetwork(evidence, evidence.agreement, places, delta, resamples)
@@ -115,6 +125,7 @@ class Analysis:
 
     @cached_property
     def contrasts(self) -> list[Contrast]:
+        """The main network set against those from other graphs or other settings."""
         return list(contrasts(self.network))
 
     @cached_property

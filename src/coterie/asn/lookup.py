@@ -15,6 +15,14 @@ COUNT = Parameter(int, "how many methods to list", at_least=1)
 
 @dataclass(frozen=True)
 class Alternative:
+    """A method whose results are like those of another. `alternatives` lists them.
+
+    Examples:
+        >>> import coterie as ct
+        >>> 0 < ct.alternatives("louvain")[0].agreement <= 1
+        True
+    """
+
     method: str
     agreement: float  # the mean overlapping NMI with the method that was asked about
     weight: int  # the graphs on which each was among the other's most similar

@@ -59,7 +59,14 @@ class Sample:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MethodMap:
-    """The backbone with its groups, and a table of how alike every two methods are."""
+    """The backbone with its groups, and a table of how alike every two methods are.
+
+    Examples:
+        >>> import coterie as ct
+        >>> shipped = ct.asn.load_map()
+        >>> shipped.groups[0].methods[0] in shipped.methods
+        True
+    """
 
     sample: Sample
     variant: str
@@ -101,15 +108,40 @@ class MethodMap:
 
     @property
     def methods(self) -> list[str]:
+        """The name of each of `nodes`."""
         return [node.method for node in self.nodes]
 
     def pair(self, first: int, second: int) -> tuple[float | None, int]:
-        """The agreement and weight of the nodes at two different positions."""
+        """How alike two methods are.
+
+        Args:
+            first: The position of a method in `methods`.
+            second: That of another.
+
+        Returns:
+            Their mean overlapping NMI, if they were ever compared, and their weight.
+
+        Examples:
+            >>> import coterie as ct
+            >>> shipped = ct.asn.load_map()
+            >>> shipped.pair(0, 1) == shipped.pair(1, 0)
+            True
+        """
         column, row = sorted((first, second))
         return self.agreements[row][column], self.weights[row][column]
 
     def to_json(self) -> str:
-        """One line for each node, edge and row, so that two maps can be compared as text."""
+        """The map as `load_map` reads it.
+
+        Returns:
+            JSON with a line for each node, edge and row, so that two maps can be compared as
+            text.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.asn.load_map().to_json().splitlines()[1]
+            '"format":"coterie-map",'
+        """
 
         def compact(value: Any) -> str:
             return json.dumps(value, separators=(",", ":"), allow_nan=False)

@@ -16,6 +16,16 @@ class Failures(NamedTuple):
 
 @dataclass(frozen=True)
 class Status:
+    """How far a study has got. `run` and `status` return one.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> ct.study.status("results.sqlite").finished
+        {'ok': 2}
+    """
+
     name: str
     graphs: int
     methods: int

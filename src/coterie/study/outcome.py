@@ -24,7 +24,13 @@ JobStatus: TypeAlias = Literal["ok", "refused", "error", "timeout", "memory", "c
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """Plain values, one for each column of the table `results`. A failed job has no scores."""
+    """Plain values, one for each column of the table `results`. A failed job has no scores.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.study.Outcome(status="timeout", time_limit=60).least_seconds
+        60
+    """
 
     status: JobStatus
     cause: str = ""
@@ -46,6 +52,7 @@ class Outcome:
 
     @property
     def ok(self) -> bool:
+        """Whether the job gave communities."""
         return self.status == "ok"
 
     @property
@@ -59,7 +66,19 @@ class Outcome:
         return decoded(json.loads(self.provenance)["parameters"]) if self.provenance else {}
 
     def result_on(self, graph: Graph) -> Partition | Cover | None:
-        """The communities, on the graph that the job was given. None if the job failed."""
+        """Unpack the job's communities.
+
+        Args:
+            graph: The graph that the job was given.
+
+        Returns:
+            The communities, or None if the job failed.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.study.Outcome(status="timeout").result_on(ct.read("karate")) is None
+            True
+        """
         if self.members is None or self.provenance is None:
             return None
         provenance = decoded_record(Provenance, json.loads(self.provenance))

@@ -25,7 +25,16 @@ GRAPHS_PER_QUERY = 500  # Reads are short, so that a slow reader never holds up 
 
 @dataclass(frozen=True, kw_only=True)
 class Row(Outcome):
-    """One method's outcome on one graph."""
+    """One method's outcome on one graph.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> with ct.study.Results("results.sqlite") as results:
+        ...     len(next(results.graphs()).rows()[0].result.nodes)
+        100
+    """
 
     method: str  # as the study names it; `result.method` adds the parameters that were chosen
     trial: int  # from 0, where a study runs each method with several seeds
@@ -39,7 +48,16 @@ class Row(Outcome):
 
 @dataclass(frozen=True, eq=False)
 class StoredGraph:
-    """One graph of a study. Its sizes are None if it is unreadable or has not been reached."""
+    """One graph of a study. Its sizes are None if it is unreadable or has not been reached.
+
+    Examples:
+        >>> import coterie as ct
+        >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+        >>> _ = ct.study.run(study, "results.sqlite")
+        >>> with ct.study.Results("results.sqlite") as results:
+        ...     [(stored.n_nodes, stored.truth.k) for stored in results.graphs()]
+        [(100, 4)]
+    """
 
     name: str
     generator: str | None  # None for a graph that the user gave
@@ -53,10 +71,12 @@ class StoredGraph:
 
     @property
     def synthetic(self) -> bool:
+        """Whether a generator made it."""
         return self.generator is not None
 
     @property
     def graph(self) -> Graph:
+        """The graph, as the methods saw it."""
         return self._unpacked[0]
 
     @property
@@ -66,18 +86,50 @@ class StoredGraph:
 
     @cached_property
     def packed(self) -> PackedGraph:
-        if (packed := self._results.contents(self._id)) is None:
+        """The graph and its truth as they are stored."""
+        if (packed := self._results._packed_graph(self._id)) is None:
             raise InputError(f"The study holds no graph {self.name}. See `coterie study status`.")
         return packed
 
     def rows(self, trial: int | None = 0) -> list[Row]:
-        """The finished jobs of one trial, or with None of all, in the order of the methods."""
+        """The finished jobs on this graph.
+
+        Args:
+            trial: Which trial, from 0. None gives all.
+
+        Returns:
+            A Row for each, in the order of the methods.
+
+        Examples:
+            >>> import coterie as ct
+            >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+            >>> _ = ct.study.run(study, "results.sqlite")
+            >>> with ct.study.Results("results.sqlite") as results:
+            ...     [row.method for row in next(results.graphs()).rows()]
+            ['louvain', 'lpa_semisync']
+        """
         names = ("method", "trial", *OUTCOME_COLUMNS)
         found = self.select(names, trial)
         return [Row(**dict(zip(names, values, strict=True)), on=self) for values in found]
 
     def select(self, columns: Iterable[str], trial: int | None = 0) -> list[tuple[Any, ...]]:
-        """Like `rows`, but far quicker: a tuple of just these fields or SQL expressions."""
+        """Like `rows`, but far quicker if only some fields are needed.
+
+        Args:
+            columns: Fields of a Row, or SQL expressions.
+            trial: Which trial, from 0. None gives all.
+
+        Returns:
+            A tuple of these values for each finished job.
+
+        Examples:
+            >>> import coterie as ct
+            >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+            >>> _ = ct.study.run(study, "results.sqlite")
+            >>> with ct.study.Results("results.sqlite") as results:
+            ...     next(results.graphs()).select(["method", "status"])
+            [('louvain', 'ok'), ('lpa_semisync', 'ok')]
+        """
         wanted = ", ".join("name" if column == "method" else column for column in columns)
         return self._results.query(
             f"""SELECT {wanted}
@@ -114,6 +166,7 @@ class Results:
 
     @property
     def methods(self) -> list[str]:
+        """The names of the methods, in the study's order."""
         planned = self.query(
             "SELECT name FROM planned_methods JOIN methods ON id = method"
             " ORDER BY section, position"
@@ -122,6 +175,7 @@ class Results:
 
     @property
     def n_graphs(self) -> int:
+        """The number of graphs in the study, reached or not."""
         return self.query("SELECT count(*) FROM planned_graphs")[0][0]
 
     @property
@@ -147,6 +201,19 @@ class Results:
         ]
 
     def graphs(self) -> Iterator[StoredGraph]:
+        """Go through the study's graphs.
+
+        Yields:
+            A StoredGraph for each, in the study's order.
+
+        Examples:
+            >>> import coterie as ct
+            >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+            >>> _ = ct.study.run(study, "results.sqlite")
+            >>> with ct.study.Results("results.sqlite") as results:
+            ...     [stored.generator for stored in results.graphs()]
+            ['sbm']
+        """
         for start in range(0, self.n_graphs, GRAPHS_PER_QUERY):
             for name, generator, settings, n, edges, groups, graph, section in self.query(
                 """SELECT name, generator, settings, n_nodes, n_edges, n_groups, graph, section
@@ -157,16 +224,41 @@ class Results:
                 described = name, generator, json.loads(settings), n, edges, groups
                 yield StoredGraph(*described, self, graph, section)
 
-    def contents(self, graph: int) -> PackedGraph | None:
+    def _packed_graph(self, graph: int) -> PackedGraph | None:
         columns = ", ".join(PackedGraph._fields)
         found = self.query(f"SELECT {columns} FROM contents WHERE graph = ?", (graph,))
         return PackedGraph(*found[0]) if found else None
 
     def query(self, sql: str, values: tuple[Any, ...] = ()) -> list[Any]:
+        """Run SQL on the results file.
+
+        Args:
+            sql: One statement.
+            values: Those of its placeholders.
+
+        Returns:
+            A tuple for each row.
+
+        Examples:
+            >>> import coterie as ct
+            >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+            >>> _ = ct.study.run(study, "results.sqlite")
+            >>> with ct.study.Results("results.sqlite") as results:
+            ...     results.query("SELECT count(*) FROM results WHERE status = ?", ("ok",))
+            [(2,)]
+        """
         with explain_errors(self.path):
             return self._database.execute(sql, values).fetchall()
 
     def close(self) -> None:
+        """Close the file, as the end of a `with` block does.
+
+        Examples:
+            >>> import coterie as ct
+            >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+            >>> _ = ct.study.run(study, "results.sqlite")
+            >>> ct.study.Results("results.sqlite").close()
+        """
         self._database.close()
 
     def __enter__(self) -> Self:
