@@ -17,16 +17,7 @@ FILLERS = {"a", "al", "algorithm", "and", "et", "method", "of", "s", "the"}
 
 
 def methods() -> list[Method]:
-    """The catalogue: the default method, each family in turn, and then any plug-ins.
-
-    Returns:
-        The declaration of each method, with its name, summary, parameters and citation.
-
-    Examples:
-        >>> import coterie as ct
-        >>> "leiden" in [method.name for method in ct.methods()]
-        True
-    """
+    """The catalogue: the default method, each family in turn, and then any plug-ins."""
     return [find_method(name) for name in _names()]
 
 

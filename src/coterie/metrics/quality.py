@@ -298,5 +298,5 @@ def _measures(graph: Graph, entries: objectives.MemberEntries) -> dict[str, np.n
     }
 
 
-def _ratio(parts: Floats, wholes: Any) -> Floats:
+def _ratio(parts: np.ndarray, wholes: Any) -> Floats:
     return np.divide(parts, wholes, out=np.zeros(len(parts)), where=wholes > 0)

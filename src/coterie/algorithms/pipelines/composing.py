@@ -48,15 +48,6 @@ def pipeline(
         distance: For `spectral` and `embedding`: "euclidean", "manhattan", "chebyshev", "cosine",
             or a function of two vectors.
         **settings: Parameters of any stage, such as `dim` or `gini`.
-
-    Returns:
-        The pipeline, to pass as a method.
-
-    Examples:
-        >>> import coterie as ct
-        >>> method = ct.pipeline(similarity="ppmi", linkage="average")
-        >>> ct.detect("karate", method, k=2).k
-        2
     """
     slots = {
         "similarity": similarity,
