@@ -3,6 +3,8 @@
 As in SciPy, the leaves are 0..n-1, and merge t makes the cluster n + t from the two in row t.
 """
 
+from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,8 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import MethodError
 from coterie.core.numerics.kernel import kernel
+from coterie.core.numerics.offsets import batch_bounds
+from coterie.core.numerics.threads import parallel_map
 
 
 class Tree(NamedTuple):
@@ -78,7 +82,11 @@ def clusters_up_to(merges: Ints, n: int, max_size: int) -> Ints:
 def joined_weights(merges: Ints, matrix: csr_array | tuple[Ints, Ints, Floats]) -> Floats:
     """The weight of the edges between the two sides of each merge of a whole tree."""
     rows = matrix if isinstance(matrix, tuple) else (matrix.indptr, matrix.indices, matrix.data)
-    return _joined_weights(merges, *rows)
+    n, ancestry = len(merges) + 1, _dated_unions(merges)
+    # Each span of rows has its own sums, so only a dense matrix is worth dividing among threads.
+    bounds = batch_bounds(rows[0], max(len(rows[1]) // 8, 64 * n, 2**18)).tolist()
+    sums = parallel_map(lambda span: _sum_by_merge(*ancestry, *rows, *span), pairwise(bounds))
+    return reduce(np.add, sums)
 
 
 def modularity_by_k(merges: Ints, adjacency: csr_array) -> Floats:
@@ -94,9 +102,9 @@ def modularity_by_k(merges: Ints, adjacency: csr_array) -> Floats:
 
 
 @kernel
-def _joined_weights(merges: Ints, indptr: Ints, indices: Ints, weights: Floats) -> Floats:
-    # Union by size without compression: paths stay short, and each link keeps its date.
-    n = len(indptr) - 1
+def _dated_unions(merges: Ints) -> tuple[Ints, Ints]:
+    """Each leaf's parent, and the merge that gave it one. Union by size keeps the paths short."""
+    n = len(merges) + 1
     parents, dates = np.empty(n, np.int64), np.empty(n, np.int64)
     sizes, roots = np.empty(n, np.int64), np.empty(2 * n, np.int64)
     for leaf in range(n):
@@ -107,8 +115,15 @@ def _joined_weights(merges: Ints, indptr: Ints, indices: Ints, weights: Floats) 
             small, large = large, small
         parents[small], dates[small], roots[n + step] = large, step, large
         sizes[large] += sizes[small]
-    joined = np.zeros(n - 1)
-    for node in range(n):
+    return parents, dates
+
+
+@kernel
+def _sum_by_merge(
+    parents: Ints, dates: Ints, indptr: Ints, indices: Ints, weights: Floats, start: int, stop: int
+) -> Floats:
+    joined = np.zeros(len(parents) - 1)
+    for node in range(start, stop):
         for edge in range(indptr[node], indptr[node + 1]):
             if indices[edge] > node:
                 first, second, step = node, indices[edge], 0
