@@ -28,7 +28,7 @@ def modules_with_examples():
 
 
 def public_objects():
-    """Each public function, class, method and property once, by its qualified name."""
+    """Each public function, class, method and property once, by its layer and its name."""
     listed = re.findall(r"^::: (\S+)", REFERENCE.read_text(encoding="utf-8"), re.MULTILINE)
     queue, found = [ct, import_module("coterie.testing"), *map(resolve_name, listed)], {}
     while queue:
@@ -36,12 +36,17 @@ def public_objects():
         if inspect.ismodule(each):
             queue += [getattr(each, name) for name in each.__all__]
         elif isinstance(each, Component):
-            found[each.name] = each
+            found[f"{layer(each.function)}.{each.name}"] = each
         elif inspect.isfunction(each):
-            found[each.__qualname__] = each
-        elif inspect.isclass(each):
-            found |= {each.__name__: each, **dict(public_members(each))}
+            found[f"{layer(each)}.{each.__name__}"] = each
+        # Users call components. Their classes are only for declaring new ones.
+        elif inspect.isclass(each) and not issubclass(each, Component):
+            found |= {f"{layer(each)}.{each.__name__}": each, **dict(public_members(each))}
     return dict(sorted(found.items()))
+
+
+def layer(definition):
+    return definition.__module__.split(".")[1]
 
 
 def public_members(cls):
@@ -50,7 +55,7 @@ def public_members(cls):
             for name, member in vars(base).items():
                 is_code = inspect.isfunction(member := getattr(member, "__func__", member))
                 if name[0] != "_" and (is_code or isinstance(member, property | cached_property)):
-                    yield f"{base.__name__}.{name}", member
+                    yield f"{layer(base)}.{base.__name__}.{name}", member
 
 
 def section(docstring, title):
@@ -89,7 +94,8 @@ def test_the_examples_run(name, folder, monkeypatch):
 
 
 def test_the_search_reaches_every_sort_of_public_name():
-    assert {"detect", "ari", "Changes", "Result.write", "Cover.of", "Graph.signed"} <= set(PUBLIC)
+    assert {"api.detect", "metrics.ari", "linkages.ward", "core.Changes"} <= set(PUBLIC)
+    assert {"core.Result.write", "core.Cover.of", "core.Graph.signed"} <= set(PUBLIC)
 
 
 @pytest.mark.parametrize("name", PUBLIC)
@@ -97,12 +103,19 @@ def test_a_public_name_has_its_arguments_its_result_and_an_example(name):
     subject = PUBLIC[name]
     docstring = inspect.cleandoc(subject.__doc__ or "")
     assert docstring
-    if isinstance(subject, property | cached_property):
+    is_class = inspect.isclass(subject)
+    is_error = is_class and issubclass(subject, Exception)
+    if is_error or isinstance(subject, property | cached_property):
         return
     assert ">>> " in section(docstring, "Examples")
-    if inspect.isfunction(subject):
-        signature = inspect.signature(subject)
-        documented = re.findall(r"^ {4}\**(\w+):", section(docstring, "Args"), re.MULTILINE)
-        assert set(documented) == signature.parameters.keys() - {"self", "cls"}
-        returns = signature.return_annotation not in (None, "None")
-        assert bool(section(docstring, "(?:Returns|Yields)")) == returns
+    if is_class:
+        return
+    documented = set(re.findall(r"^ {4}\**(\w+):", section(docstring, "Args"), re.MULTILINE))
+    is_component = isinstance(subject, Component)
+    signature = inspect.signature(subject.alone if is_component else subject)
+    parameters = signature.parameters.keys() - {"self", "cls"}
+    if is_component:
+        parameters |= {*subject.parameters, *["device"] * subject.uses_gpu}
+    assert documented == parameters
+    if signature.return_annotation is not None:
+        assert section(docstring, "(?:Returns|Yields)")

@@ -40,6 +40,11 @@ class Comparison(Findings):
     Attributes:
         rows: A `MethodScores` of scores for every method, failed or not, in the order given.
         results: The Partition or Cover of each method that finished.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.compare("karate", "louvain", seeds=1).families
+        [['louvain']]
     """
 
     def write_page(self, path: PathLike, *, title: str | None = None) -> None:

@@ -42,7 +42,7 @@ def read_snapshots(
     Returns:
         A dict that `track` takes. Each graph has the nodes with an edge in its window.
 
-    Example:
+    Examples:
         >>> import pandas as pd
         >>> rows = pd.DataFrame({"source": [*"aab"], "target": [*"bcc"], "day": [1, 2, 5]})
         >>> {day: graph.n_edges for day, graph in read_snapshots(rows, "day", 2).items()}

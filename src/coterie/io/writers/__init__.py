@@ -98,6 +98,10 @@ def write(
         k: Where to cut a hierarchy. By default, at the recommended level.
         min_size: Passed to the hierarchy's `cut`.
         max_size: Likewise.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.write(ct.hierarchy("karate"), "communities.csv", k=2)
     """
     writer = Writer.for_path(path, format)
     if isinstance(result, Timeline) and (k, min_size, max_size) == (None, None, None):

@@ -31,6 +31,14 @@ def read_groups(
             of a group on each line, or a mapping from node to group.
         graph: If given, names are matched to its nodes by their text, and others are left out.
         encoding: The encoding of a text file.
+
+    Returns:
+        A Partition, or a Cover if any node has several groups.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.io.read_groups({"ann": "x", "bo": "y", "cy": "y"}).communities
+        [['bo', 'cy'], ['ann']]
     """
     if isinstance(groups, Partition | Cover):
         return groups
