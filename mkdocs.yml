@@ -36,7 +36,8 @@ plugins:
         python:
           paths: [src]
           options:
-            docstring_options: { warn_missing_types: false }
+            docstring_options:
+              { returns_multiple_items: false, returns_named_value: false, warn_missing_types: false }
             heading_level: 3
             separate_signature: true
             show_bases: false
