@@ -49,6 +49,10 @@ plugins:
 nav:
   - index.md
   - tutorial.md
+  - Walk-throughs:
+      - single-cells.md
+      - survey.md
+      - nightly-job.md
   - How to:
       - command-line.md
       - reading.md
