@@ -3,7 +3,7 @@
 As in SciPy, the leaves are 0..n-1, and merge t makes the cluster n + t from the two in row t.
 """
 
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -82,10 +82,11 @@ def clusters_up_to(merges: Ints, n: int, max_size: int) -> Ints:
 def joined_weights(merges: Ints, matrix: csr_array | tuple[Ints, Ints, Floats]) -> Floats:
     """The weight of the edges between the two sides of each merge of a whole tree."""
     rows = matrix if isinstance(matrix, tuple) else (matrix.indptr, matrix.indices, matrix.data)
-    n, ancestry = len(merges) + 1, _dated_unions(merges)
+    n, (indptr, indices, weights) = len(merges) + 1, rows
+    sum_span = partial(_sum_by_merge, *_dated_unions(merges), indptr, indices, weights)
     # Each span of rows has its own sums, so only a dense matrix is worth dividing among threads.
-    bounds = batch_bounds(rows[0], max(len(rows[1]) // 8, 64 * n, 2**18)).tolist()
-    sums = parallel_map(lambda span: _sum_by_merge(*ancestry, *rows, *span), pairwise(bounds))
+    bounds = batch_bounds(indptr, max(len(indices) // 8, 64 * n, 2**18)).tolist()
+    sums = parallel_map(lambda span: sum_span(*span), pairwise(bounds))
     return reduce(np.add, sums)
 
 

@@ -1,7 +1,8 @@
 """Independent runs at every resolution. All else in the default method is read from them."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,9 +21,10 @@ from coterie.algorithms.shared.contraction import contract_network
 from coterie.algorithms.shared.local_moving import MAX_SWEEPS, maximise_from
 from coterie.algorithms.shared.network import Network, pieces
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics import scratch
 from coterie.core.numerics.memory import more_memory, require_memory
 from coterie.core.numerics.seeds import State, substate
-from coterie.core.numerics.threads import parallel_map
+from coterie.core.numerics.threads import parallel_map, thread_count
 
 # The resolution stops falling here, or once a run has this share of the best run's merit.
 LOWEST_RESOLUTION, LEAST_MERIT = 2**-8, 0.05
@@ -81,7 +83,7 @@ def run_ensemble(cores: Cores, passes: Passes, state: State) -> Ensemble:
     octaves = int(np.log2(top / LOWEST_RESOLUTION))
     while len(runs) < octaves:
         pair = Fraction(len(runs)), Fraction(len(runs) + 1)
-        parallel_map(run, pair)
+        _map_runs(run, pair, cores.network)
         octaves = min([octaves, *(int(octave) + 1 for octave in filter(is_last, pair))])
         # In a large, clear graph, one test can spare all the runs that would only merge at random.
         if per_octave < least and len(runs) == 2:
@@ -92,10 +94,20 @@ def run_ensemble(cores: Cores, passes: Passes, state: State) -> Ensemble:
     require_memory(BYTES_A_LABEL * len(wanted) * cores.network.n, step, more_memory())
     stride = constants.WINDOW * per_octave
     chains = [wanted[first::stride] for first in range(stride) if first % per_octave]
-    parallel_map(lambda chain: list(map(run, chain)), chains)
+    _map_runs(lambda chain: list(map(run, chain)), chains, cores.network)
     merits = np.array([runs[octave].merit for octave in wanted])
     labels = np.array([runs[octave].labels for octave in wanted])
     return Ensemble(cores, core_of, labels, merits, per_octave)
+
+
+def _map_runs(function: Callable[[Any], object], tasks: Sequence[Any], network: Network) -> None:
+    """Each run holds a contracted copy of the network, so runs take turns if memory is short."""
+    copies = 8 * len(network.indices) * min(thread_count(), len(tasks))
+    if network.is_huge and copies > 2 * scratch.spare_memory():
+        for task in tasks:
+            function(task)
+    else:
+        parallel_map(function, tasks)
 
 
 def _form_groups(communities: Cores, state: State) -> bool:
