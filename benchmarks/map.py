@@ -21,7 +21,7 @@ import numpy as np
 
 import coterie as ct
 from coterie.core.result import Provenance
-from coterie.io.stored_records import encoded_record
+from coterie.io.stored_values import encode_record
 from coterie.study import Outcome, Results
 from coterie.study.jobs import Job
 from coterie.study.outcome import scores
@@ -29,7 +29,7 @@ from coterie.study.packed_graph import PackedGraph, pack_communities
 from coterie.study.specification import Study
 from coterie.study.store import Store
 
-PROVENANCE = json.dumps(encoded_record(Provenance()))
+PROVENANCE = json.dumps(encode_record(Provenance()))
 
 
 def write_study(path: Path, specification: Mapping[str, Any], answer: Callable[..., Any]) -> None:

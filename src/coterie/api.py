@@ -26,9 +26,9 @@ from coterie.core.result import CONTINUED
 from coterie.core.spelling import option
 from coterie.core.subgraph import subgraph
 from coterie.io import read
+from coterie.io.node_attributes import is_feature_file, with_feature_file
+from coterie.io.node_index import seed_positions
 from coterie.io.previous import Earlier, read_previous
-from coterie.io.readers.feature_files import is_feature_file, with_feature_file
-from coterie.io.seeds import seed_positions
 
 Found = TypeVar("Found", bound=Partition | Cover | Hierarchy)
 

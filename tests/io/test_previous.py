@@ -71,3 +71,10 @@ def test_a_table_may_have_been_through_a_spreadsheet(text, tmp_path):
 def test_mistakes_are_named(previous, complaint):
     with pytest.raises(ct.CoterieError, match=complaint):
         ct.detect("karate", previous=previous)
+
+
+@pytest.mark.parametrize("name", ["old.csv", "old.json"])
+def test_a_file_in_another_encoding_is_refused_without_naming_the_graphs_option(name, tmp_path):
+    (path := tmp_path / name).write_bytes("node,community\nJosé,0\n".encode("cp1252"))
+    with pytest.raises(ct.CoterieError, match=r"Line 2 is not UTF-8 text\. Save it as UTF-8\.$"):
+        ct.detect("karate", previous=path)

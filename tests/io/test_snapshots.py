@@ -62,3 +62,17 @@ def test_a_snapshot_is_the_graph_of_its_rows(rows):
 def test_mistakes_are_named(times, window, complaint):
     with pytest.raises(ct.CoterieError, match=complaint):
         read_snapshots(table(list(times)), "when", window)
+
+
+@pytest.mark.parametrize(
+    ("time", "options", "complaint"),
+    [
+        ("day", {}, r"Give time= a number .* Keywords go to coterie.io.snapshots.read_snapshots"),
+        ("when", {"source": "when"}, "The times need a column of their own"),
+        ("when", {"format": "points"}, "time= does not apply"),
+        ("layer_column=", {}, "no column 'layer_column='"),
+    ],
+)
+def test_errors_name_the_option_for_times(time, options, complaint):
+    with pytest.raises(ct.CoterieError, match=complaint):
+        read_snapshots(table([1, 2]), time, **options)

@@ -15,7 +15,7 @@ def test_the_tables_from_disk_are_those_from_memory(name, tmp_path, huge, use_di
     matrix = planted()[0]
     edges = pd.DataFrame({"source": map(name, matrix.row), "target": map(name, matrix.col)})
     folder = str(parts(tmp_path, edges))
-    monkeypatch.setattr("coterie.io.writers.parquet.ROW_GROUP", 400)
+    monkeypatch.setattr("coterie.io.formats.parquet.ROW_GROUP", 400)
 
     def tables(stem, *options):
         paths = tmp_path / f"{stem}.csv", tmp_path / f"{stem}.parquet"

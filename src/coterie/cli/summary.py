@@ -12,8 +12,8 @@ from coterie.core.partition import Partition
 from coterie.core.result import CONTINUED
 from coterie.core.timeline import Timeline
 from coterie.core.version import __version__
+from coterie.io.bipartite import describe_two_mode
 from coterie.io.content import Content
-from coterie.io.two_mode import describe_two_mode
 from coterie.metrics.description import kind_summary
 from coterie.metrics.enrichment import SIGNIFICANT, most_enriched, strongest_rows
 

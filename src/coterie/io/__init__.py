@@ -1,26 +1,22 @@
 """Readers, writers, and converters for other libraries."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from coterie.core.graph import Graph
 from coterie.core.spelling import keywords_belong_to
+from coterie.io.files import FORMATS, read_files
+from coterie.io.groups import read_groups
+from coterie.io.node_attributes import with_node_table
 from coterie.io.objects import graph_from_object
-from coterie.io.readers.builder import amended
-from coterie.io.readers.formats import FORMATS, read_files
-from coterie.io.readers.options import Options
+from coterie.io.readers.builder import amend_reading
 from coterie.io.readers.paths import are_paths
-from coterie.io.readers.tables.added_nodes import with_node_table
-from coterie.io.readers.tables.groups import read_groups
+from coterie.io.readers.read_options import READ_KEYWORDS, Options
 
 __all__ = ["FORMATS", "read", "read_groups"]
 
 
-@keywords_belong_to(
-    "ct.read, as in ct.detect(ct.read(data, ...))",
-    [*(field.name for field in fields(Options)), "encoding", "nodes"],
-)
+@keywords_belong_to("ct.read, as in ct.detect(ct.read(data, ...))", READ_KEYWORDS)
 def read(
     graph: Any,
     /,
@@ -65,38 +61,36 @@ def read(
         metric: For points: "euclidean", "standardised", "cosine", "correlation" or "manhattan".
         nodes: A file or data frame of nodes, which adds lone nodes and attributes.
     """
-    options = Options(
-        format=None if format is None else str(format).lower(),
+    return read_input(
+        graph,
+        format=format,
         source=source,
         target=target,
-        weight=None if isinstance(weight, bool) or _is_none(weight) else weight,
-        weighted=weight is not False and not _is_none(weight),
+        weight=weight,
         separator=separator,
         decimal=decimal,
         header=header,
+        encoding=encoding,
         sheet=sheet,
         layer=layer,
-        layer_column=None
-        if isinstance(layer_column, bool) or _is_none(layer_column)
-        else layer_column,
-        layered=layer_column is not False and not _is_none(layer_column),
+        layer_column=layer_column,
         directed=directed,
         neighbours=neighbours,
         metric=metric,
+        nodes=nodes,
     )
-    if isinstance(graph, str) and graph == "karate" and not Path(graph).is_file():
-        result = _karate(options)
-    elif are_paths(graph):
-        result = read_files(
-            graph if isinstance(graph, list | tuple) else [graph], options, encoding
-        )
+
+
+def read_input(given: Any, /, encoding: str = "utf-8", nodes: Any = None, **keywords: Any) -> Graph:
+    """As `read`, but it also takes `time`, and errors do not name the function to call."""
+    options = Options.of(**keywords)
+    if isinstance(given, str) and given == "karate" and not Path(given).is_file():
+        graph = _karate(options)
+    elif are_paths(given):
+        graph = read_files(given if isinstance(given, list | tuple) else [given], options, encoding)
     else:
-        result = graph_from_object(graph, options)
-    return result if nodes is None else with_node_table(result, nodes, encoding, decimal)
-
-
-def _is_none(weight: object) -> bool:
-    return isinstance(weight, str) and weight.lower() == "none"
+        graph = graph_from_object(given, options)
+    return graph if nodes is None else with_node_table(graph, nodes, encoding, options.decimal)
 
 
 def _karate(options: Options) -> Graph:
@@ -105,4 +99,4 @@ def _karate(options: Options) -> Graph:
     club = nx.karate_club_graph()
     for member in club:
         club.nodes[member].clear()  # attributes would load pandas
-    return amended(graph_from_object(club, options), source="karate", format="example")
+    return amend_reading(graph_from_object(club, options), source="karate", format="example")

@@ -13,7 +13,7 @@ from coterie.core.errors import InputError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-def expanded(path: PathLike) -> Path:
+def expand_user(path: PathLike) -> Path:
     """The path with ~ spelt out. `Path.expanduser` would fail on a file named ~draft."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
@@ -25,8 +25,8 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     A link is followed, and an existing file keeps its permissions. A pipe or a device cannot be
     replaced, so it is written to directly.
     """
-    path = expanded(path)
-    with _explained(path):
+    path = expand_user(path)
+    with _explain_errors(path):
         _check_place(path)
         if _is_special(path):
             with path.open("wb") as stream:
@@ -50,9 +50,9 @@ def check_outputs(
     outputs: Iterable[PathLike | None], inputs: Iterable[PathLike | None] = ()
 ) -> None:
     """Refuse an output that cannot be written, or that is an input or another output."""
-    taken = [(expanded(path), "an input") for path in inputs if path is not None]
-    for path in (expanded(path) for path in outputs if path is not None):
-        with _explained(path):
+    taken = [(expand_user(path), "an input") for path in inputs if path is not None]
+    for path in (expand_user(path) for path in outputs if path is not None):
+        with _explain_errors(path):
             _check_place(path)
             if _is_special(path):
                 continue
@@ -94,7 +94,7 @@ def _same_file(first: Path, second: Path) -> bool:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def _explain_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

@@ -1,10 +1,11 @@
-"""What an output holds, in the shapes that writers and conversions share."""
+"""What the output of a graph, a result or a timeline holds, in the shapes that writers share."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from itertools import islice
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -17,15 +18,17 @@ from coterie.core.kinds import Coded, Edges
 from coterie.core.nodes import Nodes
 from coterie.core.overlaps import overlapped
 from coterie.core.partition import Partition
+from coterie.core.timeline import Timeline
 from coterie.core.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT_VERSION = 1
+BATCH = 50_000  # pieces of text or numbers that a writer holds at a time
 
 
-class Table(NamedTuple):
+class OutputTable(NamedTuple):
     """Columns of names, as positions in the nodes, then columns of numbers, and then of text."""
 
     names: dict[str, Ints]
@@ -49,7 +52,7 @@ class Content:
     graph: Graph | None = None
     result: Partition | Cover | None = None
     tree: Hierarchy | None = None
-    k: int | None = None  # this and the next two are what the user asked for
+    k: int | None = None  # this and the two sizes are what the user asked for
     min_size: int | None = None
     max_size: int | None = None
     enrichment: "Mapping[str, pd.DataFrame] | None" = None  # by attribute, if one was asked for
@@ -131,7 +134,7 @@ class Content:
         }
 
     @cached_property
-    def table(self) -> Table:
+    def table(self) -> OutputTable:
         """A row for each node, each membership of a cover, or each edge of a bare graph."""
         if self.result is None:
             return self._edge_table()
@@ -140,7 +143,7 @@ class Content:
         else:
             rows, values = np.arange(len(self.nodes)), self._partition_columns(self.result)
         texts = {title: column.take(rows) for title, column in self.mode_columns.items()}
-        return Table({"node": rows}, values, texts)
+        return OutputTable({"node": rows}, values, texts)
 
     def node_attributes(self, reserved: Collection[str] = ()) -> dict[str, list[Any]]:
         """The result's columns and then the graph's own, as lists with None for no value."""
@@ -171,7 +174,7 @@ class Content:
         columns |= {f"level_{k}": labels for k, labels in self.levels.items()}
         return columns | partition.details
 
-    def _edge_table(self) -> Table:
+    def _edge_table(self) -> OutputTable:
         # A lone node goes in as a loop, which readers drop while they keep the node.
         edges, has_edge = self.edges, np.zeros(len(self.nodes), bool)
         has_edge[edges.sources] = has_edge[edges.targets] = True
@@ -183,7 +186,7 @@ class Content:
             texts["layer"] = edges.layers._replace(codes=np.pad(edges.layers.codes, (0, len(lone))))
         if edges.directed:  # as Gephi says it
             texts["type"] = Coded(["Directed"], np.zeros(len(ends["source"]), np.int8))
-        return Table(ends, values, texts)
+        return OutputTable(ends, values, texts)
 
 
 def name_texts(nodes: Nodes) -> list[str]:
@@ -193,3 +196,51 @@ def name_texts(nodes: Nodes) -> list[str]:
         shared = Counter(texts).most_common(1)[0][0]
         raise InputError(f"Two nodes would both be written as {shared!r}. Rename one of them.")
     return texts
+
+
+def write_pieces(stream: IO[bytes], pieces: Iterable[str]) -> None:
+    remaining = iter(pieces)
+    while batch := list(islice(remaining, BATCH)):
+        stream.write("".join(batch).encode())
+
+
+def plain_values(array: np.ndarray) -> Iterator[Any]:
+    """An array's entries as Python's own numbers, without a list of them all."""
+    for start in range(0, len(array), BATCH):
+        yield from array[start : start + BATCH].tolist()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TimelineContent(Content):
+    """The nodes are those of all snapshots, and the result is the last."""
+
+    timeline: Timeline
+
+    @classmethod
+    def of_timeline(cls, timeline: Timeline) -> "TimelineContent":
+        nodes = Nodes.of(dict.fromkeys(name for each in timeline.partitions for name in each.nodes))
+        last = timeline.partitions[-1]
+        limits = {name: last.parameters.get(name) for name in ("min_size", "max_size")}
+        return cls(nodes, result=last, k=last.provenance.k, timeline=timeline, **limits)
+
+    @cached_property
+    def table(self) -> OutputTable:
+        snapshots, names, columns = self.timeline.memberships()
+        rows = np.fromiter(map(self.nodes.positions.__getitem__, names), np.int64, len(names))
+        # A number that died before the first snapshot is in no row, and must not be used again.
+        if self.timeline.partitions[0].previous is not None:
+            columns["next_number"] = np.full(len(rows), self.timeline.partitions[-1].next_number)
+        return OutputTable({"node": rows}, columns, {"time": Coded(self.timeline.times, snapshots)})
+
+    @property
+    def snapshots(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "time": time,
+                "numbers": result.numbers,
+                "communities": result.communities,
+                "next_number": result.next_number,
+                "changes": result.changes and asdict(result.changes),
+            }
+            for time, result in zip(self.timeline.times, self.timeline.partitions, strict=True)
+        ]

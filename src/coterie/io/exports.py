@@ -63,19 +63,13 @@ def to_igraph(subject: Any) -> "ig.Graph | ig.Clustering | ig.Dendrogram":
         graph.vs[title] = values
     result, tree, scoring = content.result, content.tree, {"weights": "weight"}
     if (weights < 0).any():  # igraph's modularity refuses negative weights
-        graph.es["positive_weight"], scoring = (
-            weights.clip(0).tolist(),
-            {"weights": "positive_weight"},
-        )
+        graph.es["positive_weight"] = weights.clip(0).tolist()
+        scoring = {"weights": "positive_weight"}
     if result is None:
         return graph
     if tree is not None:
-        return ig.VertexDendrogram(
-            graph,
-            [tuple(pair) for pair in tree.merges.tolist()],
-            optimal_count=tree.provenance.k or tree.best_k,
-            modularity_params=scoring,
-        )
+        merges, k = list(map(tuple, tree.merges.tolist())), tree.provenance.k or tree.best_k
+        return ig.VertexDendrogram(graph, merges, optimal_count=k, modularity_params=scoring)
     if isinstance(result, Partition):
         return ig.VertexClustering(graph, result.ranks.tolist(), modularity_params=scoring)
     return ig.VertexCover(graph, [members.tolist() for members in result.members])

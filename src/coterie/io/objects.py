@@ -1,6 +1,6 @@
 """Graphs that other libraries hold in memory. None of those libraries is imported to find out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,26 +11,29 @@ from coterie.core.cleaning import unweighted
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
 from coterie.core.spelling import option
-from coterie.io.readers.anndata_graphs import graph_from_anndata
-from coterie.io.readers.attributes import with_attributes
-from coterie.io.readers.builder import amended
+from coterie.io.bipartite import with_declared_modes
+from coterie.io.formats.anndata_graphs import graph_from_anndata
+from coterie.io.readers.builder import amend_reading, with_attributes
 from coterie.io.readers.edge_rows import EdgeRows, graph_from_attributes
 from coterie.io.readers.matrices import graph_of_matrix, two_mode_graph
-from coterie.io.readers.names import distinct_names
-from coterie.io.readers.options import EDGE_OPTIONS, LAYOUTS, POINT_OPTIONS, Options
-from coterie.io.readers.points import graph_from_points
-from coterie.io.readers.tables.frame_graphs import graph_from_frame
+from coterie.io.readers.node_names import distinct_names
+from coterie.io.readers.point_graphs import graph_from_points, points_of_frame
+from coterie.io.readers.read_options import (
+    EDGE_OPTIONS,
+    LAYOUTS,
+    POINT_OPTIONS,
+    TABLE_OPTIONS,
+    Options,
+)
 from coterie.io.readers.tables.frames import as_frame, is_table
-from coterie.io.readers.tables.point_table import points_of_frame
-from coterie.io.readers.tables.storage import TABLE_OPTIONS
-from coterie.io.readers.text import listed, shown
-from coterie.io.two_mode import with_declared_modes
+from coterie.io.readers.tables.table_graphs import graph_from_frame
+from coterie.io.readers.text import quote, quote_all
 
 
 def graph_from_object(graph: Any, options: Options) -> Graph:
     if options.format not in (None, *LAYOUTS):
         raise InputError(
-            f"For an object in memory, {option('format')} is one of {listed(LAYOUTS)}."
+            f"For an object in memory, {option('format')} is one of {quote_all(LAYOUTS)}."
         )
     if isinstance(graph, Graph):
         options.only((), "a Graph")
@@ -66,7 +69,7 @@ def _from_points(points: Any, options: Options) -> Graph:
     if not (is_table(points) or isinstance(points, list | tuple)):
         raise InputError(f"This {type(points).__name__} holds no points. Pass an array or a frame.")
     options.only(("format", "source", "decimal", *POINT_OPTIONS), "a frame of points")
-    return amended(points_of_frame(as_frame(points), options), source="data frame")
+    return amend_reading(points_of_frame(as_frame(points), options), source="data frame")
 
 
 def _from_table(table: Any, options: Options) -> Graph:
@@ -75,18 +78,15 @@ def _from_table(table: Any, options: Options) -> Graph:
     if not frame.shape[1]:
         raise InputError("The table has no columns. Give it a source and a target for each edge.")
     if _is_list_of_rows(table):
-        frame = frame.infer_objects() if _is_square_of_numbers(table) else frame
+        is_square = all(isinstance(row, list) and len(row) == len(table) for row in table)
+        frame = frame.infer_objects() if is_square else frame
         if frame.shape[1] in (3, 4) and any(isinstance(row[-1], Mapping) for row in table):
             rows = frame.iloc[:, [0, 1, -1]].to_numpy().tolist()  # without a multigraph's keys
             nodes = list(dict.fromkeys(end for row in rows for end in row[:2]))
             return _from_edges_with_data(nodes, rows, "edge list", options)
         if options.format is None and frame.shape[1] < 4 and isinstance(table[0], tuple):
             options = replace(options, format="edges")  # as networkx and igraph list them
-    return amended(graph_from_frame(frame, options), source="data frame")
-
-
-def _is_square_of_numbers(rows: Sequence[Sequence[Any]]) -> bool:
-    return all(isinstance(row, list) and len(row) == len(rows) for row in rows)
+    return amend_reading(graph_from_frame(frame, options), source="data frame")
 
 
 def _from_matrix(matrix: Any, options: Options) -> Graph:
@@ -118,15 +118,13 @@ def _from_edges_with_data(
         data if isinstance(data, Mapping) else {} if data is None else {"weight": data}
         for *_, data in edges
     ]
-    return _assemble(
-        nodes,
-        [(positions[source], positions[target]) for source, target, _ in edges],
-        list({key: None for data in records for key in data}),
-        lambda attribute: [data.get(attribute) for data in records],
-        Reading(format=format),
-        options,
-        directed,
-    )
+    pairs = [(positions[source], positions[target]) for source, target, _ in edges]
+    rows, keys = _edge_rows(nodes, pairs, directed), {key: None for data in records for key in data}
+
+    def values_of(key: Any) -> list[Any]:
+        return [data.get(key) for data in records]
+
+    return graph_from_attributes(rows, list(keys), values_of, Reading(format=format), options)
 
 
 def _from_igraph(graph: Any, options: Options) -> Graph:
@@ -136,38 +134,23 @@ def _from_igraph(graph: Any, options: Options) -> Graph:
     labels = attributes.pop("name", None) or attributes.pop("_nx_name", ids)
     labels = [node if label is None else label for node, label in enumerate(labels)]
     names, notes = distinct_names(labels, ids)
-    result = _assemble(
-        names,
-        graph.get_edgelist(),
-        graph.es.attributes(),
-        lambda attribute: graph.es[attribute],
-        Reading(format="igraph", notes=tuple(notes)),
-        options,
-        _direction_of(graph, options),
-    )
+    rows = _edge_rows(names, graph.get_edgelist(), _direction_of(graph, options))
+    edges, reading = graph.es, Reading(format="igraph", notes=tuple(notes))
+    result = graph_from_attributes(rows, edges.attributes(), edges.__getitem__, reading, options)
     return with_declared_modes(with_attributes(result, attributes))
 
 
-def _assemble(
-    names: list[Any],
-    pairs: list[tuple[int, int]],
-    attributes: list[Any],
-    values_of: Callable[[Any], list[Any]],
-    reading: Reading,
-    options: Options,
-    directed: bool = False,
-) -> Graph:
+def _edge_rows(names: list[Any], pairs: list[tuple[int, int]], directed: bool) -> EdgeRows:
     sources, targets = np.array(pairs, np.int32).reshape(-1, 2).T
 
     def locate(edge: int) -> str:
-        return f"The edge from {shown(names[sources[edge]])} to {shown(names[targets[edge]])}"
+        return f"The edge from {quote(names[sources[edge]])} to {quote(names[targets[edge]])}"
 
-    rows = EdgeRows(names, sources, targets, locate, directed)
-    return graph_from_attributes(rows, attributes, values_of, reading, options)
+    return EdgeRows(names, sources, targets, locate, directed)
 
 
 def _direction_of(graph: Any, options: Options) -> bool:
-    """Of a networkx or igraph graph. An undirected one lists an edge's ends in any order."""
+    """Whether a graph is directed. An undirected one cannot be, as its ends have no order."""
     if options.directed and not graph.is_directed():
         raise InputError(f"The graph is undirected. Leave out {option('directed')}.")
     return bool(graph.is_directed())

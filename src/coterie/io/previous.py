@@ -1,9 +1,7 @@
 """An earlier result, from an object or a file, laid over the nodes of the present graph."""
 
-import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -17,16 +15,18 @@ from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
+from coterie.core.kinds import Coded
 from coterie.core.nodes import Nodes
 from coterie.core.partition import Partition
 from coterie.core.spelling import option, spelled
 from coterie.core.timeline import Timeline
-from coterie.io.readers.names import tidy
-from coterie.io.readers.source import display_name, load, named_errors
-from coterie.io.readers.tables.node_table import NodeIndex, node_column, opened_nodes
+from coterie.io.formats.json_files import read_json_communities
+from coterie.io.node_index import NodeIndex
+from coterie.io.readers.node_names import tidy_name
+from coterie.io.readers.tables.node_table import node_column, open_node_table
 from coterie.io.readers.tables.table import Table
-from coterie.io.readers.text import listed, shown
-from coterie.io.readers.titles import key
+from coterie.io.readers.text import quote, quote_all
+from coterie.io.readers.titles import title_key
 from coterie.io.tree_file import is_tree_file, load_tree
 
 LARGEST_NUMBER = 2**53  # spreadsheets and JSON round larger ones
@@ -57,7 +57,7 @@ def read_previous(
     min_size: int | None = None,
     max_size: int | None = None,
 ) -> Earlier:
-    """From a result, a saved tree, a table or frame that Coterie wrote, or a mapping to numbers.
+    """The earlier communities in a result, a saved tree, a table of Coterie's or a mapping.
 
     A tree is cut with the limits that the present result will have, as it was the time before.
     """
@@ -75,14 +75,14 @@ def read_previous(
     if graph.n_nodes and earlier.previous.n_gone and not earlier.previous.membership.nnz:
         raise InputError(
             f"None of the nodes of {option('previous').rstrip('=')} is in the graph: it has "
-            f"{listed(names[:3])}, and the graph has {listed(graph.nodes[:3])}. Use the same "
+            f"{quote_all(names[:3])}, and the graph has {quote_all(graph.nodes[:3])}. Use the same "
             "names in both, or leave it out to start afresh."
         )
     return earlier
 
 
 def earlier_result(result: Partition | Cover, nodes: Nodes) -> Earlier:
-    """Of a cover that was widened from a partition, that partition counts."""
+    """A result laid over these nodes. For a cover made from a partition, that partition is used."""
     next_number = result.next_number
     if isinstance(result, Cover) and result.partition is not None:
         result = result.partition
@@ -95,16 +95,17 @@ def earlier_result(result: Partition | Cover, nodes: Nodes) -> Earlier:
         previous = Previous.of(labels, np.sort(result.numbers), next_number, n_gone)
         return Earlier(previous, result.derived or result.graph, places)
     members, columns = result.membership.tocoo().coords
-    rows = _Rows(found, members, result.numbers[columns], np.ones(len(members)), next_number)
-    return Earlier(rows.previous(len(nodes)), result.graph, places)
+    numbers, strengths = result.numbers[columns], np.ones(len(members))
+    previous = _previous_of_rows(len(nodes), found, members, numbers, strengths, next_number)
+    return Earlier(previous, result.graph, places)
 
 
 def _positions(names: Nodes, nodes: Nodes) -> Ints:
     """Where each name is among the nodes, or -1. Names that match no other way do by their text."""
     if names is nodes or names == nodes:
         return np.arange(len(nodes))
-    found = _looked_up(names, nodes.positions)
-    for spell in (str, lambda name: tidy(str(name))):
+    found = np.fromiter(map(nodes.positions.get, names, repeat(-1)), np.int64, len(names))
+    for spell in (str, lambda name: tidy_name(str(name))):
         missing = np.flatnonzero(found < 0)
         is_free = np.bincount(found + 1, minlength=len(nodes) + 1)[1:] == 0
         if len(missing) and is_free.any():
@@ -114,26 +115,16 @@ def _positions(names: Nodes, nodes: Nodes) -> Ints:
     return found
 
 
-def _looked_up(names: Sequence[Any], positions: Mapping[Any, int]) -> Ints:
-    return np.fromiter(map(positions.get, names, repeat(-1)), np.int64, len(names))
-
-
-class _Rows(NamedTuple):
-    """A row for each earlier membership."""
-
-    found: Ints  # the present position of each earlier node, or -1
-    members: Ints  # the earlier node of each row
-    numbers: Ints
-    strengths: Floats
-    next_number: int
-
-    def previous(self, n: int) -> Previous:
-        numbers, columns = np.unique(self.numbers, return_inverse=True)
-        rows = self.found[self.members]
-        entries = self.strengths[rows >= 0], (rows[rows >= 0], columns[rows >= 0])
-        next_number = max(self.next_number, int(numbers.max(initial=-1)) + 1)
-        n_gone = len(np.unique(self.members[rows < 0]))
-        return Previous(csr_array(entries, shape=(n, len(numbers))), numbers, next_number, n_gone)
+def _previous_of_rows(
+    n: int, found: Ints, members: Ints, numbers: Ints, strengths: Floats, next_number: int
+) -> Previous:
+    """From a row for each membership. `found` has each earlier node's present position, or -1."""
+    numbers, columns = np.unique(numbers, return_inverse=True)
+    rows = found[members]
+    entries = strengths[rows >= 0], (rows[rows >= 0], columns[rows >= 0])
+    next_number = max(int(next_number), int(numbers.max(initial=-1)) + 1)
+    n_gone = len(np.unique(members[rows < 0]))
+    return Previous(csr_array(entries, shape=(n, len(numbers))), numbers, next_number, n_gone)
 
 
 def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
@@ -143,23 +134,23 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
         given = pd.DataFrame(list(given.items()), columns=["node", "community"])
     elif isinstance(given, str | os.PathLike):
         if os.fspath(given).lower().removesuffix(".gz").endswith(".json"):
-            given = _json_rows(given)
+            given = read_json_communities(given)
     elif not hasattr(given, "columns"):
         raise InputError(
             f"previous takes a result, a saved tree or a table, not a {type(given).__name__}."
         )
-    with _as_written(), opened_nodes(given, NodeIndex(None), "utf-8") as table:
-        titles = [key(title) for title in table.titles]
-        if key("community") not in titles:
+    with open_node_table(given, NodeIndex(None)) as table:
+        titles = [title_key(title) for title in table.titles]
+        if title_key("community") not in titles:
             cure = spelled("result.write(path)", "coterie detect -o")
             raise InputError(
                 f"There is no column community: the table starts with "
-                f"{listed(table.header or table.sample[0])}. Give one from `{cure}`, or a tree."
+                f"{quote_all(table.header or table.sample[0])}. Give one from `{cure}`, or a tree."
             )
         chosen = {
-            name: titles.index(key(name))
+            name: titles.index(title_key(name))
             for name in ("node", "community", "strength", "next_number", "time")
-            if key(name) in titles
+            if title_key(name) in titles
         }
         if "node" not in chosen:
             chosen["node"] = node_column(table, NodeIndex(graph))
@@ -174,7 +165,7 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
         if times := columns.get("time"):  # a timeline, of which the last snapshot counts
             next_number = max(next_number, numbers.max() + 1)
             is_kept &= np.array([time == times[-1] for time in times])
-            table.notes.append(f"The earlier communities are those of the time {shown(times[-1])}.")
+            table.notes.append(f"The earlier communities are those of the time {quote(times[-1])}.")
         kept = np.flatnonzero(is_kept)
         names = [columns["node"][row] for row in kept.tolist()]
         if None in names:
@@ -182,26 +173,14 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
             raise InputError(f"{row} has a community but no node. Mend or remove it.")
         if not names:
             raise InputError("No node has a community. Give each row a node and its community.")
-    nodes = Nodes.of(dict.fromkeys(names))
-    strengths = np.ones(len(names))
+    distinct, members = Coded.of(names)
+    nodes, strengths = Nodes.of(distinct), np.ones(len(names))
     if "strength" in columns:
         texts = pd.Series(columns["strength"]).take(kept).astype(str).str.replace(",", ".")
         strengths = pd.to_numeric(texts, errors="coerce").fillna(1).to_numpy()
-    members, found = _looked_up(names, nodes.positions), _positions(nodes, graph.nodes)
-    rows = _Rows(found, members, numbers[kept], strengths, int(next_number))
-    return Earlier(rows.previous(graph.n_nodes), notes=tuple(table.notes)), nodes
-
-
-@contextmanager
-def _as_written() -> Iterator[None]:
-    """Coterie's tables are UTF-8 whatever the graph's file is, so no option names an encoding."""
-    try:
-        yield
-    except InputError as error:
-        cause, advice, _ = str(error).partition("If this is a text file, name its encoding")
-        if not advice:
-            raise
-        raise InputError(f"{cause}Save it as UTF-8, as Coterie wrote it.") from None
+    found, n = _positions(nodes, graph.nodes), graph.n_nodes
+    previous = _previous_of_rows(n, found, members, numbers[kept], strengths, next_number)
+    return Earlier(previous, notes=tuple(table.notes)), nodes
 
 
 def _numbers(table: Table, cells: list[Any], noun: str) -> Ints:
@@ -212,33 +191,8 @@ def _numbers(table: Table, cells: list[Any], noun: str) -> Ints:
             digits = str(cell).strip().removesuffix(".0")
             if not digits.isdecimal() or len(digits) > 16 or int(digits) >= LARGEST_NUMBER:
                 raise InputError(
-                    f"{table.locate(cells.index(cell))} has the {noun} {shown(cell)}. "
+                    f"{table.locate(cells.index(cell))} has the {noun} {quote(cell)}. "
                     "Number the communities with whole numbers from 0."
                 )
             numbers[cell] = int(digits)
     return np.array([numbers[cell] for cell in cells], np.int64)
-
-
-def _json_rows(path: Any) -> Any:
-    import pandas as pd
-
-    with named_errors(display_name(path)):
-        try:
-            document = json.loads("".join(line for _, line in load(path, "utf-8").lines()))
-            document = document["snapshots"][-1] if "snapshots" in document else document
-            groups = document["communities"]
-            numbers = document.get("numbers", range(len(groups)))
-            rows = [
-                (tuple(name) if isinstance(name, list) else name, number)
-                for number, names in zip(numbers, groups, strict=True)
-                for name in names
-            ]
-            frame = pd.DataFrame(rows, columns=["node", "community"])
-            if "strengths" in document:
-                frame["strength"] = np.concatenate(document["strengths"])
-            return frame.assign(next_number=document.get("next_number", 0))
-        except InputError:
-            raise
-        except (ValueError, LookupError, TypeError):
-            cure = spelled("result.write(path)", "coterie detect -o")
-            raise InputError(f"It holds no communities. Give a file from `{cure}`.") from None

@@ -11,17 +11,19 @@ from coterie.core.cleaning import graph_from_edges
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
-from coterie.core.spelling import option
+from coterie.core.spelling import keywords_belong_to, option
 from coterie.core.strings import natural_key
 from coterie.core.subgraph import subgraph
-from coterie.io import read
-from coterie.io.readers.kind_columns import NO_LAYER
-from coterie.io.readers.text import listed, shown
+from coterie.io import read_input
+from coterie.io.readers.edge_rows import NO_LAYER
+from coterie.io.readers.read_options import READ_KEYWORDS
+from coterie.io.readers.text import quote, quote_all
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+_UNITS = {"s": "s", "m": "min", "h": "h", "d": "D", "w": "W"}
 DATE_FORMS = "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y"
 LEAST_MEAN_EDGES = 3  # with fewer edges to each time, the times are those of single events
 MOST_TIMES = 1000  # likewise, with more distinct times
@@ -48,19 +50,23 @@ def read_snapshots(
         >>> {day: graph.n_edges for day, graph in read_snapshots(rows, "day", 2).items()}
         {1: 2, 5: 1}
     """
-    graph = _read_with_times_as_layers(table, time, options)
+    if options.get("layer_column") is not None or options.get("layer") is not None:
+        raise InputError("A table is divided by time or by layer, not both. Leave out the layers.")
+    # The times are read as layers, which keep apart the rows that would otherwise add up.
+    reader = "coterie.io.snapshots.read_snapshots, whose result track takes"
+    with keywords_belong_to(reader, READ_KEYWORDS):
+        graph = read_input(table, time=time, **options)
     edges, texts = graph.edges, graph.layers
     if edges.layers is None or not len(edges.sources):
-        raise InputError(f"No edge has a time in {shown(time)}. Give a table with one on each row.")
+        raise InputError(f"No edge has a time in {quote(time)}. Give a table with one on each row.")
     if NO_LAYER in texts:
         edge = edges.take(edges.layers.codes == texts.index(NO_LAYER))
-        ends = listed([graph.nodes[end] for end in (*edge.sources[:1], *edge.targets[:1])])
+        ends = quote_all([graph.nodes[end] for end in (*edge.sources[:1], *edge.targets[:1])])
         raise InputError(f"An edge ({ends}) has no time. Mend or remove its row.")
     starts = _window_starts(texts, window)
     times = sorted(set(starts), key=natural_key if isinstance(starts[0], str) else None)
-    if window is None and len(times) > min(
-        MOST_TIMES, max(len(edges.sources) / LEAST_MEAN_EDGES, 9)
-    ):
+    most = min(MOST_TIMES, max(len(edges.sources) / LEAST_MEAN_EDGES, 9))
+    if window is None and len(times) > most:
         raise InputError(
             f"There are {len(times):,} different times. Gather them into snapshots with "
             f"{option('window')}."
@@ -73,19 +79,6 @@ def read_snapshots(
     }
     whole = replace(graph, ties=None, reading=replace(graph.reading, columns=columns))
     return {start: _snapshot(whole, each) for start, each in windows.items()}
-
-
-def _read_with_times_as_layers(table: Any, time: str | int, options: dict[str, Any]) -> Graph:
-    """Layers keep apart the rows that the reader would otherwise add up."""
-    if options.pop("layer_column", None) is not None or options.get("layer") is not None:
-        raise InputError("A table is divided by time or by layer, not both. Leave out the layers.")
-    try:
-        return read(table, layer_column=time, **options)
-    except InputError as error:
-        message = str(error).replace(option("layer_column"), option("time"))
-        message = message.replace("The layers need", "The times need")
-        reader = "coterie.io.snapshots.read_snapshots, whose result track takes."
-        raise InputError(re.sub(r"(?<=Keywords go to ).*", reader, message)) from None
 
 
 def _snapshot(whole: Graph, edges: Edges) -> Graph:
@@ -109,7 +102,7 @@ def _window_starts(texts: Sequence[str], window: str | float | None) -> list[Any
         return (numbers.astype(np.int64) if (numbers % 1 == 0).all() else numbers).tolist()
     dates = _dates(cells)
     if dates.notna().all():
-        dates = dates if window is None else _floored(dates, window)
+        dates = dates if window is None else _floor_dates(dates, window)
         if window is None and cells.str.fullmatch(r"\d{4}-\d\d").all():
             return list(texts)
         whole_days = (dates == dates.dt.normalize()).all()
@@ -121,8 +114,8 @@ def _window_starts(texts: Sequence[str], window: str | float | None) -> list[Any
         return cells.str.lower().map(dict(zip(cells.str.lower(), texts, strict=True))).tolist()
     odd = cells[dates.isna() & ~np.isfinite(numbers)].tolist() or texts
     raise InputError(
-        f"The order of times such as {listed(odd, 2)} is not clear. Write them all as numbers, or "
-        "all as dates like 2024-01-31."
+        f"The order of times such as {quote_all(odd, 2)} is not clear. Write them all as numbers, "
+        "or all as dates like 2024-01-31."
     )
 
 
@@ -147,25 +140,21 @@ def _width(window: str | float) -> float:
     except (TypeError, ValueError):
         pass
     raise InputError(
-        f"The times are numbers, so {option('window')} must be one above 0, not {shown(window)}."
+        f"The times are numbers, so {option('window')} must be one above 0, not {quote(window)}."
     )
 
 
-def _floored(dates: "pd.Series", window: Any) -> "pd.Series":
+def _floor_dates(dates: "pd.Series", window: Any) -> "pd.Series":
     import pandas as pd
 
     text = str(window).strip().lower()
     if text in PERIODS:
         return dates.dt.to_period(PERIODS[text]).dt.start_time
-    if match := re.fullmatch(
-        r"([1-9]\d{0,4}) ?(s|min|h|d|w|(second|minute|hour|day|week)s?)", text
-    ):
-        unit = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}[
-            match[2][0]
-        ]
-        width, first = pd.Timedelta(**{unit: int(match[1])}), dates.min().normalize()
+    duration = r"([1-9]\d{0,4}) ?(s|min|h|d|w|(second|minute|hour|day|week)s?)"
+    if match := re.fullmatch(duration, text):
+        width, first = pd.Timedelta(int(match[1]), _UNITS[match[2][0]]), dates.min().normalize()
         return first + (dates - first) // width * width
     raise InputError(
         f"The times are dates, so {option('window')} must be {', '.join(PERIODS)} or a duration "
-        f"such as 6h or 10d, not {shown(window)}."
+        f"such as 6h or 10d, not {quote(window)}."
     )

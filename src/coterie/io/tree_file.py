@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, NoReturn
 from zipfile import ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
-from scipy.sparse import csr_array, triu
+from scipy.sparse import csr_array
 
 from coterie.core.arrays import Ints
 from coterie.core.changes import NO_COMMUNITY, Previous
@@ -24,9 +24,17 @@ from coterie.core.numerics.nearest import METRICS
 from coterie.core.result import Provenance
 from coterie.core.spelling import spelled
 from coterie.core.version import __version__
-from coterie.io.atomic import PathLike, atomic_write, expanded
-from coterie.io.stored_records import decoded_frame, decoded_record, encoded_frame, encoded_record
-from coterie.io.stored_values import decoded, encoded_all
+from coterie.io.atomic import PathLike, atomic_write, expand_user
+from coterie.io.stored_values import (
+    decode_frame,
+    decode_record,
+    decode_value,
+    encode_frame,
+    encode_record,
+    encode_values,
+    symmetric_matrix,
+    upper_triangle,
+)
 
 FORMAT = "coterie-tree"
 FORMAT_VERSION = 2
@@ -34,7 +42,7 @@ MANIFEST = "manifest.json"
 _HEAD = 128  # bytes enough for the zip header of the manifest, which comes first
 
 
-class _Unsound(ValueError):
+class _InconsistentFile(ValueError):
     """The file can be parsed, but its parts do not make a tree on a graph."""
 
 
@@ -46,25 +54,24 @@ def save_tree(tree: Hierarchy, path: PathLike) -> None:
 
 def write_tree(tree: Hierarchy, stream: BinaryIO) -> None:
     graph, kinds = tree.graph, _kind_members(tree) | _previous_members(tree.previous)
-    optional = {
-        "attributes.json": None if graph.attributes is None else encoded_frame(graph.attributes),
-        "draws.npy": None if tree.draws is None else _narrowed(tree.draws),
-    }
     members = {
-        "nodes.json": encoded_all(graph.nodes, _refuse_name),
+        "nodes.json": encode_values(graph.nodes, _refuse_name),
         **_matrix_members(graph, ""),
         **kinds,
-        "merges.npy": _narrowed(tree.merges),
+        "merges.npy": _narrow(tree.merges),
         "heights.npy": tree.heights,
-    } | {name: value for name, value in optional.items() if value is not None}
+        "attributes.json": None if graph.attributes is None else encode_frame(graph.attributes),
+        "draws.npy": None if tree.draws is None else _narrow(tree.draws),
+    }
+    members = {name: value for name, value in members.items() if value is not None}
     manifest = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION if kinds else 1,
         "written_by": __version__,
         "members": list(members),
-        "provenance": encoded_record(tree.provenance),
-        "verdict": tree.verdict and encoded_record(tree.verdict),
-        "reading": encoded_record(graph.reading),
+        "provenance": encode_record(tree.provenance),
+        "verdict": tree.verdict and encode_record(tree.verdict),
+        "reading": encode_record(graph.reading),
     }
     with ZipFile(buffer := BytesIO(), "w") as archive:
         for name, value in {MANIFEST: manifest, **members}.items():
@@ -78,9 +85,9 @@ def write_tree(tree: Hierarchy, stream: BinaryIO) -> None:
 
 
 def _matrix_members(graph: Graph, prefix: str) -> dict[str, Any]:
-    upper = triu(graph.adjacency, format="csr")
-    arrays = {"indptr": _narrowed(upper.indptr), "indices": _narrowed(upper.indices)}
-    arrays |= {"weights": upper.data} if graph.weighted else {}
+    lower, higher, weights = upper_triangle(graph)
+    indptr = np.searchsorted(lower, np.arange(graph.n_nodes + 1))
+    arrays = {"indptr": _narrow(indptr), "indices": _narrow(higher), "weights": weights}
     return {f"{prefix}{name}.npy": array for name, array in arrays.items()}
 
 
@@ -90,10 +97,10 @@ def _kind_members(tree: Hierarchy) -> dict[str, Any]:
     if ties := graph.ties:
         layers = ties.layers.codes if ties.layers else np.zeros(len(ties.weights), np.int32)
         members["ties.json"] = {"directed": bool(ties.directed), "layers": graph.layers}
-        members["ties.npy"] = _narrowed(np.array([ties.sources, ties.targets, layers]))
+        members["ties.npy"] = _narrow(np.array([ties.sources, ties.targets, layers]))
         members["tie_weights.npy"] = ties.weights
     if modes := graph.modes:
-        members["modes.json"] = {"titles": modes.titles, "ids": encoded_all(modes.ids)}
+        members["modes.json"] = {"titles": modes.titles, "ids": encode_values(modes.ids)}
         members["modes.npy"] = modes.sides
     if points := graph.points:
         members["points.json"] = {"neighbours": points.neighbours, "metric": points.metric}
@@ -106,12 +113,12 @@ def _previous_members(previous: Previous | None) -> dict[str, Any]:
         return {}
     return {
         "previous.json": {"next_number": previous.next_number, "gone": previous.n_gone},
-        "previous_labels.npy": _narrowed(previous.labels),
-        "previous_numbers.npy": _narrowed(previous.numbers),
+        "previous_labels.npy": _narrow(previous.labels),
+        "previous_numbers.npy": _narrow(previous.numbers),
     }
 
 
-def _narrowed(values: Ints) -> Ints:
+def _narrow(values: Ints) -> Ints:
     bound = max(int(values.max(initial=0)), -int(values.min(initial=0)))
     return np.ascontiguousarray(values, np.min_scalar_type(-bound - 1))
 
@@ -126,9 +133,9 @@ def _refuse_name(name: Any) -> NoReturn:
 def load_tree(path: PathLike) -> Hierarchy:
     """Open a saved tree. All of it is checked first, since kernels trust their arrays."""
     try:
-        with expanded(path).open("rb") as file:
+        with expand_user(path).open("rb") as file:
             head = file.read(_HEAD)
-            if not _opens_a_tree(head):
+            if not _starts_as_tree(head):
                 raise _not_a_tree(path)
             data = head + file.read()
     except OSError as error:
@@ -137,26 +144,26 @@ def load_tree(path: PathLike) -> Hierarchy:
         with ZipFile(BytesIO(data)) as archive:
             manifest = _member(archive, MANIFEST)
             _check_format(manifest, path)
-            return _tree(archive, manifest)
+            return _load_hierarchy(archive, manifest)
     except InputError:
         raise
     except Exception as error:  # zipfile, json and NumPy each have many ways to say "damaged"
-        detail = f": {error}" if isinstance(error, _Unsound) else ""
+        detail = f": {error}" if isinstance(error, _InconsistentFile) else ""
         raise InputError(f"{path} is damaged{detail}. Save the tree again.") from error
 
 
 def is_tree_file(path: PathLike) -> bool:
     """Whether this is a file that starts as a saved tree does."""
     try:
-        if not expanded(path).is_file():  # looking into a pipe would use up its first bytes
+        if not expand_user(path).is_file():  # looking into a pipe would use up its first bytes
             return False
-        with expanded(path).open("rb") as file:
-            return _opens_a_tree(file.read(_HEAD))
+        with expand_user(path).open("rb") as file:
+            return _starts_as_tree(file.read(_HEAD))
     except OSError:
         return False
 
 
-def _opens_a_tree(head: bytes) -> bool:
+def _starts_as_tree(head: bytes) -> bool:
     return head.startswith(b"PK\x03\x04") and MANIFEST.encode() in head
 
 
@@ -192,8 +199,8 @@ def _array(archive: ZipFile, name: str, kind: str, *shape: int | None) -> np.nda
     return array
 
 
-def _tree(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
-    graph = _graph(archive, manifest)
+def _load_hierarchy(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
+    graph = _load_graph(archive, manifest)
     n = graph.n_nodes
     merges = _array(archive, "merges.npy", "i", n - 1, 2)
     used_once = np.array_equal(np.sort(merges, axis=None), np.arange(2 * n - 2))
@@ -202,10 +209,10 @@ def _tree(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
     heights = _array(archive, "heights.npy", "f", n - 1)
     _require(np.isfinite(heights).all(), "a height is not finite")
 
-    provenance = decoded_record(Provenance, manifest["provenance"])
+    provenance = decode_record(Provenance, manifest["provenance"])
     counts, verdict, draws = [1 if provenance.k is None else provenance.k], None, None
     if manifest["verdict"] is not None:
-        verdict = decoded_record(Verdict, manifest["verdict"])
+        verdict = decode_record(Verdict, manifest["verdict"])
         counts += [verdict.best, *verdict.levels]
     _require(all(1 <= count <= n for count in counts), "a level is out of range")
     levels = list(verdict.levels) if verdict else []
@@ -218,12 +225,12 @@ def _tree(archive: ZipFile, manifest: dict[str, Any]) -> Hierarchy:
         _require(draws.min() >= 0 and draws.max() < 2 * n, "a draw is out of range")
     derived = None
     if "derived_indptr.npy" in manifest["members"]:
-        derived = Graph(graph.nodes, _matrix(archive, manifest["members"], "derived_", n))
-    previous = _previous(archive, n) if "previous.json" in manifest["members"] else None
+        derived = Graph(graph.nodes, _load_matrix(archive, manifest["members"], "derived_", n))
+    previous = _load_previous(archive, n) if "previous.json" in manifest["members"] else None
     return Hierarchy(graph, merges, heights, provenance, verdict, draws, derived, previous)
 
 
-def _previous(archive: ZipFile, n: int) -> Previous:
+def _load_previous(archive: ZipFile, n: int) -> Previous:
     facts = _member(archive, "previous.json")
     labels = _array(archive, "previous_labels.npy", "i", n).astype(np.int64)
     numbers = _array(archive, "previous_numbers.npy", "i", None).astype(np.int64)
@@ -234,26 +241,26 @@ def _previous(archive: ZipFile, n: int) -> Previous:
     return Previous.of(labels, numbers, next_number, int(facts["gone"]))
 
 
-def _graph(archive: ZipFile, manifest: dict[str, Any]) -> Graph:
+def _load_graph(archive: ZipFile, manifest: dict[str, Any]) -> Graph:
     names = _member(archive, "nodes.json")
     _require(isinstance(names, list) and names, "it has no nodes")
-    nodes, n = Nodes.of(decoded(names)), len(names)
+    nodes, n = Nodes.of(decode_value(names)), len(names)
     _require(len(set(nodes)) == n, "two nodes have one name")
     members, attributes = manifest["members"], None
     if "attributes.json" in members:
-        attributes = decoded_frame(_member(archive, "attributes.json"), n)
+        attributes = decode_frame(_member(archive, "attributes.json"), n)
     return Graph(
         nodes,
-        _matrix(archive, members, "", n),
-        decoded_record(Reading, manifest["reading"]),
+        _load_matrix(archive, members, "", n),
+        decode_record(Reading, manifest["reading"]),
         attributes,
-        _ties(archive, n) if "ties.json" in members else None,
-        _modes(archive, n) if "modes.json" in members else None,
-        _points(archive, n) if "points.json" in members else None,
+        _load_ties(archive, n) if "ties.json" in members else None,
+        _load_modes(archive, n) if "modes.json" in members else None,
+        _load_points(archive, n) if "points.json" in members else None,
     )
 
 
-def _matrix(archive: ZipFile, members: list[str], prefix: str, n: int) -> csr_array:
+def _load_matrix(archive: ZipFile, members: list[str], prefix: str, n: int) -> csr_array:
     indptr = _array(archive, f"{prefix}indptr.npy", "i", n + 1).astype(np.int64)
     indices = _array(archive, f"{prefix}indices.npy", "i", None)
     in_order = indptr[0] == 0 and indptr[-1] == len(indices) and (indptr[:-1] <= indptr[1:]).all()
@@ -261,20 +268,17 @@ def _matrix(archive: ZipFile, members: list[str], prefix: str, n: int) -> csr_ar
     rows = np.repeat(np.arange(n), np.diff(indptr))
     _require(((rows < indices) & (indices < n)).all(), "an edge is out of range")
     _require((np.diff(rows * n + indices) > 0).all(), "the edges are out of order")
-    weights = np.ones(len(indices))
+    weights = None
     if f"{prefix}weights.npy" in members:
-        weights = _array(archive, f"{prefix}weights.npy", "f", len(indices)).astype(np.float64)
+        weights = _array(archive, f"{prefix}weights.npy", "f", len(indices))
         _require(((weights > 0) & (weights < np.inf)).all(), "a weight is out of range")
-    upper = csr_array((weights, indices.astype(np.int32), indptr.astype(np.int32)), shape=(n, n))
-    return upper + upper.T
+    return symmetric_matrix(n, rows, indices, weights)
 
 
-def _ties(archive: ZipFile, n: int) -> Edges:
+def _load_ties(archive: ZipFile, n: int) -> Edges:
     facts, table = _member(archive, "ties.json"), _array(archive, "ties.npy", "i", 3, None)
-    names, weights = (
-        list(map(str, facts["layers"])),
-        _array(archive, "tie_weights.npy", "f", table.shape[1]),
-    )
+    names = list(map(str, facts["layers"]))
+    weights = _array(archive, "tie_weights.npy", "f", table.shape[1])
     in_range = (table >= 0) & (table < np.array([[n], [n], [max(len(names), 1)]]))
     _require(in_range.all() and (table[0] != table[1]).all(), "an edge is out of range")
     _require(np.isfinite(weights).all() and weights.all(), "a weight is out of range")
@@ -283,14 +287,14 @@ def _ties(archive: ZipFile, n: int) -> Edges:
     return Edges(sources, targets, weights.astype(np.float64), bool(facts["directed"]), layers)
 
 
-def _modes(archive: ZipFile, n: int) -> Modes:
+def _load_modes(archive: ZipFile, n: int) -> Modes:
     facts, sides = _member(archive, "modes.json"), _array(archive, "modes.npy", "i", n)
-    (one, other), ids = map(str, facts["titles"]), tuple(decoded(facts["ids"]))
+    (one, other), ids = map(str, facts["titles"]), tuple(decode_value(facts["ids"]))
     _require(len(ids) == n and np.isin(sides, (-1, 0, 1)).all(), "a node lacks its mode")
     return Modes((one, other), sides, ids)
 
 
-def _points(archive: ZipFile, n: int) -> Points:
+def _load_points(archive: ZipFile, n: int) -> Points:
     facts, points = _member(archive, "points.json"), _array(archive, "points.npy", "f", None, None)
     is_sound = len(points) <= n and np.isfinite(points).all() and facts["metric"] in METRICS
     _require(is_sound, "the points do not fit the nodes")
@@ -299,4 +303,4 @@ def _points(archive: ZipFile, n: int) -> Points:
 
 def _require(condition: Any, otherwise: str) -> None:
     if not condition:
-        raise _Unsound(otherwise)
+        raise _InconsistentFile(otherwise)

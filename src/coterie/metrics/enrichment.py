@@ -14,7 +14,7 @@ from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
-from coterie.io.node_values import node_values
+from coterie.io.groups import node_values
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,8 +6,7 @@ from itertools import takewhile
 
 from coterie.core.graph import Graph
 from coterie.core.strings import shortened
-from coterie.io.node_labels import label_column
-from coterie.io.readers.names import distinct_names
+from coterie.io.readers.node_names import distinct_names, label_column
 
 LEAST_WIDTH = 12
 

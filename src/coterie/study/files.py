@@ -11,7 +11,7 @@ from typing import Any
 from coterie.core.errors import InputError
 from coterie.core.spelling import spelled_as_flags
 from coterie.io import read, read_groups
-from coterie.io.atomic import expanded
+from coterie.io.atomic import expand_user
 from coterie.study.jobs import digest_of
 from coterie.study.packed_graph import require_unsigned, storable
 from coterie.study.parameter_grid import as_list
@@ -59,7 +59,7 @@ def _texts(key: str, value: Any) -> list[str]:
 
 
 def _matches(folder: Path, pattern: str) -> list[Path]:
-    place = folder / expanded(pattern)
+    place = folder / expand_user(pattern)
     if place.is_dir():
         found = [
             path
@@ -69,7 +69,7 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
     elif place.exists():
         found = [place]
     else:
-        names = glob.glob(str(expanded(pattern)), root_dir=folder, recursive=True)  # noqa: PTH207
+        names = glob.glob(str(expand_user(pattern)), root_dir=folder, recursive=True)  # noqa: PTH207
         found = [folder / name for name in names]
     if not (files := sorted(path for path in found if path.is_file())):
         raise InputError(f"No file matches {place}. Mend the path.")
@@ -79,7 +79,7 @@ def _matches(folder: Path, pattern: str) -> list[Path]:
 def _truth_of(folder: Path, graph: Path, patterns: list[str] | None) -> Path | None:
     stem, name = Path(graph.name.removesuffix(".gz")).stem, graph.name.partition(".")[0]
     for pattern in patterns or TRUTH_BESIDE:
-        filled = expanded(pattern.replace("{stem}", stem).replace("{name}", name))
+        filled = expand_user(pattern.replace("{stem}", stem).replace("{name}", name))
         if (path := (folder if patterns else graph.parent) / filled).is_file():
             return path
     return None

@@ -19,7 +19,7 @@ from coterie.core.method import Method
 from coterie.core.notation import parse
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.memory import require_dense
-from coterie.io.stored_records import encoded_record
+from coterie.io.stored_values import encode_record
 from coterie.study.jobs import Job, pipeline_of
 from coterie.study.outcome import Outcome, scores
 from coterie.study.packed_graph import PackedGraph, pack_communities, storable
@@ -52,7 +52,7 @@ class LoadedGraph:
             return Outcome(
                 status="ok",
                 seconds=_clock.now() - start,
-                provenance=json.dumps(encoded_record(result.provenance), separators=(",", ":")),
+                provenance=json.dumps(encode_record(result.provenance), separators=(",", ":")),
                 members=pack_communities(result, self.graph.nodes),
                 **scores(self.graph, result, self.truth),  # type: ignore[arg-type]
             )

@@ -12,8 +12,7 @@ from coterie.core.graph import Graph
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance
 from coterie.core.version import __version__
-from coterie.io.stored_records import decoded_record
-from coterie.io.stored_values import decoded
+from coterie.io.stored_values import decode_record, decode_value
 from coterie.metrics.objectives import lazar_modularity, newman_modularity
 from coterie.study.packed_graph import unpack_communities
 
@@ -56,13 +55,13 @@ class Outcome:
     @property
     def parameters(self) -> dict[str, Any]:
         """The value of each of the method's parameters: given, chosen or default."""
-        return decoded(json.loads(self.provenance)["parameters"]) if self.provenance else {}
+        return decode_value(json.loads(self.provenance)["parameters"]) if self.provenance else {}
 
     def result_on(self, graph: Graph) -> Partition | Cover | None:
         """The communities, on the graph that the job was given. None if the job failed."""
         if self.members is None or self.provenance is None:
             return None
-        provenance = decoded_record(Provenance, json.loads(self.provenance))
+        provenance = decode_record(Provenance, json.loads(self.provenance))
         return unpack_communities(self.members, graph.nodes, provenance=provenance, graph=graph)
 
 

@@ -1,6 +1,7 @@
 """Graphs and communities as bytes, for the results file and for the way to and from a worker.
 
-Every field is zlib's compression of little-endian numbers or of JSON.
+Every field is zlib's compression of little-endian numbers or of JSON. The names and edges are
+those of the tree file, but the bytes cannot be: a study knows a graph by their digest.
 """
 
 import json
@@ -8,15 +9,14 @@ import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from coterie.core.arrays import Ints, frozen
+from coterie.core.arrays import frozen
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.partition import Partition
-from coterie.io.stored_values import decoded, encoded_all
+from coterie.io.stored_values import decode_value, encode_values, symmetric_matrix, upper_triangle
 
 LABELS, GROUPS = 0, 1  # the first number of packed communities says which form follows
 UNKNOWN = -1  # the label of a node that a truth does not speak of
@@ -33,28 +33,23 @@ class PackedGraph(NamedTuple):
 
     @classmethod
     def of(cls, graph: Graph, truth: Partition | Cover | None = None) -> "PackedGraph":
-        matrix = graph.adjacency
-        rows = np.repeat(np.arange(graph.n_nodes), np.diff(matrix.indptr))
-        upper = rows < matrix.indices
+        lower, higher, weights = upper_triangle(graph)
         return cls(
             graph.n_nodes,
             graph.n_edges,
             None if truth is None else truth.k,
-            zlib.compress(json.dumps(encoded_all(graph.nodes)).encode()),
-            _pack_numbers(np.r_[rows[upper], matrix.indices[upper]]),
-            _pack_numbers(matrix.data[upper], "<f8") if graph.weighted else None,
+            zlib.compress(json.dumps(encode_values(graph.nodes)).encode()),
+            _pack_numbers(np.r_[lower, higher]),
+            None if weights is None else _pack_numbers(weights, "<f8"),
             None if truth is None else pack_communities(truth, graph.nodes),
         )
 
     def unpack(self) -> tuple[Graph, Partition | Cover | None]:
         """The graph and its truth."""
-        nodes = Nodes.of(decoded(json.loads(zlib.decompress(self.nodes))))
-        ends = _unpack_numbers(self.edges).astype(np.int32).reshape(2, -1)
-        weights = (
-            np.ones(self.n_edges) if self.weights is None else _unpack_numbers(self.weights, "<f8")
-        )
-        entries = np.tile(weights, 2), (ends[::-1].ravel(), ends.ravel())
-        graph = Graph(nodes, csr_array(entries, shape=(self.n_nodes,) * 2))
+        nodes = Nodes.of(decode_value(json.loads(zlib.decompress(self.nodes))))
+        lower, higher = _unpack_numbers(self.edges).reshape(2, -1)
+        weights = None if self.weights is None else _unpack_numbers(self.weights, "<f8")
+        graph = Graph(nodes, symmetric_matrix(self.n_nodes, lower, higher, weights))
         return graph, None if self.truth is None else _unpack_truth(self.truth, nodes)
 
 
@@ -119,5 +114,5 @@ def _pack_numbers(numbers: np.ndarray, dtype: str = "<i4") -> bytes:
     return zlib.compress(numbers.astype(dtype).tobytes(), 3)
 
 
-def _unpack_numbers(packed: bytes, dtype: str = "<i4") -> Ints:
+def _unpack_numbers(packed: bytes, dtype: str = "<i4") -> np.ndarray:
     return np.frombuffer(zlib.decompress(packed), dtype)

@@ -14,7 +14,7 @@ from coterie.core.errors import InputError
 from coterie.io.atomic import PathLike, atomic_write, check_outputs
 from coterie.io.plain_json import json_text
 from coterie.io.spreadsheet_text import guard
-from coterie.io.stored_values import decoded
+from coterie.io.stored_values import decode_value
 from coterie.study.results import Results
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def table(results: Results) -> Iterator[Sequence[Any]]:
 
 @lru_cache(maxsize=4096)
 def _as_plain_json(stored: str | None) -> str:
-    return "" if stored is None else json_text(decoded(json.loads(stored)))
+    return "" if stored is None else json_text(decode_value(json.loads(stored)))
 
 
 def separator_for(path: PathLike) -> str:

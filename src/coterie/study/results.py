@@ -12,7 +12,7 @@ from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
 from coterie.core.strings import counted
-from coterie.io.atomic import PathLike, expanded
+from coterie.io.atomic import PathLike, expand_user
 from coterie.study.outcome import Outcome
 from coterie.study.packed_graph import PackedGraph
 from coterie.study.schema import connect, explain_errors
@@ -104,7 +104,7 @@ class Results:
     """
 
     def __init__(self, path: PathLike, *, create: bool = False) -> None:
-        self.path = expanded(path)
+        self.path = expand_user(path)
         self._database = connect(self.path, create=create)
 
     @property

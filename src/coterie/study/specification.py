@@ -11,7 +11,7 @@ from coterie.algorithms.pipelines.routes import DISTANCE
 from coterie.core.errors import InputError, nearest
 from coterie.core.method import CRITERION
 from coterie.core.parameter import Parameter, checked_values
-from coterie.io.atomic import PathLike, expanded
+from coterie.io.atomic import PathLike, expand_user
 from coterie.study import files, sources
 from coterie.study.jobs import Limits
 from coterie.study.method_settings import VERSION_1_DEFAULTS, MethodSetting, method_settings
@@ -55,7 +55,7 @@ class Study:
     @classmethod
     def load(cls, path: PathLike) -> "Study":
         """From a TOML file, whose own folder its paths start from."""
-        path = expanded(path)
+        path = expand_user(path)
         try:
             document = tomllib.loads(path.read_text("utf-8-sig"))
         except OSError as error:

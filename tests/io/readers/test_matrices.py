@@ -1,6 +1,6 @@
 import pytest
 
-from coterie.io.two_mode import describe_two_mode
+from coterie.io.bipartite import describe_two_mode
 from tests.io.edges import edges, edges_of
 
 

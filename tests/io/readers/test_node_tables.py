@@ -159,3 +159,22 @@ def test_names_outside_the_graph_are_counted(read, write):
 def test_tables_without_groups_are_refused(write, text):
     with pytest.raises(ct.CoterieError):
         read_groups(write(text))
+
+
+@pytest.mark.parametrize(
+    ("names", "notes"),
+    [
+        ("abc", []),
+        ("abcd", ["Nodes added by the node table: 1 ('d')."]),
+        ("ab", ["Nodes that the node table lacks: 1."]),
+    ],
+)
+def test_a_node_table_is_noted_only_where_it_differs_from_the_graph(read, write, names, notes):
+    graph = read(EDGES, nodes=write("\n".join(["id", *names]), "nodes.csv"))
+    assert [note for note in graph.reading.notes if "node table" in note] == notes
+
+
+def test_a_file_of_features_in_another_encoding_names_no_option(read, write):
+    features = write("id,x\na,1\nJosé,2\n".encode("cp1252"), "features.csv")
+    with pytest.raises(ct.CoterieError, match=r"Line 3 is not UTF-8 text\. Save it as UTF-8\.$"):
+        ct.detect(read(EDGES), features=features)

@@ -17,7 +17,7 @@ from scipy.spatial.distance import squareform
 
 import coterie as ct
 from coterie.core.cleaning import graph_from_edges
-from coterie.io.writers import MODULES, xlsx
+from coterie.io.formats import WRITERS, xlsx
 from tests.results import AWKWARD, LEVEL_2, MORE_AWKWARD, overlapping, triangles, weighted_edges
 
 HEADER = ["node", "community", "level_2", "level_3"]
@@ -180,7 +180,7 @@ def test_newick_of_a_deep_tree_and_of_one_node(tmp_path):
         assert (tmp_path / "out.newick").read_text().startswith(start)
 
 
-@pytest.mark.parametrize("extension", MODULES)
+@pytest.mark.parametrize("extension", WRITERS)
 def test_compression_changes_nothing_else(tmp_path, extension):
     plain, packed = tmp_path / f"a.{extension}", tmp_path / f"b.{extension}.GZ".upper()
     triangles().write(plain)

@@ -61,7 +61,7 @@ def track(
     from coterie.api import resolved
     from coterie.cli.summary import timeline_summary
     from coterie.cli.wording import show_timeline
-    from coterie.io.timeline_content import TimelineContent
+    from coterie.io.content import TimelineContent
 
     resolved(method, {})
     for writer in output.writers().values():

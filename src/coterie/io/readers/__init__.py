@@ -1,1 +1,1 @@
-"""From a file to a Graph, with a module for each format."""
+"""What the readers of all formats share, from a file's bytes to its rows of edges."""

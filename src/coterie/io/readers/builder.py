@@ -1,7 +1,7 @@
 """Collect the nodes and edges of a graph file, and name the nodes."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,20 +9,21 @@ import numpy as np
 
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph, Reading
-from coterie.io.readers.attributes import as_declared, typed, with_attributes
+from coterie.io.bipartite import with_declared_modes
+from coterie.io.readers.cell_values import convert_type, infer_type, parse_line
 from coterie.io.readers.edge_rows import EdgeRows, graph_from_attributes
-from coterie.io.readers.names import (
+from coterie.io.readers.node_names import (
     NAME_TITLES,
     are_names,
     are_serial,
     distinct_names,
-    doubtful_names,
-    tidy,
+    notes_on_names,
+    tidy_name,
 )
-from coterie.io.readers.options import Options
-from coterie.io.readers.text import shown
-from coterie.io.readers.weights import parse_weights
-from coterie.io.two_mode import with_declared_modes
+from coterie.io.readers.read_options import Options
+from coterie.io.readers.text import quote
+
+Values = Iterable[tuple[str, Any]]  # attributes, each with its title
 
 
 class GraphBuilder:
@@ -43,37 +44,40 @@ class GraphBuilder:
         self.directed = False  # whether the edges that are added now have a direction
         self.node_values: dict[str, dict[int, Any]] = {}
         self.edge_values: dict[str, dict[int, Any]] = {}
+        self.node_defaults: dict[str, Any] = {}
         self.edge_defaults: dict[str, Any] = {}
         self._declared: set[int] = set()
         self._sources, self._targets, self._lines = array("i"), array("i"), array("q")
         self._one_way = array("b")
 
-    @property
-    def last_edge(self) -> int:
-        return len(self._lines) - 1
-
     def position(self, node_id: Any) -> int:
         return self.positions.setdefault(_tidy(node_id), len(self.positions))
 
-    def declare(self, node_id: Any, line: int) -> int:
+    def add_node(self, node_id: Any, line: int, values: Values = ()) -> int:
+        """Add a node that the file lists, with its attributes, and return its position."""
         if node_id is None:
             raise InputError(f"{self.noun} {line} has a node with no id. Give it one.")
         if (position := self.position(node_id)) in self._declared:
             raise InputError(
-                f"{self.noun} {line} repeats the node id {shown(node_id)}. Change one."
+                f"{self.noun} {line} repeats the node id {quote(node_id)}. Change one."
             )
         self._declared.add(position)
+        for attribute, value in (*self.node_defaults.items(), *values):
+            self.set_node_value(attribute, value, position)
         return position
 
-    def link(self, source: Any, target: Any, line: int, weight: Any = None) -> None:
-        """Add an edge between two ids."""
+    def add_edge(self, source: Any, target: Any, line: int, values: Values = ()) -> None:
+        """Add an edge between two ids, with those of its attributes that are not None."""
         if source in (None, "") or target in (None, ""):
             raise InputError(
                 f"{self.noun} {line} has an edge with no source or no target. Mend it."
             )
-        self.add_edge(self.position(source), self.position(target), line, weight)
+        self.add_edge_at(self.position(source), self.position(target), line)
+        for attribute, value in values:
+            if value is not None:
+                self.set_edge_value(attribute, value)
 
-    def add_edge(self, source: int, target: int, line: int, weight: Any = None) -> None:
+    def add_edge_at(self, source: int, target: int, line: int, weight: Any = None) -> None:
         """Add an edge between two positions."""
         self._sources.append(source)
         self._targets.append(target)
@@ -84,21 +88,22 @@ class GraphBuilder:
 
     def add_entry(self, source: int, target: int, line: int, value: str) -> None:
         """Add a cell of a matrix, which is an edge unless it is zero."""
-        if value != "0" and parse_weights([value], lambda _: f"Line {line}")[0] != 0:
-            self.add_edge(source, target, line, value)
+        if value != "0" and parse_line([value], line)[0] != 0:
+            self.add_edge_at(source, target, line, value)
 
     def declare_direction(self, directed: bool) -> None:
-        """For all the edges so far."""
+        """Set the direction of all the edges so far, for formats that may state it last."""
         self._one_way = array("b", [directed]) * len(self._lines)
 
-    def set_edge_value(self, attribute: str, value: Any, edge: int | None = None) -> None:
-        self.edge_values.setdefault(attribute, {})[self.last_edge if edge is None else edge] = value
+    def set_edge_value(self, attribute: str, value: Any) -> None:
+        """Set an attribute of the edge that was added last."""
+        self.edge_values.setdefault(attribute, {})[len(self._lines) - 1] = value
 
     def set_node_value(self, attribute: str, value: Any, node: int) -> None:
         self.node_values.setdefault(attribute, {})[node] = value
 
     def name_numbered_nodes(self) -> None:
-        """In a format with no labels of its own, an attribute names nodes whose ids do not."""
+        """If the ids are mere numbers, name the nodes by an attribute such as `name`."""
         if self.labels or not are_serial(self.positions):
             return
         for title in NAME_TITLES:
@@ -110,19 +115,15 @@ class GraphBuilder:
         if not self.positions:
             raise InputError("The file holds no nodes. Check the step that wrote it.")
         ids = list(self.positions)
-        labels = [_tidy(self.labels.get(node)) for node in range(len(ids))]
-        names, name_notes = distinct_names(
-            [
-                name if label in (None, "") else label
-                for name, label in zip(ids, labels, strict=True)
-            ],
-            ids,
-        )
+        labels = ids.copy()
+        for node, label in self.labels.items():
+            labels[node] = ids[node] if (label := _tidy(label)) in (None, "") else label
+        names, name_notes = distinct_names(labels, ids)
         notes = [*self.notes, *name_notes]
         if self._declared and (undeclared := len(names) - len(self._declared)):
             notes.append(f"Nodes that edges name but the file does not declare: {undeclared:,}.")
         if not self._declared and not self.labels:
-            notes += doubtful_names(names)
+            notes += notes_on_names(names)
         ends = np.asarray(self._sources), np.asarray(self._targets)
         graph = graph_from_attributes(
             EdgeRows(names, *ends, self._locate, np.asarray(self._one_way, bool)),
@@ -144,18 +145,27 @@ class GraphBuilder:
     def _node_column(self, title: str) -> Sequence[Any]:
         values = [self.node_values[title].get(node) for node in range(len(self.positions))]
         if title in self.node_types:
-            return as_declared(values, self.node_types[title], title)
-        return values if self.typed else typed(values)
+            return convert_type(values, self.node_types[title], title)
+        return values if self.typed else infer_type(values)
 
     def _locate(self, edge: int) -> str:
         return f"{self.noun} {self._lines[edge]}"
 
 
 def _tidy(name: Any) -> Any:
-    return tidy(name) if isinstance(name, str) else name
+    return tidy_name(name) if isinstance(name, str) else name
 
 
-def amended(graph: Graph, *notes: str, **facts: Any) -> Graph:
-    """The graph with more said about how it was read."""
+def amend_reading(graph: Graph, *notes: str, **facts: Any) -> Graph:
+    """The graph with these notes and facts added to its `reading`."""
     reading = replace(graph.reading, notes=(*graph.reading.notes, *notes), **facts)
     return replace(graph, reading=reading)
+
+
+def with_attributes(graph: Graph, columns: Mapping[str, Sequence[Any]]) -> Graph:
+    """The graph with these node attributes. Without any, pandas stays unloaded."""
+    if not columns:
+        return graph
+    import pandas as pd
+
+    return replace(graph, attributes=pd.DataFrame(columns))

@@ -9,8 +9,8 @@ from scipy.sparse import coo_array
 from coterie.core.cleaning import graph_from_edges, graph_from_matrix
 from coterie.core.graph import Graph, Reading
 from coterie.core.kinds import Modes
-from coterie.io.readers.options import Options
-from coterie.io.two_mode import with_modes
+from coterie.io.bipartite import with_modes
+from coterie.io.readers.read_options import Options
 
 # Below this size, a square of numbers is as likely to be a few weighted edges.
 SURELY_MATRIX = 5

@@ -3,14 +3,14 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from coterie.core.errors import InputError
-from coterie.io.atomic import PathLike, expanded
-from coterie.io.readers.titles import words
+from coterie.io.atomic import PathLike, expand_user
+from coterie.io.readers.titles import title_words
 
 # Spark, Hive and Arrow start the names of their own records with _ or a point.
 _NO_PART = re.compile(r"[_.]|readme|licen[sc]e", re.IGNORECASE)
@@ -37,8 +37,8 @@ def edges_and_nodes(files: Sequence[Name]) -> list[Name]:
     # Netzschleuder and Neo4j Bloom add a third file, which the graph does not need.
     stems = {file: Path(file).name.partition(".")[0] for file in files}
     files = [file for file in files if stems[file] not in ("gprops", "graph-export")]
-    edges = [file for file in files if _EDGE_FILES.intersection(words(stems[file]))]
-    nodes = [file for file in files if _NODE_FILES.intersection(words(stems[file]))]
+    edges = [file for file in files if _EDGE_FILES.intersection(title_words(stems[file]))]
+    nodes = [file for file in files if _NODE_FILES.intersection(title_words(stems[file]))]
     paired = len(files) == 2 and len(edges) == len(nodes) == 1 and edges != nodes
     return edges + nodes if paired else []
 
@@ -51,11 +51,11 @@ def partition_of(file: PathLike) -> dict[str, str]:
 
 
 def _expand(path: PathLike) -> Sequence[PathLike]:
-    place, text = expanded(path), os.fspath(path)
+    place, text = expand_user(path), os.fspath(path)
     if text in ("", "-") or "\0" in text or "://" in text:
         return [path]
     if os.path.isdir(place):  # noqa: PTH112
-        if not (files := sorted(_walk(place))):
+        if not (files := _walk(place)):
             raise InputError(f"The folder {text} holds no data. Check the step that wrote it.")
         return files
     if os.path.exists(place) or not re.search(r"[*?]|\[.+\]", text):  # noqa: PTH110
@@ -63,19 +63,17 @@ def _expand(path: PathLike) -> Sequence[PathLike]:
     matches = map(Path, sorted(glob.glob(str(place), recursive=True)))  # noqa: PTH207
     start = len(Path(re.split(r"[*?\[]", str(place))[0] + "x").parts) - 1
     kept = [match for match in matches if not any(map(_NO_PART.match, match.parts[start:]))]
-    if not (
-        files := [
-            file for match in kept for file in (sorted(_walk(match)) if match.is_dir() else [match])
-        ]
-    ):
+    files = [file for match in kept for file in (_walk(match) if match.is_dir() else [match])]
+    if not files:
         raise InputError(f"There is no file {text}. Check the name and the folder.")
     return files
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path) -> list[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
 
+    found: list[Path] = []
     for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         if log := next((name for name in _TABLE_LOGS if name in folders), None):
             raise InputError(
@@ -83,4 +81,5 @@ def _walk(folder: Path) -> Iterator[Path]:
                 "table as Parquet, or open it with its own library and pass the Arrow table."
             )
         folders[:] = [name for name in folders if "=" in name or not _NO_PART.match(name)]
-        yield from (Path(parent, name) for name in files if not _NO_PART.match(name))
+        found += (Path(parent, name) for name in files if not _NO_PART.match(name))
+    return sorted(found)

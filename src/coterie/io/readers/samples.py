@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from coterie.io.readers.weights import is_number
+from coterie.io.readers.cell_values import is_number
 
 SAMPLE_ROWS = 1000
 SAMPLE_CELLS = 50_000
@@ -14,7 +14,7 @@ _DAY = r"\d{4}([-/])\d\d?(\1\d\d?)?|\d\d?([-/.])\d\d?\3(\d\d|\d{4})"
 _DATE = re.compile(rf"(?:{_DAY})([ T]{_CLOCK})?|{_CLOCK}")
 
 
-def present(cells: Collection[str]) -> list[str]:
+def filled_cells(cells: Collection[str]) -> list[str]:
     return [cell for cell in cells if cell.lower() not in MISSING]
 
 
@@ -24,7 +24,7 @@ def are_numbers(cells: Collection[str]) -> bool:
 
 def mostly_numbers(cells: Collection[str]) -> bool:
     """Whether this is a column of numbers, some of which may be damaged."""
-    cells = present(cells)
+    cells = filled_cells(cells)
     return 2 * sum(map(is_number, cells)) >= max(len(cells), 1)
 
 
@@ -32,9 +32,8 @@ def are_fractions(cells: Collection[str]) -> bool:
     """Whether these are numbers of which some are not whole. NumPy writes 12 as 1.20e+01."""
     decimals = (cell.replace(",", ".") for cell in cells if not cell.isdecimal())
     plain = (cell for cell in decimals if cell.count(".") == 1 and is_number(cell))
-    return any(float("".join(re.findall(r"[\d.eE+-]", cell))) % 1 for cell in plain) and (
-        are_numbers(present(cells))
-    )
+    numbers = (float("".join(re.findall(r"[\d.eE+-]", cell))) for cell in plain)
+    return any(number % 1 for number in numbers) and are_numbers(filled_cells(cells))
 
 
 def is_zero(cell: str) -> bool:
@@ -59,7 +58,7 @@ def are_times(cells: Sequence[str]) -> bool:
     )
 
 
-def steps(cells: Sequence[str]) -> list[int]:
+def differences(cells: Sequence[str]) -> list[int]:
     """The differences between successive whole numbers. Other cells give [-1]."""
     if not all(cell.isdecimal() and len(cell) < 19 for cell in cells):
         return [-1]
@@ -68,7 +67,7 @@ def steps(cells: Sequence[str]) -> list[int]:
 
 def are_row_numbers(cells: Sequence[str]) -> bool:
     """Whether these rise as the row names of pandas and R do."""
-    return min(steps(cells), default=1) > 0
+    return min(differences(cells), default=1) > 0
 
 
 def jaccard(one: Collection[object], other: Collection[object]) -> float:

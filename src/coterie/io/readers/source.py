@@ -1,27 +1,43 @@
-"""The bytes of a file or of standard input, and their text."""
+"""The bytes of a file or of standard input, unpacked if need be, and their text."""
 
 import codecs
 import io
 import os
+import re
 import sys
+import tarfile
+import zipfile
 from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib import import_module
 from itertools import islice
-from pathlib import Path
-from typing import BinaryIO
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, BinaryIO
 
 from coterie.core.errors import CoterieError, InputError
 from coterie.core.spelling import option
-from coterie.io.atomic import PathLike, expanded
-from coterie.io.readers.limits import MAX_LINE, check_row
-from coterie.io.readers.text import shown
-from coterie.io.readers.unpacking import is_packed, unpack
+from coterie.io.atomic import PathLike, expand_user
+from coterie.io.readers.limits import MAX_LINE, check_row, check_unpacked
+from coterie.io.readers.paths import edges_and_nodes
+from coterie.io.readers.text import quote, quote_all
 
 HEAD_BYTES = 2**16
 BLOCK_CHARACTERS = 2**20
+ZIP = b"PK\x03\x04"
+_TAR = rb"(?s).{256}\0ustar"
+_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|readme|licen[sc]e|meta\.|ent\.)|/$", re.IGNORECASE)
+_CODECS = {
+    rb"\x1f\x8b": "gzip",
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": "bz2",
+    rb"\xfd7zXZ\x00": "lzma",
+    rb"\x28\xb5\x2f\xfd": "zstd",
+}
+# Bytes that are no text are decoded as NUL, so that one check finds the line of either fault.
+_AS_NUL = "coterie.nul"
+codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
 
 
 class NoRowsError(InputError):
@@ -37,7 +53,7 @@ class Source:
 
     name: str  # of the unpacked file, whose extension may tell the format
     content: Path | bytes
-    encoding: str
+    encoding: str | None  # None is UTF-8 in a file whose encoding no option can name
     path: str = ""  # as messages name it
     partition: Mapping[str, str] = field(default_factory=dict)  # from folders such as year=2024
     nodes: "Source | None" = None  # a table of nodes that came with this one of edges
@@ -60,36 +76,27 @@ class Source:
             return io.BytesIO(self.content)
         return self.content.open("rb")
 
-    def lines(self, errors: str = "strict") -> Iterator[tuple[int, str]]:
+    def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, counted from 1. Every line end is a line feed."""
-        try:
-            with self._text(errors) as file:
-                for number, line in enumerate(file, 1):
-                    if "\0" in line:
-                        raise self._not_text(f"Line {number}")
-                    yield number, line
-        except UnicodeError:
-            rereading = self.lines("replace") if errors == "strict" else ()
-            places = (f"Line {number}" for number, line in rereading if "\ufffd" in line)
-            raise self._not_text(next(places, "The file")) from None
+        with self._open_text() as file:
+            for number, line in enumerate(file, 1):
+                if "\0" in line:
+                    raise self._not_text(f"Line {number}")
+                yield number, line
 
     def blocks(self, first_line: int = 1) -> Iterator[tuple[int, str]]:
-        """Runs of whole lines with the number of the first. None ends inside quotation marks."""
+        """Runs of whole lines, each with its first line's number. No run ends in a quoted cell."""
         number, size = first_line, min(HEAD_BYTES, BLOCK_CHARACTERS)
-        with suppress(UnicodeError), self._text("strict") as file:
+        with self._open_text() as file:
             deque(islice(file, first_line - 1), 0)
-            while "\0" not in (block := _whole_rows(file, size)):
-                if not block:
-                    return
+            while block := _whole_rows(file, size):
+                if (fault := block.find("\0")) >= 0:
+                    number += block.count("\n", 0, fault)
+                    raise self._not_text(f"Line {number}")
                 if unended := block[block.rfind("\n") + 1 :]:
                     check_row(number + block.count("\n"), len(unended), MAX_LINE, "characters")
                 yield number, block + "\n" if unended else block
                 number, size = number + block.count("\n"), BLOCK_CHARACTERS
-        deque(self.lines(), 0)  # which refuses the line that is not text
-
-    def _text(self, errors: str) -> io.TextIOWrapper:
-        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
-        return io.TextIOWrapper(self.open(), encoding, errors)
 
     def statements(self, comment: str | tuple[str, ...]) -> Iterator[tuple[int, str]]:
         """The lines that are neither blank nor comments, stripped."""
@@ -97,7 +104,21 @@ class Source:
             if (line := line.strip()) and not line.startswith(comment):
                 yield number, line
 
+    def text(self) -> str:
+        return "".join(line for _, line in self.lines())
+
+    @contextmanager
+    def _open_text(self) -> Iterator[io.TextIOWrapper]:
+        encoding = "utf-8-sig" if self.encoding in (None, "utf-8") else self.encoding
+        try:
+            with io.TextIOWrapper(self.open(), encoding, _AS_NUL) as file:
+                yield file
+        except UnicodeError:  # UTF-16 with no byte-order mark
+            raise self._not_text("The file") from None
+
     def _not_text(self, place: str) -> InputError:
+        if self.encoding is None:
+            return InputError(f"{place} is not UTF-8 text. Save it as UTF-8.")
         return InputError(
             f"{place} is not {self.encoding.upper()} text. If this is a text file, name its "
             f"encoding, as in {option(encoding='cp1252')} or {option(encoding='utf-16')}."
@@ -115,7 +136,7 @@ def _whole_rows(file: io.TextIOWrapper, size: int) -> str:
 
 def unlike_parts(first: Source, other: Source, respect: str) -> InputError:
     return InputError(
-        f"{shown(first.path)} and {shown(other.path)} differ in {respect}, so they are not parts "
+        f"{quote(first.path)} and {quote(other.path)} differ in {respect}, so they are not parts "
         "of one table. Name one file, or a pattern such as 'part-*.csv'."
     )
 
@@ -125,8 +146,9 @@ def display_name(path: PathLike) -> str:
 
 
 @contextmanager
-def named_errors(name: str) -> Iterator[None]:
-    """Errors that are raised meanwhile come out with the file's name in front."""
+def named_errors(path: PathLike) -> Iterator[None]:
+    """Put the file's name in front of errors that are raised within the block."""
+    name = display_name(path)
     name = name if name and name.isprintable() else repr(name)
     try:
         yield
@@ -143,14 +165,14 @@ def _codec(encoding: str) -> str:
         "".encode(encoding)
     except (LookupError, TypeError, ValueError):
         raise InputError(
-            f"There is no encoding {shown(encoding)}. Give {option('encoding')} one such as cp1252."
+            f"There is no encoding {quote(encoding)}. Give {option('encoding')} one such as cp1252."
         ) from None
     return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
-def load(path: PathLike, encoding: str) -> Source:
+def load_source(path: PathLike, encoding: str | None = None) -> Source:
     """The unpacked content of a path."""
-    file, encoding = expanded(path), _codec(encoding)
+    file, encoding = expand_user(path), None if encoding is None else _codec(encoding)
     if path == "-":
         source = Source("", sys.stdin.buffer.read(), encoding)
     elif not os.fspath(path) or "\0" in os.fspath(path):
@@ -163,11 +185,78 @@ def load(path: PathLike, encoding: str) -> Source:
         source = Source(file.name, file if file.is_file() else file.read_bytes(), encoding)
     packed_size = source.size
     for _ in range(2):  # an archive may itself be compressed
-        if is_packed(source.head):
+        if _is_packed(source.head):
             with source.open() as packed:
-                members = unpack(source.name, packed, packed_size)
+                members = _unpack(source.name, packed, packed_size)
             if inside := [Source(*member, encoding, member[0]) for member in members]:
                 source = replace(inside[0], nodes=inside[1] if inside[1:] else source.nodes)
     if source.size <= HEAD_BYTES and not source.head.removeprefix(codecs.BOM_UTF8).strip():
         raise NoRowsError("The file is empty. Check the step that wrote it.")
     return replace(source, path=display_name(path))
+
+
+def _is_packed(head: bytes) -> bool:
+    return head.startswith(ZIP) or any(re.match(magic, head) for magic in (*_CODECS, _TAR))
+
+
+def _unpack(name: str, file: IO[bytes], packed_size: int) -> list[tuple[str, bytes]]:
+    """The name and content of the file inside, and of any table of nodes. A workbook has none."""
+    head = file.read(512)
+    file.seek(0)
+    with library_errors("The compressed file"):
+        for magic, codec in _CODECS.items():
+            if re.match(magic, head):
+                content = _read_limited(_open_compressed(file, codec), packed_size)
+                return [(PurePosixPath(name).stem, content)]
+        if re.match(_TAR, head):
+            with tarfile.open(fileobj=file, mode="r:") as tar:
+                files = _data_files([entry.name for entry in tar if entry.isfile()])
+                return [(each, _read_limited(tar.extractfile(each), packed_size)) for each in files]
+        with zipfile.ZipFile(file) as archive:
+            if "xl/workbook.xml" in archive.namelist():
+                total = sum(entry.file_size for entry in archive.infolist())
+                check_unpacked(total, packed_size, "Save the sheet as CSV.")
+                return []
+            if "mimetype" in archive.namelist():
+                raise InputError("OpenDocument files are not read. Save it as xlsx or CSV.")
+            members = _data_files(archive.namelist())
+            return [(each, _read_limited(archive.open(each), packed_size)) for each in members]
+
+
+@contextmanager
+def library_errors(subject: str) -> Iterator[None]:
+    """Report whatever another library raises on a damaged file. None of them lists its errors."""
+    try:
+        yield
+    except (CoterieError, MemoryError):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:120].rstrip(".") or type(error).__name__
+        raise InputError(
+            f"{subject} is damaged or cut short ({cause}). Save or fetch it again."
+        ) from None
+
+
+def _open_compressed(file: IO[bytes], codec: str) -> Any:
+    if codec == "zstd":
+        return import_module("pyarrow").CompressedInputStream(file, codec)
+    return import_module(codec).open(file)  # on first use, as some builds of Python lack one
+
+
+def _data_files(members: list[str]) -> list[str]:
+    members = [member for member in members if not _CLUTTER.search(member)]
+    if len(members) != 1 and not edges_and_nodes(members):
+        raise InputError(
+            f"The archive holds {quote_all(members) or 'no data'}. Unpack it, and name one file "
+            "or a folder of parts."
+        )
+    return edges_and_nodes(members) or members
+
+
+def _read_limited(stream: Any, packed_size: int) -> bytes:
+    content = io.BytesIO()
+    with stream:
+        while block := stream.read(2**22):
+            content.write(block)
+            check_unpacked(content.tell(), packed_size)
+    return content.getvalue()

@@ -19,14 +19,14 @@ def tokens(line: str) -> list[str]:
     return [bare or quoted.replace('""', '"') for quoted, bare in _TOKEN.findall(line)]
 
 
-def unescaped(text: str) -> str:
+def decode_entities(text: str) -> str:
     """The text with entities such as `&#34;` decoded. A bare `&copy` stays."""
     return re.sub(r"&#?\w{1,10};", lambda match: unescape(match[0]), text) if "&" in text else text
 
 
 def whole_number(text: str, line: int) -> int:
     if not (text.isdecimal() and len(text) < 19):
-        raise InputError(f"Line {line} has {shown(text)} where a whole number belongs. Mend it.")
+        raise InputError(f"Line {line} has {quote(text)} where a whole number belongs. Mend it.")
     return int(text)
 
 
@@ -39,15 +39,15 @@ def node_position(text: str, n: int, line: int) -> int:
     return number - 1
 
 
-def numbered(n: int, prefix: str = "") -> list[str]:
+def numerals(n: int, prefix: str = "") -> list[str]:
     return [f"{prefix}{number}" for number in range(1, n + 1)]
 
 
-def shown(value: Any) -> str:
+def quote(value: Any) -> str:
     """A value as a message quotes it: short, and on one line."""
     return repr(f"{value[:57]}..." if isinstance(value, str) and len(value) > 60 else value)
 
 
-def listed(values: Iterable[Any], most: int = 12) -> str:
+def quote_all(values: Iterable[Any], most: int = 12) -> str:
     values = list(values)
-    return ", ".join(map(shown, values[:most])) + (", ..." if len(values) > most else "")
+    return ", ".join(map(quote, values[:most])) + (", ..." if len(values) > most else "")

@@ -31,36 +31,43 @@ _SOURCES = _list("source src from origin orig sender send start quelle von orige
 _TARGETS = _list("""target tgt trg dst dest destination sink to receiver receive recipient end ziel
     nach cible destino""")
 _ROLES = [*product(_SOURCES, _TARGETS), ("ego", "alter"), ("citing", "cited")]
-# Two marks, and then those whose presence would make the two a part of a longer series.
+# The two marks of a pair of titles. Any further mark in a header rules the pair out: 1, 2 and 3
+# are a series.
 _TWINS = _list("""1/2/0/3 0/1/2 a/b/c i/j/k u/v left/right head/tail parent/child subject/object
     er/ee or/ee""")
 _ENDINGS = _SOURCES + _TARGETS + _list("a b c er or ee")
 MAX_TITLES = 300  # a wider table is searched for its ends this far
 
 
-def words(title: str) -> list[str]:
+def title_words(title: str) -> list[str]:
     """The words of a title: `FromNodeId`, `from_node_id` and `from node id` have the same."""
     # Neo4j writes `:START_ID(Person)` and `count:int`.
     title = re.sub(r"^.*(:(START|END)_ID)(\(.*\))?$|:(int|long|float|double)$", r"\1", title)
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).casefold())
 
 
-def key(title: str) -> str:
+def title_key(title: str) -> str:
     """A title without its case, spaces and punctuation."""
-    return "".join(words(title))
+    return "".join(title_words(title))
+
+
+def is_blank(title: str) -> bool:
+    """Whether there is no title, or only the one that pandas makes up for row labels."""
+    return title_key(title) in ("", "unnamed0")
 
 
 def first_titled(titles: Sequence[str], wanted: Sequence[str]) -> int | None:
-    keys = [key(title) for title in titles]
+    keys = [title_key(title) for title in titles]
     return next((keys.index(word) for word in wanted if word in keys), None)
 
 
 def _has(title: str, wanted: list[str]) -> bool:
-    return any(word in wanted for word in (key(title), *words(title)))
+    return any(word in wanted for word in (title_key(title), *title_words(title)))
 
 
 def names_id(title: str) -> bool:
-    return _has(title, _IDS) or bool(re.search("(?<!pa)(?<!val)id$", key(title)))  # or `userid`
+    """Also for `userid`, but not for `paid` or `valid`."""
+    return _has(title, _IDS) or bool(re.search("(?<!pa)(?<!val)id$", title_key(title)))
 
 
 def names_time(title: str) -> bool:
@@ -68,21 +75,22 @@ def names_time(title: str) -> bool:
 
 
 def names_weight(title: str) -> bool:
-    return key(title) in WEIGHTS or "weight" in words(title)
+    return title_key(title) in WEIGHTS or "weight" in title_words(title)
 
 
 def names_other_than_weight(title: str) -> bool:
     return names_id(title) or _has(title, _TIMES + _KINDS + _NO_WEIGHTS)
 
 
-def describes(title: str) -> bool:
+def names_property(title: str) -> bool:
     """Whether a column says when, what kind, where or how much, rather than who."""
     return _has(title, _TIMES + _KINDS + WEIGHTS)
 
 
 def are_positions(titles: Sequence[str]) -> bool:
     """Whether the titles only number the columns, as `V1` in R and `_c0` in Spark do."""
-    return all(re.fullmatch(r"(v|c|f|col|column|field|var)?\d*", key(title)) for title in titles)
+    keys = map(title_key, titles)
+    return all(re.fullmatch(r"(v|c|f|col|column|field|var)?\d*", key) for key in keys)
 
 
 def role_pairs(titles: Sequence[str]) -> list[tuple[int, int]]:
@@ -96,7 +104,7 @@ def twin_pairs(titles: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _pairs(titles: Sequence[str], marks: Sequence[Sequence[str]]) -> list[tuple[int, int]]:
-    marked = _marked(titles)
+    marked = _stems_and_marks(titles)
     pairs = {
         (column, marked[stem, second])
         for (stem, mark), column in marked.items()
@@ -107,9 +115,9 @@ def _pairs(titles: Sequence[str], marks: Sequence[Sequence[str]]) -> list[tuple[
     return sorted(pairs, key=min)
 
 
-def series(titles: Sequence[str]) -> list[int]:
+def numbered_columns(titles: Sequence[str]) -> list[int]:
     """The first columns titled like `friend 1`, `friend 2` and so on."""
-    marked = _marked(titles)
+    marked = _stems_and_marks(titles)
     for stem, mark in marked:
         if stem and mark == "1" and (stem, "2") in marked:
             numbered = ((stem, str(number)) for number in count(1))
@@ -117,17 +125,17 @@ def series(titles: Sequence[str]) -> list[int]:
     return []
 
 
-def stem(one: str, other: str) -> str:
+def common_stem(one: str, other: str) -> str:
     """What the titles of a pair have in common: `type` in TYPEA and TYPEB."""
-    stems = [{stem for stem, _ in _divisions(words(title))} for title in (one, other)]
+    stems = [{stem for stem, _ in _divisions(title_words(title))} for title in (one, other)]
     return max(sorted(stems[0] & stems[1]), key=len, default="")
 
 
-def _marked(titles: Sequence[str]) -> dict[tuple[str, str], int]:
+def _stems_and_marks(titles: Sequence[str]) -> dict[tuple[str, str], int]:
     """The first column for each way to divide a title into a stem and a mark."""
     found: dict[tuple[str, str], int] = {}
     for column, title in enumerate(titles[:MAX_TITLES]):
-        for division in () if title.isdecimal() else _divisions(words(title[:100])):
+        for division in () if title.isdecimal() else _divisions(title_words(title[:100])):
             found.setdefault(division, column)
     return found
 

@@ -12,7 +12,7 @@ from coterie.asn.method_map import FILE_NAME
 from coterie.asn.similarity_network import SimilarityNetwork
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.io.atomic import PathLike, atomic_write, check_outputs, expanded
+from coterie.io.atomic import PathLike, atomic_write, check_outputs, expand_user
 from coterie.report.method_map import map_page
 from coterie.study.result_table import write_rows
 
@@ -36,7 +36,7 @@ DOTS_PER_INCH = 150
 
 def check_folder(folder: PathLike, results: PathLike | None = None) -> None:
     """Refuse, before the long work, a folder that cannot be made or filled."""
-    path = expanded(folder)
+    path = expand_user(folder)
     if path.is_dir():
         check_outputs([path / name for name in FILES], [results])
     elif path.exists():
@@ -48,7 +48,7 @@ def check_folder(folder: PathLike, results: PathLike | None = None) -> None:
 def write_map(analysis: Analysis, folder: PathLike) -> None:
     """Write all of FILES. None is replaced until all are written."""
     check_folder(folder)
-    path = expanded(folder)
+    path = expand_user(folder)
     networks = analysis.network, analysis.category, analysis.with_truth
     texts = analysis.map.to_json(), json.dumps(analysis.findings, indent=2) + "\n"
     jobs: list[Callable[[BinaryIO], Any]] = [

@@ -5,8 +5,8 @@ from typing import Any
 from coterie.core.errors import TooLargeError
 from coterie.core.graph import Graph
 from coterie.io.atomic import PathLike, check_outputs
+from coterie.io.bipartite import describe_two_mode
 from coterie.io.content import Content, name_texts
-from coterie.io.two_mode import describe_two_mode
 from coterie.report import statement
 from coterie.report.arrangement import Arrangement
 from coterie.report.phrases import describe_method

@@ -15,8 +15,8 @@ from coterie.core.cover import Cover
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.io.content import name_texts
-from coterie.io.node_labels import label_column
-from coterie.io.writers.delimited import name_cell
+from coterie.io.formats.delimited import name_cell
+from coterie.io.readers.node_names import label_column
 from coterie.metrics.enrichment import SIGNIFICANT
 from coterie.report import palette
 from coterie.report.arrangement import MOST_BUBBLES, UNSURE, Arrangement

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.io.atomic import PathLike, check_outputs, expanded
+from coterie.io.atomic import PathLike, check_outputs, expand_user
 from coterie.report.study import method_means
 from coterie.report.study.exhibits import Exhibit, markdown_text
 from coterie.report.study.paper_figures import paper_figures
@@ -30,7 +30,7 @@ def write_report(path: PathLike, folder: PathLike) -> list[Path]:
         exhibits += method_means.exhibits(by_method(results), state)
         notes = [*state.notes, *method_means.partial_truths(results)]
     names = [PAGE, *(each.file for each in exhibits)]
-    target = ReportFolder(expanded(folder), names)
+    target = ReportFolder(expand_user(folder), names)
     check_outputs([target.path / name for name in (*names, RECORD)], [path])
     if target.kept:
         notes.append(

@@ -5,18 +5,17 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
 
 from coterie.core.errors import InputError
 from coterie.io.readers.limits import check_unpacked
 from coterie.io.readers.samples import SAMPLE_CELLS, SAMPLE_ROWS
-from coterie.io.readers.source import Source
+from coterie.io.readers.source import Source, library_errors
 from coterie.io.readers.tables.table import Cells, Table
-from coterie.io.readers.text import shown
-from coterie.io.readers.unpacking import library_errors
+from coterie.io.readers.text import quote
 
 if TYPE_CHECKING:
     import pandas as pd
-    import pyarrow as pa
     import pyarrow.parquet as pq
 
 _NESTED = (list, dict, set, np.ndarray)
@@ -46,7 +45,7 @@ class FrameTable(Table):
                 local, distinct = self.frame.iloc[:, column].factorize()
             except (TypeError, NotImplementedError):
                 raise InputError(
-                    f"The column {shown(self.title(column))} holds lists. Give each value a row."
+                    f"The column {quote(self.title(column))} holds lists. Give each value a row."
                 ) from None
             values = [None if value == "" else value for value in distinct.tolist()]
             values += [None] * bool((local < 0).any())  # a missing value has the code -1
@@ -60,20 +59,17 @@ class FrameTable(Table):
     def locate(self, row: int) -> str:
         if self._index is None:
             return f"Row {row + 1}"
-        return f"The row with index {shown(self._index[row : row + 1].tolist()[0])}"
+        return f"The row with index {quote(self._index[row : row + 1].tolist()[0])}"
 
 
 def is_table(given: Any) -> bool:
-    return any(
-        hasattr(type(given), name)
-        for name in ("columns", "__arrow_c_stream__", "to_table", "to_frame")
-    )
+    names = ("columns", "__arrow_c_stream__", "to_table", "to_frame")
+    return any(hasattr(type(given), name) for name in names)
 
 
 def as_frame(table: Any) -> "pd.DataFrame":
     """A pandas frame from a list of rows, or from anything that gives an Arrow stream."""
     import pandas as pd
-    import pyarrow as pa
 
     if isinstance(table, pd.DataFrame):
         return table
@@ -86,22 +82,21 @@ def as_frame(table: Any) -> "pd.DataFrame":
     try:
         if hasattr(table, "__arrow_c_stream__"):
             return arrow_frame(pa.table(table))
-        return (
-            table.to_pandas() if hasattr(table, "to_pandas") else pd.DataFrame(table, dtype=object)
-        )
+        if hasattr(table, "to_pandas"):
+            return table.to_pandas()
+        return pd.DataFrame(table, dtype=object)
     except (TypeError, ValueError) as error:
         raise InputError(
-            f"This {type(table).__name__} is no table ({shown(str(error))}). Pass a path or a "
+            f"This {type(table).__name__} is no table ({quote(str(error))}). Pass a path or a "
             "data frame."
         ) from None
 
 
-def arrow_frame(table: "pa.Table") -> "pd.DataFrame":
+def arrow_frame(table: pa.Table) -> "pd.DataFrame":
     """The table as a frame. Its integers stay integers, also beside missing values."""
     import pandas as pd
-    import pyarrow as pa
 
-    def converted(column: "pa.ChunkedArray") -> "pa.ChunkedArray | pa.Array":
+    def converted(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
         if pa.types.is_nested(column.type):  # never read, so empty lists keep its place
             return pa.repeat(pa.scalar([]), len(column))
         with suppress(pa.ArrowInvalid):  # an integer past 64 bits stays a decimal
@@ -115,9 +110,8 @@ def arrow_frame(table: "pa.Table") -> "pd.DataFrame":
     )
 
 
-def plain_type(kind: "pa.DataType") -> "pa.DataType":
-    """A type that pandas can number."""
-    import pyarrow as pa
+def plain_type(kind: pa.DataType) -> pa.DataType:
+    """The nearest type that pandas can factorise."""
 
     if pa.types.is_dictionary(kind):
         return pa.dictionary(pa.int32(), plain_type(kind.value_type))
@@ -132,25 +126,17 @@ def is_parquet(source: Source) -> bool:
     return source.head.startswith(b"PAR1\x15")  # PAR1 alone is also a gene
 
 
-def read_parquet(source: Source) -> "pa.Table":
-    with opened_parquet(source, as_dictionaries=True) as file:
-        return file.read()
-
-
 @contextmanager
-def opened_parquet(source: Source, as_dictionaries: bool = False) -> Iterator["pq.ParquetFile"]:
-    """As dictionaries, repeated strings are held once."""
+def open_parquet(source: Source, as_dictionaries: bool = False) -> Iterator["pq.ParquetFile"]:
+    """Open a file within the limit of size. `as_dictionaries` holds repeated strings once."""
     import pyarrow.parquet as pq
 
     with source.open() as file, library_errors("The Parquet file"):
         facts = pq.read_metadata(file)
         groups = [facts.row_group(group) for group in range(facts.num_row_groups)]
         stored = sum(group.total_byte_size for group in groups)
-        cells = sum(
-            group.column(column).num_values
-            for group in groups
-            for column in range(group.num_columns)
-        )
+        chunks = (group.column(at) for group in groups for at in range(group.num_columns))
+        cells = sum(chunk.num_values for chunk in chunks)
         check_unpacked(max(stored, 4 * cells), source.size, "Save it as CSV.")
         leaves = [facts.schema.column(at).path for at in range(facts.num_columns)]
         yield pq.ParquetFile(

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from coterie.io.readers import titles
+from coterie.io.readers.cell_values import is_number
+from coterie.io.readers.read_options import Options
 from coterie.io.readers.samples import (
     MISSING,
     are_dates,
@@ -14,9 +15,17 @@ from coterie.io.readers.samples import (
 )
 from coterie.io.readers.tables.grid import Grid, usual_width
 from coterie.io.readers.tables.text_table import TextTable
-from coterie.io.readers.text import listed, numbered
-from coterie.io.readers.titles import role_pairs, twin_pairs, words
-from coterie.io.readers.weights import is_number
+from coterie.io.readers.text import numerals, quote_all
+from coterie.io.readers.titles import (
+    GENERIC,
+    MAX_TITLES,
+    names_time,
+    names_weight,
+    role_pairs,
+    title_key,
+    title_words,
+    twin_pairs,
+)
 
 Rows = Sequence[Sequence[str]]
 HeaderTest = Callable[[Sequence[str], Rows], bool | None]
@@ -46,7 +55,7 @@ def table_of(
 
 
 def title_notes(grid: Grid, start: int) -> list[str]:
-    above = listed((" ".join(row.cells).strip() for row in grid.sample[:start]), 2)
+    above = quote_all((" ".join(row.cells).strip() for row in grid.sample[:start]), 2)
     return [f"Skipped above the table: {above}."] if start else []
 
 
@@ -75,19 +84,15 @@ def table_start(grid: Grid, is_header: HeaderTest) -> int:
             start = at
         elif gaps == [at] == [1] and len(rows) > ENOUGH_ROWS and not any(map(is_number, above)):
             start = start if is_header(above, rows[1:]) else at  # a title of the table's shape
-        paired = (
-            start == at
-            and wordy
-            and 2 * row.count("") < len(row)
-            and (role_pairs(row) or twin_pairs(row))
-        )
+        is_first_full = start == at and wordy and 2 * row.count("") < len(row)
+        paired = is_first_full and (role_pairs(row) or twin_pairs(row))
         if paired or _names_node(row, below, grid.spaced) or (row[1:] and are_numbers(row)):
             return at if start is None else start
     return start or 0
 
 
 def _names_node(row: Sequence[str], below: Rows, spaced: bool = False) -> bool:
-    """Whether a row's first two cells occur below. Of a sentence, both words must."""
+    """Whether either of a row's first two cells occurs below; both, if it may be a sentence."""
     if len(row) == 1 and row[0].isdecimal():
         return False  # a count of the nodes
     names = {name for other in below for name in other[:2]}
@@ -97,14 +102,14 @@ def _names_node(row: Sequence[str], below: Rows, spaced: bool = False) -> bool:
 
 def is_edge_header(first: Sequence[str], body: Rows) -> bool | None:
     """Whether a first row names the columns, or None if nothing in the sample tells."""
-    first = first[: titles.MAX_TITLES]
+    first = first[:MAX_TITLES]
     columns = [[row[at] for row in body if row[at:] and row[at]] for at in range(len(first))]
     has_number = any(is_number(cell) or are_dates([cell]) for cell in first)
     recurs = any(cell in column for column in columns[:3] for cell in first[:2])
     recurs = recurs or any(map(list.__contains__, columns[2:], first[2:]))
     if role_pairs(first):
         return not (has_number and recurs)
-    if list(first) in (positions := ["0", *numbered(len(first) - 1)], ["", *positions[:-1]]):
+    if list(first) in (positions := ["0", *numerals(len(first) - 1)], ["", *positions[:-1]]):
         return not first[0] or (bool(body) and not any(map(mostly_numbers, columns[:2])))  # pandas
     if has_number or not MISSING.isdisjoint(cell.lower() for cell in first[:2] if cell):
         return False
@@ -114,7 +119,7 @@ def is_edge_header(first: Sequence[str], body: Rows) -> bool | None:
         if title.lower() not in MISSING and mostly_numbers(column)
         if len(first) > 2 or all(re.fullmatch(r"0|[1-9]\d*", cell) for cell in column)
     ]
-    if any(map(titles.names_weight, over_numbers)) or any(map(titles.names_time, over_numbers)):
+    if any(map(names_weight, over_numbers)) or any(map(names_time, over_numbers)):
         return True
     if recurs:
         return False
@@ -125,11 +130,11 @@ def is_edge_header(first: Sequence[str], body: Rows) -> bool | None:
 def are_titles(first: Sequence[str], columns: Sequence[list[str]]) -> bool:
     """Whether cells that recur nowhere below are titles, by their words or by their form."""
     ends = list(zip(first[:2], columns, strict=False))
-    below = {word for _, column in ends for name in set(column) for word in words(name)}
-    own = {word for title in first[:3] for word in words(title)} - below
+    below = {word for _, column in ends for name in set(column) for word in title_words(name)}
+    own = {word for title in first[:3] for word in title_words(title)} - below
     # `gene1,gene2` and `V1,V2` are titles. `BRCA1,BRCA2` is not, nor `user1,user2` above `user3`.
     twins = [first[at] for at, _ in twin_pairs(first) if re.search("[a-z]{2}|^V1$", first[at])]
-    if own.intersection(titles.GENERIC) or any(words(title)[0] in own for title in twins):
+    if own.intersection(GENERIC) or any(title_words(title)[0] in own for title in twins):
         return True
     if first[2:] and any(column[4:] and min(Counter(column).values()) > 1 for column in columns):
         return True  # a column of kinds
@@ -147,3 +152,36 @@ def header_above(
     skipped = [re.split(r"[\s,;]+", " ".join(row.cells)) for row in grid.sample[:start]]
     lines = reversed([*grid.comments, *skipped])
     return next((cells for cells in lines if len(cells) == width and is_titled(cells)), None)
+
+
+def given_titles(options: Options) -> set[str]:
+    return {
+        title_key(name)
+        for name in options.columns
+        if isinstance(name, str) and not name.isdecimal()
+    }
+
+
+def edge_heading(grid: Grid, options: Options) -> tuple[int, bool | None]:
+    """The sample's row at which the table starts, and whether it is a header, if that shows."""
+    rows, wanted = [row.cells for row in grid.sample], given_titles(options)
+    for at, cells in enumerate(rows[:MAX_TITLE_ROWS] if wanted else ()):
+        if wanted <= set(map(title_key, cells)) and sum(map(bool, cells)) > 1:
+            return at, options.header is not False
+    start = table_start(grid, is_edge_header)
+    if options.header is None:
+        return start, is_edge_header(rows[start], rows[start + 1 :])
+    return start, options.header
+
+
+def edge_table(grid: Grid, start: int, has_header: bool, options: Options) -> TextTable:
+    table, wanted = table_of(grid, start, has_header), given_titles(options)
+
+    def is_titled(cells: list[str]) -> object:
+        if wanted:
+            return wanted <= set(map(title_key, cells))
+        return role_pairs(cells) or twin_pairs(cells)
+
+    if not has_header and options.header is None:
+        table.header = header_above(grid, start, table.width, is_titled)
+    return table

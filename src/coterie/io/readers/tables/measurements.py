@@ -7,14 +7,14 @@ import numpy as np
 
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
-from coterie.io.readers.samples import are_times, jaccard, steps
-from coterie.io.readers.tables.columns import ENOUGH, FEW_ROWS, MAX_QUANTITIES, Columns, Pair
+from coterie.io.readers.samples import are_times, differences, jaccard
+from coterie.io.readers.tables.ends import ENOUGH, FEW_ROWS, MAX_QUANTITIES, Columns, Pair
 from coterie.io.readers.tables.table import Cells
 from coterie.io.readers.titles import names_id
 
 
 def refuse_measurements(columns: Columns, pair: Pair, cells: Cells, titled: bool) -> None:
-    """Ask unless two columns behave like ends. `titled` ones are like `sample1,sample2`."""
+    """Refuse two columns that do not behave as ends. `titled` ones are like `sample1,sample2`."""
     rows, plain = cells.codes.shape[1], columns.plain.intersection(pair)
     linked = not plain and (cells.shared or columns.table.width == 2)
     if linked or columns.stated or all(names_id(columns.titles[at]) for at in pair):
@@ -30,7 +30,7 @@ def refuse_measurements(columns: Columns, pair: Pair, cells: Cells, titled: bool
         are_ends = _are_nodes(columns, pair, cells, others, columns.headed and not titled)
     if not are_ends:
         raise InputError(
-            f"The table ({columns.listed(range(columns.table.width))}) may hold measurements, "
+            f"The table ({columns.quote(range(columns.table.width))}) may hold measurements, "
             "which are not read as edges. If it does list edges, pass "
             f"{columns.ends_option(() if many else pair)}; if each row is a point to be linked to "
             f"its nearest, {option(format='points')}."
@@ -60,7 +60,7 @@ def _are_nodes(columns: Columns, pair: Pair, cells: Cells, others: list[int], st
 
 
 def _avoid_repeats(*ends: list[str]) -> bool:
-    """Whether it is no accident that no pair repeats: rows go node by node, or would collide."""
+    """Whether the rows go node by node, or unrelated columns would have repeated some pair."""
     rows, counts = len(ends[0]), [Counter(cells).values() for cells in ends]
     grouped = any(len([*groupby(end)]) <= min(len({*end}) + 1, 0.75 * rows) for end in ends)
     ones, others = (sum(count * (count - 1) for count in each) for each in counts)
@@ -69,15 +69,16 @@ def _avoid_repeats(*ends: list[str]) -> bool:
 
 def _count_rows(ones: list[str], partners: list[str]) -> bool:
     """Whether a column numbers the rows, and the other is not each row's parent in a tree."""
-    return {*steps(ones)} == {1} and not all(
+    return {*differences(ones)} == {1} and not all(
         _number(parent) < _number(child) for child, parent in zip(ones, partners, strict=False)
     )
 
 
 def _are_ids(cells: Cells, repeats: bool) -> bool:
-    """Whether numbers fill a range, or else each meets itself more often than the next number.
+    """Whether numbers fill a range, or each recurs more often than the next number occurs.
 
-    A quantity is as likely to be 171 as 170. People round some, and then pairs repeat too.
+    A measurement is as likely to be 171 as 170, and an id is not. Rounded measurements recur too,
+    but then pairs repeat, and so with `repeats` the bar is twice as high.
     """
     numbers = np.array([_number(value) for value in cells.values])
     order = np.argsort(numbers)[: np.isfinite(numbers).sum()]

@@ -1,77 +1,46 @@
-"""Open a table with a node on each row, and match its names to those of a graph."""
+"""Open a table with a node on each row, and find its header and its column of names."""
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from coterie.core.errors import InputError
-from coterie.core.graph import Graph
-from coterie.io.readers.names import plainly_typed, tidy
-from coterie.io.readers.options import Options
+from coterie.io.node_index import NodeIndex
+from coterie.io.readers.cell_values import is_number
+from coterie.io.readers.read_options import Options
 from coterie.io.readers.samples import are_numbers, are_row_numbers, mostly_numbers
-from coterie.io.readers.source import Source, display_name, load, named_errors
-from coterie.io.readers.tables import heading
+from coterie.io.readers.source import Source, load_source, named_errors
 from coterie.io.readers.tables.delimited import Delimited
 from coterie.io.readers.tables.frames import FrameTable, as_frame
 from coterie.io.readers.tables.grid import Grid
+from coterie.io.readers.tables.heading import (
+    MAX_TITLE_ROWS,
+    HeaderTest,
+    Rows,
+    are_titles,
+    header_above,
+    table_of,
+    table_start,
+)
 from coterie.io.readers.tables.storage import open_table
 from coterie.io.readers.tables.table import Table
-from coterie.io.readers.text import listed
-from coterie.io.readers.titles import GROUPS, IDENTIFIERS, LABELS, first_titled, key
-from coterie.io.readers.weights import is_number
-
-
-class NodeIndex:
-    """Finds a graph's nodes by name, by the text of the name, or by their id in the graph file."""
-
-    def __init__(self, graph: Graph | None) -> None:
-        self._positions: dict[Any, int] = {}
-        if graph is not None:
-            self._positions = {_spelling(name): at for at, name in enumerate(graph.nodes)}
-            self._positions |= graph.nodes.positions
-        attributes = None if graph is None else graph.attributes
-        ids = attributes["id"] if attributes is not None and "id" in attributes else ()
-        self._by_id = {str(node_id): at for at, node_id in enumerate(ids)}
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._positions or name in self._by_id or _spelling(name) in self._positions
-
-    def has_most(self, names: Collection[str]) -> bool:
-        return 2 * sum(name in self for name in names) > len(names)
-
-    def find(self, names: Sequence[Any]) -> list[int | None]:
-        """The position of each name, or None. Ids count only if more of them match."""
-        by_name = [
-            self._positions.get(name, self._positions.get(_spelling(name))) for name in names
-        ]
-        by_id = [self._by_id.get(str(name)) for name in names] if self._by_id else by_name
-        return min(by_name, by_id, key=lambda found: found.count(None))
-
-
-def none_in_graph(names: Sequence[Any], graph: Graph) -> InputError:
-    return InputError(
-        f"None of the names {listed(names, 3)} is in the graph, which has "
-        f"{listed(graph.nodes[:3])}. Use the same names in both."
-    )
-
-
-def _spelling(name: Any) -> str:
-    return plainly_typed(tidy(str(name)))
+from coterie.io.readers.text import quote_all
+from coterie.io.readers.titles import GROUPS, IDENTIFIERS, LABELS, first_titled, title_key
 
 
 @contextmanager
-def opened_nodes(
-    given: Any, index: NodeIndex, encoding: str, names_suffice: bool = False
+def open_node_table(
+    given: Any, index: NodeIndex, encoding: str | None = None, names_suffice: bool = False
 ) -> Iterator[Table]:
     """The table in a file or frame. Where `names_suffice`, it may be a plain list of them."""
     if not isinstance(given, str | os.PathLike | Source):
         frame = _with_index_as_column(as_frame(given))
         yield FrameTable(frame, frame.index)
         return
-    with named_errors(given.path if isinstance(given, Source) else display_name(given)):
-        source = given if isinstance(given, Source) else load(given, encoding)
+    with named_errors(given.path if isinstance(given, Source) else given):
+        source = given if isinstance(given, Source) else load_source(given, encoding)
         grid = open_table(source, Options(), sheets=("nodes", "vertices", "groups", "truth"))
         if not isinstance(grid, Grid):
             yield FrameTable(_with_index_as_column(grid))
@@ -82,16 +51,16 @@ def opened_nodes(
         is_header = partial(_is_header, index)
         start = _start(grid, index, is_header)
         first, *body = (row.cells for row in grid.sample[start:])
-        table = heading.table_of(
+        table = table_of(
             grid,
             start,
             is_header(first, body),
             lambda names: index.has_most(names) or are_row_numbers(names),
         )
         if table.header is None:
-            table.header = heading.header_above(grid, start, table.width, _has_identifier)
+            table.header = header_above(grid, start, table.width, _has_identifier)
         elif not _has_identifier(first) and first[0]:
-            table.notes.append(f"The first row ({listed(first, 3)}) was read as a header.")
+            table.notes.append(f"The first row ({quote_all(first, 3)}) was read as a header.")
         if not table.sample:
             raise InputError("There is a header but no nodes. Check the step that wrote it.")
         yield table
@@ -108,10 +77,10 @@ def node_column(table: Table, index: NodeIndex) -> int:
         raise InputError("The table of nodes has no columns. Give it one of names.")
     if not any(table.titles):
         return next((at for at in range(table.width) if _names_nodes(table, at, index)), 0)
-    candidates = [at for at in range(table.width) if key(table.titles[at]) not in GROUPS]
+    candidates = [at for at in range(table.width) if title_key(table.titles[at]) not in GROUPS]
 
     def merit(column: int) -> tuple[int, bool]:
-        known = {cell for cell in table.sampled(column) if cell in index}
+        known = {cell for cell in table.sample_of(column) if cell in index}
         return len(known), column == titled
 
     if titled is not None and merit(titled)[0]:
@@ -120,8 +89,8 @@ def node_column(table: Table, index: NodeIndex) -> int:
 
 
 def _names_nodes(table: Table, column: int, index: NodeIndex) -> bool:
-    """The first column does if it names any. Numbers further right may do so by chance."""
-    cells = table.sampled(column)
+    """Whether a column names the nodes. Past the first, numbers may match by chance."""
+    cells = table.sample_of(column)
     if column == 0:
         return any(cell in index for cell in cells)
     return index.has_most(cells) and not are_numbers(cells)
@@ -130,12 +99,9 @@ def _names_nodes(table: Table, column: int, index: NodeIndex) -> bool:
 def _with_index_as_column(frame: Any) -> Any:
     """A frame's index holds the names if it has a name, or is text, and no column says it does."""
     index = frame.index
-    if (
-        index.nlevels > 1
-        or first_titled(list(map(str, frame.columns)), IDENTIFIERS[:3]) is not None
-    ):
-        return frame
-    if index.name is None and index.dtype.kind in "iu":
+    has_id_column = first_titled(list(map(str, frame.columns)), IDENTIFIERS[:3]) is not None
+    is_row_numbers = index.name is None and index.dtype.kind in "iu"
+    if index.nlevels > 1 or has_id_column or is_row_numbers:
         return frame
     return frame.rename_axis("node").reset_index()
 
@@ -154,19 +120,19 @@ def _known(grid: Grid, index: NodeIndex) -> int:
     return sum(cell in index for row in grid.sample for cell in row.cells)
 
 
-def _start(grid: Grid, index: NodeIndex, is_header: heading.HeaderTest) -> int:
+def _start(grid: Grid, index: NodeIndex, is_header: HeaderTest) -> int:
     """The last header above the first known node, where there is one."""
     rows = [row.cells for row in grid.sample]
-    top = rows[: heading.MAX_TITLE_ROWS]
+    top = rows[:MAX_TITLE_ROWS]
     for at, cells in enumerate(top):
         if any(cell in index for cell in cells[:1]):
             break
         if first_titled(cells, IDENTIFIERS) is not None and len(cells) >= len(rows[-1]):
             return at
-    return heading.table_start(grid, is_header)
+    return table_start(grid, is_header)
 
 
-def _is_header(index: NodeIndex, first: Sequence[str], body: heading.Rows) -> bool:
+def _is_header(index: NodeIndex, first: Sequence[str], body: Rows) -> bool:
     groups = (*GROUPS, *LABELS)
     if first_titled(first, IDENTIFIERS) is not None and first_titled(first, groups) is not None:
         return True
@@ -179,7 +145,7 @@ def _is_header(index: NodeIndex, first: Sequence[str], body: heading.Rows) -> bo
     return (
         titled
         or ({len(row) for row in body} == {len(first) + 1} and index.has_most(columns[0]))
-        or heading.are_titles(first[:1], columns)
+        or are_titles(first[:1], columns)
         or (len(first) > 1 and len(body) > 1 and index.has_most(columns[0]))
         or (len(first) > 1 and are_numbers(columns[0]))
         or any(map(mostly_numbers, columns[1:]))

@@ -4,24 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
 from coterie.core.numerics import scratch
 from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.threads import alongside
 from coterie.core.progress import step
-from coterie.io.readers.attributes import typed
+from coterie.io.readers.cell_values import infer_type
 from coterie.io.readers.samples import SAMPLE_ROWS
 from coterie.io.readers.source import NoRowsError, Source, named_errors, unlike_parts
-from coterie.io.readers.tables.frames import FrameTable, arrow_frame, opened_parquet, plain_type
+from coterie.io.readers.tables.frames import FrameTable, arrow_frame, open_parquet, plain_type
 from coterie.io.readers.tables.name_pool import NamePool
 from coterie.io.readers.tables.table import Cells
-from coterie.io.readers.text import listed
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from coterie.io.readers.text import quote_all
 
 BATCH_ROWS = 2**18
 CELL_BYTES = 32  # in a column that is read whole
@@ -31,20 +28,21 @@ _ROW_NUMBERS = re.compile("__.*index.*__")  # which pandas and Dask store in som
 class ParquetParts(FrameTable):
     def __init__(self, parts: Sequence[Source], named: bool = True) -> None:
         """Unless the parts are `named`, messages leave it to the caller to name the file."""
-        import pyarrow as pa
 
         self._named = named
-        keys = {key: typed([part.partition[key] for part in parts]) for key in parts[0].partition}
+        keys = {
+            key: infer_type([part.partition[key] for part in parts]) for key in parts[0].partition
+        }
         self._parts, schemas = [], []
         for at, part in enumerate(parts):
-            with self._naming(part), opened_parquet(part) as file:
+            with self._naming(part), open_parquet(part) as file:
                 size, stored = file.metadata.num_rows, file.schema_arrow
             fields = [field for field in stored if not _ROW_NUMBERS.match(field.name)]
             added = {key: pa.scalar(keys[key][at]) for key in keys if key not in stored.names}
             if size:
                 self._parts.append((part, size, added))
                 fields += [pa.field(key, value.type) for key, value in added.items()]
-                schemas.append(pa.schema(map(_decoded, fields)))
+                schemas.append(pa.schema(map(_without_dictionary, fields)))
         if not self._parts:
             raise NoRowsError
         first, self._schema = self._parts[0][0], schemas[0]
@@ -66,18 +64,17 @@ class ParquetParts(FrameTable):
         self.partition_keys = [at for at, name in enumerate(self.titles) if name in first.partition]
 
     def load(self, columns: Sequence[int], weight: int | None = None) -> Cells:
-        import pyarrow as pa
 
         scratch.require_disk_for(self.n_rows, weight is not None)
         kinds = [plain_type(self._schema.types[at]) for at in columns]
         if all(pa.types.is_string(kind) or pa.types.is_large_string(kind) for kind in kinds):
-            cells = self._numbered(columns, pa.string())
+            cells = self._number_names(columns, pa.string())
         elif all(map(pa.types.is_integer, kinds)):
-            cells = self._numbered(columns, pa.uint64() if pa.uint64() in kinds else pa.int64())
+            cells = self._number_names(columns, pa.uint64() if pa.uint64() in kinds else pa.int64())
         else:
             cells = None
         if cells is None:
-            titles = listed(map(self.title, columns))
+            titles = quote_all(map(self.title, columns))
             cure = "Only whole numbers or text, and weights with no gaps, are read in batches."
             require_memory(CELL_BYTES * len(columns) * self.n_rows, f"Reading {titles}", cure)
             frame = arrow_frame(pa.concat_tables(self._batches(columns)))
@@ -94,13 +91,12 @@ class ParquetParts(FrameTable):
     def _naming(self, part: Source) -> AbstractContextManager[None]:
         return named_errors(part.path) if self._named else nullcontext()
 
-    def _numbered(self, columns: Sequence[int], kind: "pa.DataType") -> Cells | None:
+    def _number_names(self, columns: Sequence[int], kind: pa.DataType) -> Cells | None:
         """Number one batch's names while the next is read. None if they do not fit the `kind`."""
-        import pyarrow as pa
 
         pool, codes = NamePool(), scratch.EdgeArray(np.int32, self.n_rows * len(columns))
 
-        def keep(batch: "pa.Table") -> None:
+        def keep(batch: pa.Table) -> None:
             codes.extend(pool.number([column.cast(kind).combine_chunks() for column in batch]))
             advance(len(batch))
 
@@ -116,7 +112,7 @@ class ParquetParts(FrameTable):
         return Cells(values, codes.finish().reshape(-1, len(columns)).T)
 
     def _weights(self, column: int) -> np.ndarray | None:
-        """None unless all are plain numbers."""
+        """A column as weights, or None if any cell is no plain number."""
         weights = scratch.EdgeArray(np.float64, self.n_rows)
         for batch in self._batches([column]):
             cells = arrow_frame(batch).iloc[:, 0]
@@ -125,13 +121,12 @@ class ParquetParts(FrameTable):
             weights.extend(cells.to_numpy(np.float64))
         return weights.finish()
 
-    def _batches(self, columns: Sequence[int], size: int = BATCH_ROWS) -> Iterator["pa.Table"]:
-        import pyarrow as pa
+    def _batches(self, columns: Sequence[int], size: int = BATCH_ROWS) -> Iterator[pa.Table]:
 
         fields = [self._schema.field(at) for at in columns]
         for part, _, added in self._parts:
             stored = [field.name for field in fields if field.name not in added]
-            with self._naming(part), opened_parquet(part) as file:
+            with self._naming(part), open_parquet(part) as file:
                 for batch in file.iter_batches(size, columns=stored, use_threads=False):
                     arrays = [
                         pa.repeat(added[name], len(batch)) if name in added else batch[name]
@@ -140,7 +135,6 @@ class ParquetParts(FrameTable):
                     yield pa.Table.from_arrays(arrays, schema=pa.schema(fields))
 
 
-def _decoded(field: "pa.Field") -> "pa.Field":
-    import pyarrow as pa
+def _without_dictionary(field: pa.Field) -> pa.Field:
 
     return field.with_type(field.type.value_type) if pa.types.is_dictionary(field.type) else field

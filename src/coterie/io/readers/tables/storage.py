@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from coterie.core.errors import InputError
-from coterie.io.readers.options import EDGE_OPTIONS, Options
-from coterie.io.readers.source import Source
+from coterie.io.readers.read_options import TABLE_OPTIONS, Options
+from coterie.io.readers.source import ZIP, Source
 from coterie.io.readers.tables.delimited import Delimited
-from coterie.io.readers.tables.frames import arrow_frame, is_parquet, read_parquet
+from coterie.io.readers.tables.frames import arrow_frame, is_parquet, open_parquet
 from coterie.io.readers.tables.grid import Grid
 from coterie.io.readers.tables.xlsx import Worksheet
-from coterie.io.readers.unpacking import ZIP
 
 if TYPE_CHECKING:
     import pandas as pd
 
-TABLE_OPTIONS = ("format", "source", "target", "decimal", *EDGE_OPTIONS)
 _UNREAD: dict[bytes | tuple[bytes, ...], str] = {
     b"\xd0\xcf\x11\xe0": "an old or locked Excel file",
     b"\x89HDF": "an HDF5 file",
@@ -33,7 +31,9 @@ def open_table(source: Source, options: Options, sheets: Sequence[str]) -> "Grid
             raise InputError(f"This is {kind}, which is not read. Save the table as xlsx or CSV.")
     if is_parquet(source):
         options.only(TABLE_OPTIONS, "Parquet")
-        return arrow_frame(read_parquet(source))
+        with open_parquet(source, as_dictionaries=True) as file:
+            table = file.read()
+        return arrow_frame(table)
     if source.head.startswith(ZIP):
         options.only((*TABLE_OPTIONS, "header", "sheet"), "a workbook")
         return Worksheet(source, options.sheet, sheets)

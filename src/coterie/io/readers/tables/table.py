@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.kinds import Coded
 from coterie.core.numerics.scratch import EdgeArray, blocks
+from coterie.io.readers.read_options import Options, choose
+from coterie.io.readers.text import numerals
 
 
 @dataclass(frozen=True)
@@ -57,14 +60,13 @@ class Cells:
     def avoid_loops(self) -> bool:
         return 4 * self.loops + 3 <= self.loops_by_chance
 
-    def merged(self, values: list[Any]) -> "Cells":
+    def with_values(self, values: list[Any]) -> "Cells":
         """The cells with each value replaced, and values that became equal made one."""
-        positions: dict[Any, int] = {}
-        codes = [positions.setdefault(value, len(positions)) for value in values]
-        return Cells(list(positions), renumbered(self.codes, np.array(codes)), self.weights)
+        distinct, numbers = Coded.of(values)
+        return Cells(distinct, renumber(self.codes, numbers), self.weights)
 
 
-def renumbered(codes: Ints, numbers: Ints) -> Ints:
+def renumber(codes: Ints, numbers: Ints) -> Ints:
     """`numbers[codes]`, on disk if need be."""
     new = EdgeArray(np.int32, codes.size)
     for block in blocks(codes.shape[1]):
@@ -79,7 +81,7 @@ class Table(ABC):
     notes: list[str]
     typed = False  # whether cells have types of their own, rather than all being text
     spaced = False  # whether any run of spaces divides cells
-    continental = False  # whether it comes from where 1.500 is a whole number
+    semicolons = False  # whether they divide cells, as in countries where 1.500 is a whole number
     nested: Collection[int] = ()  # columns of lists or records, which are blank in the sample
     partition_keys: Sequence[int] = ()  # columns that only their titles can give a role
 
@@ -99,12 +101,44 @@ class Table(ABC):
     def title(self, column: int) -> str:
         return self.titles[column].lstrip("#% ") or f"column {column + 1}"
 
+    def given_column(self, options: Options, keyword: str) -> int | None:
+        """The column that an option names, if it was given."""
+        wanted, names = getattr(options, keyword), self.header or numerals(self.width)
+        return None if wanted is None else choose(wanted, names, "column", keyword)
+
     def argument(self, column: int) -> Any:
         """The value by which an option chooses this column."""
         title = self.header[column] if self.header else ""
         usable = title != "" and str(title).isprintable() and (self.header or []).count(title) == 1
         return title if usable else column + 1
 
-    def sampled(self, column: int) -> list[str]:
+    def sample_of(self, column: int) -> list[str]:
         """The sample's cells in a column, without the empty ones."""
         return [row[column] for row in self.sample if row[column]]
+
+
+def in_order_of_appearance(values: Sequence[Any], codes: Ints) -> tuple[Sequence[Any], Ints]:
+    """The values that occur, in the order of the rows, and the codes renumbered to match."""
+    if _are_in_order(codes, len(values)):
+        return values, codes
+    first = np.full(len(values), codes.size)
+    for side, column in enumerate(codes):
+        for rows in blocks(len(column)):
+            places = rows.start + np.arange(len(column[rows]))
+            np.minimum.at(first, column[rows], places * len(codes) + side)
+    order = np.argsort(first)[: np.count_nonzero(first < codes.size)]
+    positions = np.empty(len(values), np.int32)
+    positions[order] = np.arange(len(order))
+    return [values[code] for code in order.tolist()], renumber(codes, positions)
+
+
+def _are_in_order(codes: Ints, count: int) -> bool:
+    """Whether all codes occur, and each is at most one above the highest before it."""
+    highest = -1
+    for rows in blocks(codes.shape[1]):
+        running = np.maximum.accumulate(np.r_[highest, codes[:, rows].T.ravel()])
+        if np.diff(running).max(initial=0) > 1:
+            return False
+        if (highest := running[-1]) == count - 1:
+            break
+    return bool(highest == count - 1)

@@ -3,25 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
 from coterie.core.errors import InputError
 from coterie.core.numerics.scratch import EdgeArray
 from coterie.core.numerics.threads import alongside
 from coterie.core.spelling import option
-from coterie.io.readers.names import plainly_typed
-from coterie.io.readers.tables.arrow_text import any_match, text_array
-from coterie.io.readers.tables.grid import Block, Grid, Row, is_marked, usual_width
+from coterie.io.readers.node_names import plain_typography
+from coterie.io.readers.tables.delimited import any_match, text_array
+from coterie.io.readers.tables.grid import Block, Grid, GridRow, is_marked, usual_width
 from coterie.io.readers.tables.name_pool import NamePool
 from coterie.io.readers.tables.table import Cells, Table
-from coterie.io.readers.text import listed
+from coterie.io.readers.text import quote_all
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-Chunks = Iterator[list["pa.StringArray"]]  # successive rows of some columns
+Chunks = Iterator[list[pa.StringArray]]  # successive rows of some columns
 
 
 class TextTable(Table):
@@ -29,11 +26,8 @@ class TextTable(Table):
         self, grid: Grid, header: list[str] | None, first_line: int, notes: Sequence[str] = ()
     ) -> None:
         self.grid, self.header, self.first_line = grid, header, first_line
-        self.notes, self.spaced, self.continental = (
-            [*grid.notes, *notes],
-            grid.spaced,
-            grid.continental,
-        )
+        self.notes = [*grid.notes, *notes]
+        self.spaced, self.semicolons = grid.spaced, grid.semicolons
         self.width = len(header) if header else usual_width(self._first_rows())
 
     @cached_property
@@ -43,19 +37,19 @@ class TextTable(Table):
         rows = plain if 2 * len(plain) > len(rows) else rows
         return [(row.cells + [""] * self.width)[: self.width] for row in rows]
 
-    def _first_rows(self) -> list[Row]:
+    def _first_rows(self) -> list[GridRow]:
         rows = self.grid.sample
         return [row for row in rows if row.line >= self.first_line and row.cells != self.header]
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[GridRow]:
         """The rows of data, each of the table's width."""
-        return (row for block in self.grid.blocks(self.first_line) for row in self._fitted(block))
+        return (row for block in self.grid.blocks(self.first_line) for row in self._pad_rows(block))
 
     def chunks(self, columns: Sequence[int]) -> Chunks:
         for block in self.grid.blocks(self.first_line, self.width):
             if block.columns and len(block.columns[0]):
                 yield [block.columns[column] for column in columns]
-            elif rows := list(self._fitted(block)):
+            elif rows := list(self._pad_rows(block)):
                 yield [text_array([cells[column] for _, cells in rows]) for column in columns]
 
     def load(self, columns: Sequence[int], weight: int | None = None) -> Cells:
@@ -64,14 +58,14 @@ class TextTable(Table):
     def locate(self, row: int) -> str:
         return f"{self.grid.noun} {next(islice(self.rows(), row, None)).line}"
 
-    def _fitted(self, block: Block) -> Iterator[Row]:
+    def _pad_rows(self, block: Block) -> Iterator[GridRow]:
         for row in block.rows:
             if len(row.cells) == self.width:
                 yield row
             elif not is_marked(row.cells[0]):
                 if any(map(str.strip, row.cells[self.width :])):
                     raise self._too_wide(*row)
-                yield Row(row.line, (row.cells + [""] * self.width)[: self.width])
+                yield GridRow(row.line, (row.cells + [""] * self.width)[: self.width])
 
     def _too_wide(self, line: int, cells: list[str]) -> InputError:
         widths = {len(row.cells) for row in self._first_rows()}
@@ -81,15 +75,12 @@ class TextTable(Table):
             held = "a space" if self.spaced else "the separator"
             cure = f"Put a name or number that holds {held} in double quotes."
             heads = [row[0] for row in self.sample]
-            if (
-                not self.header
-                and len(widths) > 1
-                and not (self.spaced and len({*heads}) < len(heads))
-            ):
+            repeats = self.spaced and len({*heads}) < len(heads)
+            if not self.header and len(widths) > 1 and not repeats:
                 cure += f" If rows are lists of neighbours, pass {option(format='adjlist')}."
         return InputError(
-            f"{self.grid.noun} {line} has {len(cells):,} cells ({listed(cells, 5)}), but the table "
-            f"has {self.width:,} columns. {cure}"
+            f"{self.grid.noun} {line} has {len(cells):,} cells ({quote_all(cells, 5)}), but the "
+            f"table has {self.width:,} columns. {cure}"
         )
 
 
@@ -103,7 +94,7 @@ def load_text(
     pool, codes = NamePool(), EdgeArray(np.int32, 0)
     weights = [] if weight is None else [EdgeArray(np.float64, 0)]  # until a cell is no number
 
-    def keep(chunk: list["pa.StringArray"]) -> None:
+    def keep(chunk: list[pa.StringArray]) -> None:
         codes.extend(pool.number(chunk[: len(columns)]))
         if weights:
             try:
@@ -121,6 +112,6 @@ def load_text(
         return cells
     names = [name(value or "") for value in cells.values]
     known = set(names)
-    return cells.merged(
-        [(plain if (plain := plainly_typed(each)) in known else each) or None for each in names]
+    return cells.with_values(
+        [(plain if (plain := plain_typography(each)) in known else each) or None for each in names]
     )

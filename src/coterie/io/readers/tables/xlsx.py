@@ -7,14 +7,13 @@ from typing import Any
 from coterie.core.errors import InputError
 from coterie.core.spelling import option
 from coterie.io.readers.limits import check_unpacked
-from coterie.io.readers.options import choose
-from coterie.io.readers.source import Source
-from coterie.io.readers.tables.grid import Block, Grid, Row
-from coterie.io.readers.text import listed, shown
+from coterie.io.readers.read_options import choose
+from coterie.io.readers.source import Source, library_errors
+from coterie.io.readers.tables.grid import Block, Grid, GridRow
+from coterie.io.readers.text import quote, quote_all
 from coterie.io.readers.titles import IDENTIFIERS, first_titled, role_pairs, twin_pairs
-from coterie.io.readers.unpacking import library_errors
 
-Rows = list[tuple[int, list[str]]]
+_SheetRows = list[tuple[int, list[str]]]
 
 
 class Worksheet(Grid):
@@ -39,16 +38,16 @@ class Worksheet(Grid):
             filled = {each.title: rows for each in sheets if (rows := _rows(each, source.size))}
         if not filled:
             raise InputError(f"The sheet is empty. Name another with {option('sheet')}.")
-        title = max(filled, key=lambda title: _merit(filled[title], "edges" in usual))
+        title = max(filled, key=lambda title: _sheet_rank(filled[title], "edges" in usual))
         self._rows = filled[title]
         if sheet is None and len(titles) > 1:
-            self.notes = [f"Of the sheets {listed(titles)}, {shown(title)} was read."]
+            self.notes = [f"Of the sheets {quote_all(titles)}, {quote(title)} was read."]
 
     def blocks(self, first_line: int = 1, width: int = 0) -> Iterator[Block]:
-        yield Block(None, (Row(*row) for row in self._rows if row[0] >= first_line))
+        yield Block(None, (GridRow(*row) for row in self._rows if row[0] >= first_line))
 
 
-def _rows(sheet: Any, file_size: int) -> Rows:
+def _rows(sheet: Any, file_size: int) -> _SheetRows:
     """The filled part of a sheet, wherever on the sheet it starts."""
     sheet.reset_dimensions()  # the declared ones are often wrong
     rows, cost = [], 0
@@ -66,7 +65,7 @@ def _rows(sheet: Any, file_size: int) -> Rows:
     return [(number, cells[margin:] + [""] * (width - len(cells))) for number, cells in rows]
 
 
-def _merit(rows: Rows, for_edges: bool) -> tuple[bool, bool]:
+def _sheet_rank(rows: _SheetRows, for_edges: bool) -> tuple[bool, bool]:
     """Whether a sheet has the header that is sought, and whether it is a table at all."""
     top = [cells for _, cells in rows[:10]]
     if for_edges:
