@@ -1,7 +1,7 @@
 """An Excel workbook: the table on the first sheet and its provenance on the second.
 
-The XML is written directly because openpyxl is 15 times slower, even in its write-only mode: a
-full sheet would take over a minute instead of a few seconds.
+The XML is written directly because openpyxl is 12 times slower, even in its write-only mode: a
+full sheet would take nearly a minute instead of a few seconds.
 """
 
 import re

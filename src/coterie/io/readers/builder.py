@@ -27,8 +27,9 @@ Values = Iterable[tuple[str, Any]]  # attributes, each with its title
 
 
 class GraphBuilder:
-    """Nodes are known by their ids while a file is parsed, and by their labels afterwards.
+    """A reader calls `add_node` and `add_edge` for what its file lists, and then `build`.
 
+    Nodes are known by their ids while a file is parsed, and by their `labels` afterwards.
     Values are text whose type is inferred, unless the format is `typed` or declares their types.
     """
 
