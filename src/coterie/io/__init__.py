@@ -5,7 +5,7 @@ from typing import Any
 
 from coterie.core.graph import Graph
 from coterie.core.spelling import keywords_belong_to
-from coterie.io.files import FORMATS, read_files
+from coterie.io.file_graphs import FORMATS, read_files
 from coterie.io.groups import read_groups
 from coterie.io.node_attributes import with_node_table
 from coterie.io.objects import graph_from_object
