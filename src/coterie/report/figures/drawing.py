@@ -60,7 +60,7 @@ def network(
     Returns:
         The axes.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> ax = ct.plot.network(ct.hierarchy("karate"), k=2)
         >>> len(ax.get_legend().get_texts())

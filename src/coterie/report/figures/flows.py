@@ -43,7 +43,7 @@ def alluvial(timeline: Timeline, *, most: int = 20, ax: Axes | None = None) -> A
     Returns:
         The axes. A community keeps its colour, and each block shows its lasting number.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> axes = ct.track(["karate", "karate"]).plot()
     """

@@ -42,7 +42,7 @@ def dendrogram(
     Returns:
         The axes.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> ax = ct.plot.dendrogram(ct.hierarchy("karate"), k=2, leaves=8)
         >>> len(ax.get_yticklabels())
@@ -96,7 +96,7 @@ def quality(tree: Hierarchy, *, ax: Axes | None = None) -> Axes:
     Returns:
         The axes.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> ax = ct.plot.quality(ct.hierarchy("karate"))
         >>> ax.get_xlabel()

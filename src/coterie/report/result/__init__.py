@@ -5,8 +5,8 @@ from typing import Any
 from coterie.core.errors import TooLargeError
 from coterie.core.graph import Graph
 from coterie.io.atomic import PathLike, check_outputs
+from coterie.io.bipartite import describe_two_mode
 from coterie.io.content import Content, name_texts
-from coterie.io.two_mode import describe_two_mode
 from coterie.report import statement
 from coterie.report.arrangement import Arrangement
 from coterie.report.phrases import describe_method
@@ -38,7 +38,7 @@ def page(
         graph: The graph to lay communities over, if they come without one.
         title: By default the name of the file that the graph was read from.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> ct.plot.page(ct.hierarchy("karate"), "karate.html", k=4)
     """
