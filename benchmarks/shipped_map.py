@@ -13,7 +13,7 @@ import pandas as pd
 
 import coterie as ct
 from coterie.asn.method_map import SHIPPED
-from coterie.cli.working import progress_bars
+from coterie.cli.long_work import progress_bars
 
 MOST_NODES = 300
 

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 import coterie as ct
 from benchmarks.deep import SPLIT_AT, accuracy_and_steadiness, splitting_snapshots
-from coterie.report.figures.flows import alluvial_file
+from coterie.report.figures.flows import alluvial_page
 
 
 def test_lcden_follows_a_split_more_steadily_than_snapshot_by_snapshot():
@@ -60,5 +60,5 @@ def test_the_alluvial_diagram_has_a_block_for_each_community_and_a_band_for_each
     assert [block.get_height() for block in axes.patches] == [10, 6, 3, 1]
     bands = [band.vertices for band in axes.collections[0].get_paths()]
     assert [np.ptp(band[band[:, 0] == band[0, 0], 1]) for band in bands] == pytest.approx([6, 3, 1])
-    page = alluvial_file(timeline, "html").decode()
+    page = alluvial_page(timeline).decode()
     assert "$a_$" in page and "&lt;b&gt;" in page and "<b>" not in page

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from coterie.comparison.findings import Findings, notes_on
+from coterie.comparison.compared_methods import ComparedMethods, notes_on
 from coterie.comparison.method_list import list_methods
 from coterie.comparison.method_scores import score_method
 from coterie.comparison.trials import run_trials
@@ -20,7 +20,8 @@ from coterie.core.partition import Partition
 from coterie.io import read
 from coterie.io.atomic import PathLike
 from coterie.metrics.groupings import covered, membership_on
-from coterie.report.comparison import display, page
+from coterie.report.base_page import write_page
+from coterie.report.comparison import comparison_display, comparison_page
 from coterie.study.jobs import Job
 from coterie.study.local_pool import worker_count
 from coterie.study.packed_graph import PackedGraph
@@ -33,11 +34,11 @@ SETTINGS = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Findings):
+class Comparison(ComparedMethods):
     """What `compare` found.
 
     Attributes:
-        rows: A `MethodScores` of scores for every method, failed or not, in the order given.
+        rows: A `MethodScores` for every method, failed or not, in the order given.
         results: The Partition or Cover of each method that finished.
     """
 
@@ -52,10 +53,10 @@ class Comparison(Findings):
             >>> import coterie as ct
             >>> ct.compare("karate", "louvain", seeds=1).write_page("comparison.html")
         """
-        page(self, path, title=title)
+        write_page(path, lambda: comparison_page(self, title))
 
     def _repr_html_(self) -> str:
-        return display(self)
+        return comparison_display(self)
 
 
 def compare(

@@ -68,6 +68,29 @@ def test_noise_is_called_noise(coterie):
     assert "1 community" in out and ct.hierarchy("noise.txt").verdict.reason in out
 
 
+@pytest.mark.parametrize("options", ["", "-k 3"])
+def test_noise_gets_no_confidence_and_no_stability(coterie, options):
+    nx.write_edgelist(nx.gnm_random_graph(200, 1200, seed=1), "noise.txt", data=False)
+    command = f"detect noise.txt --confidence {options}"
+    out = coterie(command).out
+    assert "No community structure" in out and "Confidence" not in out and "Stability" not in out
+    summary = json.loads(coterie(f"{command} --json").out)
+    assert not {"mean_confidence", "uncertain_nodes"} & summary.keys()
+    assert not summary["level_stability"]
+    assert not any("stability" in row for row in summary["communities"])
+    tree = ct.hierarchy("noise.txt", confidence=True)
+    assert "Stability" not in tree._repr_html_() + tree.cut()._repr_html_()
+
+
+@pytest.mark.parametrize("report", ["a.svg", "a.html"])
+def test_a_report_names_the_method_as_it_was_asked_for(coterie, report):
+    coterie(f"detect ring.csv --report {report}")
+    text = Path(report).read_text(encoding="utf-8")
+    assert "nested, seed 0" in text and "confidence=True" not in text
+    coterie(f"detect ring.csv --confidence --report {report}")
+    assert "nested(confidence=True), seed 0" in Path(report).read_text(encoding="utf-8")
+
+
 def test_partial_and_overlapping_truths_are_scored(coterie):
     rows = "".join(f"n{node},{node // 5}\n" for node in range(12))
     Path("truth.csv").write_text(rows)

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from coterie.cli.commands.compare import _separated
-from coterie.cli.terminal import Page
+from coterie.cli.terminal import Terminal
 
 
 def test_the_panel_with_every_output(coterie):
@@ -43,9 +43,9 @@ def test_a_report_with_an_images_suffix_is_a_figure(coterie):
 
 
 def test_a_narrow_terminal_keeps_the_whole_of_a_name(capsys):
-    page, name = Page(), "laplacian_eigenmaps(dim=16)+ward"
-    page.width = 24
-    page.table(["k", "Method"], [["12", name]], wrap=True)
+    terminal, name = Terminal(), "laplacian_eigenmaps(dim=16)+ward"
+    terminal.width = 24
+    terminal.table(["k", "Method"], [["12", name]], wrap=True)
     _, *lines = capsys.readouterr().out.splitlines()
     assert "".join(line[4:] for line in lines) == name and max(map(len, lines)) <= 24
 

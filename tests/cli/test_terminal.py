@@ -10,7 +10,7 @@ import pytest
 from rich.cells import cell_len
 from rich.text import Text
 
-from coterie.cli import bars, working
+from coterie.cli import bars, long_work
 from coterie.core import progress
 
 
@@ -41,11 +41,11 @@ def test_lines_fit_the_terminal(coterie, monkeypatch, width):
 def test_a_bar_appears_only_for_a_long_step(monkeypatch, capsys):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(bars, "PATIENCE", 3600)
+    monkeypatch.setattr(bars, "DELAY", 3600)
     with bars.Bars().watching(), progress.step("Brief"):
         pass
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(bars, "PATIENCE", 0)
+    monkeypatch.setattr(bars, "DELAY", 0)
     with (display := bars.Bars()).watching(), progress.step("[Long]", 2) as advance:
         advance(1)
         while not display.live.is_started:
@@ -56,8 +56,8 @@ def test_a_bar_appears_only_for_a_long_step(monkeypatch, capsys):
 
 
 def test_compiling_is_announced_once(capsys):
-    working._announce.cache_clear()
-    with working.working():
+    long_work._announce.cache_clear()
+    with long_work.long_work():
         assert capsys.readouterr().err == ""
         numba.njit(lambda: 1)()
         numba.njit(lambda: 2)()
@@ -85,9 +85,9 @@ def test_a_closed_pipe_is_quiet(coterie):
 def test_ctrl_c_ends_work_that_never_returns_to_python():
     script = """
 import itertools, signal
-from coterie.cli.working import working
+from coterie.cli.long_work import long_work
 signal.signal(signal.SIGINT, signal.default_int_handler)
-with working(announce_compiling=False):
+with long_work(announce_compiling=False):
     print("busy", flush=True)
     sum(itertools.repeat(0))
 """

@@ -11,7 +11,7 @@ from scipy.spatial.distance import pdist, squareform
 import coterie as ct
 from coterie.report import palette
 from coterie.report.arrangement import Arrangement, Branches
-from coterie.report.layout import disc_layout, network_layout
+from coterie.report.force_layout import disc_layout, network_layout
 from tests.graphs import karate, small_graphs
 from tests.results import trees
 

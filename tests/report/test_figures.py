@@ -214,7 +214,14 @@ def test_what_cannot_be_drawn_is_refused(function, subject, cure):
 
 
 @pytest.mark.parametrize(
-    "module", ["figures.drawing", "figures.adjacency", "figures.trees", "names", "result"]
+    "module",
+    [
+        "figures.network_figure",
+        "figures.adjacency",
+        "figures.tree_figures",
+        "display_names",
+        "result",
+    ],
 )
 def test_the_examples_in_docstrings_run(module, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

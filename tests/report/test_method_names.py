@@ -1,6 +1,6 @@
 import pytest
 
-from coterie.report.method_names import short_method_names
+from coterie.report.display_names import short_method_names
 
 VARIANTS = [
     f"laplacian_eigenmaps(dim={dim})+{linkage}" for dim in (8, 16) for linkage in ("ward", "single")

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie as ct
-from coterie.report.attributes import categories
-from coterie.report.names import abbreviations, node_labels
+from coterie.report.categories import categories
+from coterie.report.display_names import abbreviations, node_labels
 
 PHRASES = st.sampled_from(["Department of ", "Physics ", "Biology ", "x" * 30, "1", "2"])
 

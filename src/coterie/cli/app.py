@@ -21,7 +21,7 @@ from coterie.cli.commands import (
     track,
 )
 from coterie.cli.commands.map import map_
-from coterie.cli.options import with_groups
+from coterie.cli.shared_options import with_groups
 from coterie.cli.terminal import printable
 from coterie.core.errors import CoterieError
 from coterie.core.spelling import spelled_as_flags
@@ -36,12 +36,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(with_groups(detect.detect))
-app.command()(with_groups(cut.cut))
-app.command()(with_groups(track.track))
-app.command()(with_groups(around.around))
-app.command()(with_groups(compare.compare))
-app.command()(with_groups(info.info))
+for command in detect.detect, cut.cut, track.track, around.around, compare.compare, info.info:
+    app.command()(with_groups(command))
 app.command()(methods.methods)
 app.command()(alternatives.alternatives)
 app.command("map")(map_)

@@ -20,7 +20,7 @@ from rich.text import Text
 from coterie.cli.terminal import printable
 from coterie.core import progress
 
-PATIENCE = 1.0  # seconds
+DELAY = 1.0  # the seconds that a step runs before its bar appears
 
 
 class _CursorKeepingConsole(Console):
@@ -54,7 +54,7 @@ class Bars(Progress):
 
     @contextmanager
     def watching(self) -> Iterator[None]:
-        timer = Timer(PATIENCE, self.start)
+        timer = Timer(DELAY, self.start)
         timer.start()
         try:
             with progress.watched_by(self._step):
@@ -66,7 +66,7 @@ class Bars(Progress):
                 self.stop()
 
     def get_renderables(self) -> Iterable[RenderableType]:
-        yield self.make_tasks_table(task for task in self.tasks if (task.elapsed or 0) >= PATIENCE)
+        yield self.make_tasks_table(task for task in self.tasks if (task.elapsed or 0) >= DELAY)
 
     @contextmanager
     def _step(self, description: str, total: float | None) -> Iterator[progress.Advance]:

@@ -18,7 +18,7 @@ def printable(text: object) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in str(text))
 
 
-def shortened(text: str, width: int) -> str:
+def truncate(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     start = Text(text)
@@ -26,7 +26,7 @@ def shortened(text: str, width: int) -> str:
     return start.plain.rstrip(", ") + MORE
 
 
-class Page:
+class Terminal:
     """Lines that fit a terminal. In a pipe or a file, none is wrapped or cut."""
 
     def __init__(self, stderr: bool = False) -> None:
@@ -34,7 +34,7 @@ class Page:
         self.width = self.console.width if self.console.is_terminal else 10**6
 
     def line(self, text: str = "", style: str = "") -> None:
-        for line in self._wrapped(text, self.width):
+        for line in self._wrap(text, self.width):
             self.console.print(Text(line, style))
 
     def facts(self, facts: Iterable[tuple[str, str]]) -> None:
@@ -42,7 +42,7 @@ class Page:
         rows = [(printable(label), text) for label, text in facts if text]
         indent = max((cell_len(label) for label, _ in rows), default=0) + GAP
         for label, text in rows:
-            for line in self._wrapped(text, max(self.width - indent, LEAST_TEXT_WIDTH)):
+            for line in self._wrap(text, max(self.width - indent, LEAST_TEXT_WIDTH)):
                 self.console.print(Text.assemble((label.ljust(indent), "cyan"), line))
                 label = ""
 
@@ -61,12 +61,12 @@ class Page:
             figures = (cell + " " * GAP for cell in cells)
             start = "".join(map(str.rjust, figures, widths))
             room = max(self.width - len(start), 1)
-            for text in self._wrapped(cells[-1], room) if wrap else [shortened(cells[-1], room)]:
+            for text in self._wrap(cells[-1], room) if wrap else [truncate(cells[-1], room)]:
                 self.console.print(Text((start + text).rstrip(), "" if number else "cyan"))
                 start = " " * len(start)
 
     def json(self, document: Any) -> None:
         print(json.dumps(document, indent=2, allow_nan=False), file=self.console.file, flush=True)
 
-    def _wrapped(self, text: str, width: int) -> list[str]:
+    def _wrap(self, text: str, width: int) -> list[str]:
         return [line.plain.rstrip() for line in Text(printable(text)).wrap(self.console, width)]

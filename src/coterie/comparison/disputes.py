@@ -1,4 +1,4 @@
-"""Where each answer puts each node, in the terms of the consensus."""
+"""Which community of the consensus each answer puts each node with."""
 
 from typing import NamedTuple
 
@@ -16,15 +16,15 @@ class Matching(NamedTuple):
     """One answer, set against the agreed communities."""
 
     counterparts: Ints  # for each of its communities, the agreed one that holds most of it
-    homes: Ints  # for each node, one of its communities; NOWHERE if it is left out or alone
+    communities: Ints  # for each node, one of its communities; NOWHERE if it is left out or alone
     places: Ints  # for each node, the agreed community that it is put with, or NOWHERE
 
     @classmethod
     def of(cls, answer: Partition | Cover, agreed: Partition) -> "Matching":
         shared = (answer.membership.T @ agreed.membership).tocoo()
         counterparts = shared.col[first_of_each(shared.row, -shared.data, shared.col)]
-        homes = _homes(answer, counterparts, agreed)
-        return cls(counterparts, homes, _places(np.r_[counterparts, NOWHERE][homes], agreed))
+        chosen = _main_communities(answer, counterparts, agreed)
+        return cls(counterparts, chosen, _places(np.r_[counterparts, NOWHERE][chosen], agreed))
 
 
 def is_undivided(answer: Partition | Cover, graph: Graph) -> bool:
@@ -35,15 +35,15 @@ def is_undivided(answer: Partition | Cover, graph: Graph) -> bool:
     return bool((answer.labels[sources] == answer.labels[targets]).all())
 
 
-def _homes(answer: Partition | Cover, counterparts: Ints, agreed: Partition) -> Ints:
+def _main_communities(answer: Partition | Cover, counterparts: Ints, agreed: Partition) -> Ints:
     """Each node's largest community, preferring those that match its agreed community."""
     nodes, communities = answer.membership.tocoo().coords
     is_shared = answer.sizes[communities] > 1
     nodes, communities = nodes[is_shared], communities[is_shared]
     best = first_of_each(nodes, counterparts[communities] != agreed.labels[nodes], communities)
-    homes = np.full(len(agreed.nodes), NOWHERE, np.int32)
-    homes[nodes[best]] = communities[best]
-    return homes
+    chosen = np.full(len(agreed.nodes), NOWHERE, np.int32)
+    chosen[nodes[best]] = communities[best]
+    return chosen
 
 
 def _places(matched: Ints, agreed: Partition) -> Ints:

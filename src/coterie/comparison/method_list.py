@@ -24,13 +24,13 @@ def list_methods(methods: Any) -> list[ListedMethod]:
     """Each method once, in the order given. None stands for the panel."""
     if methods is None or isinstance(methods, str) or not isinstance(methods, Iterable):
         methods = [PANEL if methods is None else methods]
-    found = [_entry(text) for method in methods for text in _texts(method)]
+    found = [_check_method(text) for method in methods for text in _expand_method(method)]
     if not found:
         raise MethodError("There are no methods to compare. Name some, or leave them out.")
     return list(dict.fromkeys(found))
 
 
-def _texts(method: Any) -> Iterable[str]:
+def _expand_method(method: Any) -> Iterable[str]:
     if not isinstance(method, str):
         return [_name_of(method)]
     if method.lower() == PANEL:
@@ -53,7 +53,7 @@ def _name_of(method: Any) -> str:
     )
 
 
-def _entry(text: str) -> ListedMethod:
+def _check_method(text: str) -> ListedMethod:
     declared, options = resolved(text, {})
     has_k = options.pop("k", None) is not None
     checked_values(declared.name, declared.parameters, options)

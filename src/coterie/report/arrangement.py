@@ -20,13 +20,12 @@ from coterie.io import read
 from coterie.io.content import Content
 from coterie.metrics.groupings import membership_on
 from coterie.report import palette
-from coterie.report.layout import disc_layout, network_layout, reinforced, spiral
-from coterie.report.names import node_labels
-from coterie.report.statement import is_rated
+from coterie.report.display_names import node_labels
+from coterie.report.force_layout import disc_layout, network_layout, spiral, strengthen_inner_edges
+from coterie.report.summary import UNSURE, is_rated
 
 MOST_NODES = 5_000  # a larger network is drawn as its communities
 MOST_BUBBLES = 150
-UNSURE = 0.5  # a node of lower confidence is drawn hollow
 
 
 class Branches(NamedTuple):
@@ -64,7 +63,10 @@ class Branches(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Arrangement:
-    """A result with its nodes in a line, community by community. Arrays here are by place."""
+    """A result with its nodes in a line, community by community.
+
+    A node's place is its position in that line, and arrays here are indexed by place.
+    """
 
     content: Content
 
@@ -80,7 +82,7 @@ class Arrangement:
     def of(cls, subject: Any, k: int | None = None, graph: Any = None) -> "Arrangement":
         """A result or a hierarchy's cut. Communities that have no graph are laid over `graph`."""
         if graph is not None:
-            subject = _laid_over(subject, read(graph))
+            subject = _attach_graph(subject, read(graph))
         return cls(Content.of(subject, k))
 
     @property
@@ -112,7 +114,7 @@ class Arrangement:
             return self.branches.order
         graph = self.graph.summable
         by_name, strengths = self.content.nodes.order, graph.strengths
-        return by_name[np.lexsort((-strengths[by_name], self._homes[by_name]))]
+        return by_name[np.lexsort((-strengths[by_name], self._primary_communities[by_name]))]
 
     @cached_property
     def adjacency(self) -> csr_array:
@@ -166,7 +168,7 @@ class Arrangement:
     @cached_property
     def labels(self) -> Ints:
         """The community that each node is drawn in, by rank; or the number of them, for none."""
-        return self._homes[self.order]
+        return self._primary_communities[self.order]
 
     @cached_property
     def branch_styles(self) -> Ints:
@@ -219,7 +221,7 @@ class Arrangement:
         if self.branches is not None:
             # Stronger springs inside finer communities keep those together too.
             finer = self.branches.at(min(4 * self.k, len(labels) // 4 + 1))
-            adjacency = reinforced(adjacency, finer, 3)
+            adjacency = strengthen_inner_edges(adjacency, finer, 3)
         return network_layout(adjacency, labels, generator(seed), self._families(labels))
 
     def distinct_points(self) -> Floats:
@@ -247,25 +249,26 @@ class Arrangement:
         return self.branch_styles[self.branches.at(self.k)] % len(palette.HUES)
 
     @cached_property
-    def _homes(self) -> Ints:
+    def _primary_communities(self) -> Ints:
         """By node. A node in several communities is drawn in the one most like its neighbours.
 
-        That is the cosine between the two, so that large communities do not take every node.
+        Likeness is the cosine between the node's neighbours and the community's members, so that
+        large communities do not take every node.
         """
         if isinstance(self.result, Partition):
             return self.result.ranks
         membership = self.result.membership
-        homes = np.full(membership.shape[0], self.result.k)
-        seats = membership.tocoo()
-        if seats.nnz:
-            weights = (self.graph.summable.adjacency @ membership)[seats.row, seats.col]
-            ranked = np.lexsort((-weights / np.sqrt(self.result.sizes[seats.col]), seats.row))
-            nodes, best = np.unique(seats.row[ranked], return_index=True)
-            homes[nodes] = seats.col[ranked[best]]
-        return homes
+        primary = np.full(membership.shape[0], self.result.k)
+        entries = membership.tocoo()
+        if entries.nnz:
+            weights = (self.graph.summable.adjacency @ membership)[entries.row, entries.col]
+            ranked = np.lexsort((-weights / np.sqrt(self.result.sizes[entries.col]), entries.row))
+            nodes, best = np.unique(entries.row[ranked], return_index=True)
+            primary[nodes] = entries.col[ranked[best]]
+        return primary
 
 
-def _laid_over(groups: Any, graph: Graph) -> Partition | Cover:
+def _attach_graph(groups: Any, graph: Graph) -> Partition | Cover:
     if isinstance(groups, Hierarchy):
         raise InputError("A hierarchy has its own graph. Leave out `graph`, or pass a cut.")
     members = membership_on(groups, graph.nodes).tocsc()

@@ -45,11 +45,10 @@ def _shades(hue: str) -> list[str]:
 
 
 COLOURS = (*(colour for shade in zip(*map(_shades, HUES), strict=True) for colour in shade), GREY)
-STYLE_SHAPES = (*(shape for shape in SHAPES for _ in HUES), SHAPES[0])
 NO_STYLE = len(COLOURS) - 1
 # The styles of ranges come after those of groups.
 ALL_COLOURS = (*COLOURS, *RAMP)
-ALL_SHAPES = (*STYLE_SHAPES, *[SHAPES[0]] * len(RAMP))
+ALL_SHAPES = (*(shape for shape in SHAPES for _ in HUES), *[SHAPES[0]] * (1 + len(RAMP)))
 
 
 def is_dark(colour: str) -> bool:

@@ -58,7 +58,9 @@ def test_the_views_show_the_comparison_and_names_stay_text(found, path, open_pag
 
     page.click("#disputes tbody button")
     page.wait_for_selector(DRAWN)
-    assert page.locator("#network .annotation-text").last.text_content().startswith("</script><img")
+    assert (
+        page.locator("#network .annotation-text").first.text_content().startswith("</script><img")
+    )
     assert page.locator("img").count() == 0
     page.fill("#search", "nobody")
     assert page.locator("#disputes tbody tr").count() == 0

@@ -9,7 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.patches import Circle
 
 import coterie as ct
-from coterie.report.map.map_figure import draw_map, spread
+from coterie.report.map.map_figure import draw_map, separate_boxes
 
 
 @given(
@@ -17,7 +17,7 @@ from coterie.report.map.map_figure import draw_map, spread
     arrays(float, (12, 2), elements=st.floats(0.05, 0.3)),
 )
 def test_spread_boxes_never_overlap(wanted, halves):
-    centres = spread(wanted, halves)
+    centres = separate_boxes(wanted, halves)
     for a, b in combinations(range(12), 2):
         assert (np.abs(centres[a] - centres[b]) >= halves[a] + halves[b]).any()
 

@@ -13,7 +13,7 @@ import coterie as ct
 from coterie.cli import main
 from coterie.core.errors import TooLargeError
 from coterie.report import arrangement, result
-from coterie.report.result import data
+from coterie.report.result import result_data
 from tests.graphs import karate
 from tests.report.result.reader import cut_at, downloaded, find, rows, written
 from tests.results import overlapping, triangles
@@ -149,7 +149,7 @@ def test_a_page_of_overlaps_keeps_the_verdict_and_names_the_layers(open_page, tm
 
 def test_a_large_graph_is_drawn_as_communities(show, monkeypatch):
     monkeypatch.setattr(arrangement, "MOST_NODES", 1000)
-    monkeypatch.setattr(data, "MOST_DRAWN_LABELS", 0)
+    monkeypatch.setattr(result_data, "MOST_DRAWN_LABELS", 0)
     tree = ct.hierarchy(nx.ring_of_cliques(200, 6))
     tree = replace(tree, draws=np.array([tree.cut(k).labels for k in tree.levels]))
     page = show(tree, k=7)

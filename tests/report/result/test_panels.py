@@ -204,7 +204,8 @@ def test_numbers_and_changes_follow_the_previous_result(show, tmp_path):
     tree = ct.hierarchy(graph, previous=tmp_path / "a.csv")
     page, cut = show(tree, k=6), tree.cut(6)
     changes = cut.changes
-    assert f"{changes.stayed} stayed, {changes.moved} moved, 6 arrived" in page.inner_text("header")
+    counts = f"{changes.moved} nodes moved, {changes.stayed} kept their number, 6 arrived"
+    assert counts in page.inner_text("header") and "7, 8 into" in page.inner_text("header")
     assert [row[0] for row in rows(page)] == [f"#{number}" for number in cut.numbers]
     said = {row[0]: row[-2] for row in rows(page)}
     assert [said[f"#{cut.labels[node]}"] for node in (0, 6, 12, 18, 30)] == [

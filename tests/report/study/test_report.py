@@ -7,7 +7,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import coterie as ct
-from coterie.report.study import exhibits, published
+from coterie.report.study import published, sections
 from coterie.report.study.paper_tables import published_ari
 from coterie.report.study.report_folder import RECORD
 from coterie.study import Outcome, coordinator
@@ -38,7 +38,7 @@ def test_the_papers_tables_and_figures(tmp_path, monkeypatch):
         return Outcome(status="ok", ari=ari, onmi=ari, seconds=graph.n_nodes / 10)
 
     fill(monkeypatch, made_up)
-    monkeypatch.setitem(exhibits.STYLE, "savefig.dpi", 30)
+    monkeypatch.setitem(sections.STYLE, "savefig.dpi", 30)
     study = ct.study.brzozowski2023(sample=2)
     assert [recipe.settings["n"] for recipe in study["graphs"][1]["objects"]] == [15, 80]
     ct.study.run(study, tmp_path / "a.sqlite")

@@ -3,9 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from coterie.cli.options import option
-from coterie.cli.terminal import Page
-from coterie.cli.working import working
+from coterie.cli.long_work import long_work
+from coterie.cli.shared_options import option
+from coterie.cli.terminal import Terminal
 
 if TYPE_CHECKING:
     from coterie.asn import Alternative, MethodMap
@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 
 def alternatives(
     method: Annotated[str, typer.Argument(metavar="METHOD", help="Such as spinglass.")],
-    count: Annotated[
-        int, typer.Option("-n", "--count", metavar="N", min=1, help="How many to list.")
-    ] = 5,
+    count: Annotated[int, option("N", "How many to list.", "-n", "--count", min=1)] = 5,
     faster: Annotated[bool, option(None, "Only those that take less time.", "--faster")] = False,
     overlapping: Annotated[
         bool, option(None, "Only those whose communities may overlap.", "--overlapping")
@@ -29,25 +27,27 @@ def alternatives(
     """List the methods that give the most similar results."""
     from coterie import asn
 
-    with working(announce_compiling=False):
+    with long_work(announce_compiling=False):
         found = asn.load_map(study)
     listed = asn.alternatives(
         method, count=count, faster=faster, overlapping=overlapping, study=found
     )
-    page = Page()
+    terminal = Terminal()
     if as_json:
-        page.json([asdict(each) for each in listed])
+        terminal.json([asdict(each) for each in listed])
     elif listed:
-        _show(page, listed, found, method)
+        _print_alternatives(terminal, listed, found, method)
     else:
         kind = "faster " * faster + "overlapping " * overlapping
-        page.line(f"No {kind}method of the map gives results like those of {method}.")
-    Page(stderr=as_json).facts(("Note", warning) for warning in found.warnings)
+        terminal.line(f"No {kind}method of the map gives results like those of {method}.")
+    Terminal(stderr=as_json).facts(("Note", warning) for warning in found.warnings)
 
 
-def _show(page: Page, listed: "list[Alternative]", found: "MethodMap", method: str) -> None:
+def _print_alternatives(
+    terminal: Terminal, listed: "list[Alternative]", found: "MethodMap", method: str
+) -> None:
     width = max(len("Method"), *(len(each.method) for each in listed))
-    page.table(
+    terminal.table(
         ["Method".ljust(width), "Agreement", "Time", f"Top {found.top}", "Traits"],
         (
             [
@@ -61,8 +61,8 @@ def _show(page: Page, listed: "list[Alternative]", found: "MethodMap", method: s
         ),
     )
     sample = found.sample
-    page.line()
-    page.line(
+    terminal.line()
+    terminal.line(
         f"Agreement is the mean overlapping NMI with {method}, and time is relative to it. "
         f"Top {found.top} counts the graphs on which each was among the other's closest. From "
         f"{sample.synthetic:,} synthetic and {sample.real:,} real graphs of "

@@ -2,9 +2,10 @@ from typing import Annotated
 
 import typer
 
-from coterie.cli.options import AsJson, GraphFile, ReadingOptions
-from coterie.cli.terminal import Page, printable
-from coterie.cli.working import working
+from coterie.cli.long_work import long_work
+from coterie.cli.shared_options import AsJson, GraphFile, ReadingOptions, option
+from coterie.cli.terminal import Terminal, printable
+from coterie.core.strings import counted
 
 
 def around(
@@ -12,21 +13,19 @@ def around(
     seeds: Annotated[
         list[str], typer.Argument(metavar="NODE...", help="The names of the nodes to start from.")
     ],
-    max_size: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Give at most this many nodes.")
-    ] = None,
+    max_size: Annotated[int | None, option("N", "Give at most this many nodes.", min=1)] = None,
     as_json: AsJson = False,
     *,
     reading: ReadingOptions,
 ) -> None:
     """List the community around some nodes, closest first."""
     from coterie import api, metrics
-    from coterie.cli.summary import graph_summary
-    from coterie.cli.wording import show
+    from coterie.cli.printing import all_facts, print_summary
+    from coterie.report.summary import graph_summary
 
     graph = reading.read(file)
     truth = reading.read_truth(graph)
-    with working():
+    with long_work():
         members = api.around(graph, seeds, max_size=max_size)
     found = {"size": len(members), "conductance": metrics.conductance(graph, [members])}
     if truth is not None:
@@ -35,7 +34,10 @@ def around(
         )
         found["jaccard"] = max(overlaps)
     summary = graph_summary(graph) | {"around": found | {"members": members}}
+    if as_json:
+        return print_summary(summary, [], as_json)
+    size = f"{counted(len(members), 'node')}, conductance {found['conductance']:.3f}"
+    match = "" if truth is None else f"Jaccard index {found['jaccard']:.3f} with the nearest group"
     # The names alone go to standard output, so that they can be piped.
-    show(Page(stderr=not as_json), summary, [], as_json)
-    if not as_json:
-        typer.echo("\n".join(map(printable, members)))
+    Terminal(stderr=True).facts([*all_facts(summary), ("Community", size), ("Truth", match)])
+    typer.echo("\n".join(map(printable, members)))

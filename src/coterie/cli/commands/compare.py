@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coterie.cli.options import GraphFile, ReadingOptions, Report, Seed, option
+from coterie.cli.long_work import long_work, progress_bars
 from coterie.cli.output import (
-    Job,
+    Files,
     OutputOptions,
     check_paths,
-    report_format,
-    summary_page,
+    report_file,
+    summary_terminal,
     write_all,
 )
-from coterie.cli.terminal import Page
-from coterie.cli.working import progress_bars, working
+from coterie.cli.shared_options import GraphFile, ReadingOptions, Report, Seed, Workers, option
+from coterie.cli.terminal import Terminal
 from coterie.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -49,9 +49,7 @@ def compare(
         float | None,
         option("SECONDS", "For each method. By default 10, and 1 for every 20,000 edges."),
     ] = None,
-    workers: Annotated[
-        int | None, option("N", "Processes. By default, one for each core.", "-j", "--workers")
-    ] = None,
+    workers: Workers = None,
     report: Report = None,
     table: Annotated[str | None, option("TABLE.csv", "Write the table of methods.")] = None,
     save: Annotated[str | None, option("TREE", "Keep the consensus, for coterie cut.")] = None,
@@ -60,20 +58,18 @@ def compare(
     reading: ReadingOptions,
 ) -> None:
     """Run several methods on one network, and see how far they agree. -o writes their consensus."""
-    check_paths([*output.paths, report, table, save], [file, *reading.files])
+    check_paths([*output.paths, table, save], [file, *reading.files], report)
     if stray := [text for text in further or () if Path(text).suffix and Path(text).is_file()]:
         raise InputError(f"{stray[0]} is a file. Name one network, before any --methods.")
 
     from coterie import comparing
-    from coterie.cli.summary import graph_summary, truth_summary
-    from coterie.cli.wording import show
+    from coterie.cli.printing import all_facts, print_summary
+    from coterie.comparison.compared_methods import require_answers
     from coterie.comparison.method_list import list_methods
-    from coterie.io.content import Content
-    from coterie.io.tree_file import write_tree
+    from coterie.report.summary import graph_summary, truth_summary
     from coterie.study.result_table import separator_for
 
-    separator_for(table or "")  # these refuse an unknown format before the work
-    report_format(report or "")
+    separator_for(table or "")  # refuses an unknown format before the work
     named = [name for text in (*(methods or ()), *(further or ())) for name in _separated(text)]
     chosen = [entry.method for entry in list_methods(named if methods or further else None)]
     output.writers()  # refuses an unknown format before the file is read
@@ -84,20 +80,20 @@ def compare(
     with progress_bars():  # Ctrl-C must let the workers be ended
         found = comparing.compare(graph, chosen, k=k, seed=seed, truth=truth, **settings)
 
-    summary, jobs = graph_summary(found.graph), {}
-    with working():
+    summary = graph_summary(found.graph)
+    with long_work():
         if truth is not None:
             summary["truth"] = truth_summary(truth, None)
-        if found.answers:
-            jobs = output.jobs(Content.of(found.consensus)) | _other_files(found, report, table)
-            jobs |= {save: partial(write_tree, found.consensus)} if save else {}
+        files = _files(found, output, report, table, save) if found.answers else {}
         summary["comparison"] = _summary(found)
-    write_all(jobs)
-    page = summary_page(jobs)
-    show(page, summary, list(jobs) if output.as_json else [], output.as_json)
-    if not output.as_json:
-        _show(page, found, [path for path in jobs if path != "-"])
-    found.require_answers()
+    write_all(files)
+    if output.as_json:
+        print_summary(summary, files, as_json=True)
+    else:
+        terminal = summary_terminal(files)
+        terminal.facts(all_facts(summary))
+        _print_comparison(terminal, found, [path for path in files if path != "-"])
+    require_answers(found)
 
 
 def _separated(text: str) -> list[str]:
@@ -108,29 +104,30 @@ def _separated(text: str) -> list[str]:
     return [part for part in parts if part]
 
 
-def _other_files(found: "Comparison", report: str | None, table: str | None) -> dict[str, Job]:
+def _files(
+    found: "Comparison",
+    output: OutputOptions,
+    report: str | None,
+    table: str | None,
+    save: str | None,
+) -> Files:
+    from coterie.io.content import Content
+    from coterie.io.tree_file import write_tree
     from coterie.study.result_table import separator_for, write_rows
 
-    jobs: dict[str, Job] = {}
+    files = output.files(Content.of(found.consensus))
     if report is not None:
-        drawn = _report(found, report_format(report))
-        jobs[report] = lambda stream: stream.writelines([drawn])
+        from coterie.report.comparison import comparison_page
+        from coterie.report.comparison.figure import comparison_figure
+
+        files |= report_file(report, found, comparison_page, comparison_figure)
     if table is not None:
         records = found.records()
         rows = [list(records[0]), *(list(record.values()) for record in records)]
-        jobs[table] = partial(write_rows, rows, separator=separator_for(table))
-    return jobs
-
-
-def _report(found: "Comparison", format: str) -> bytes:
-    from coterie.report.comparison import comparison_page
-
-    if format == "html":
-        return comparison_page(found)
-    from coterie.report.comparison.figure import comparison_figure
-    from coterie.report.figure_files import figure_file
-
-    return figure_file(comparison_figure(found), format)
+        files[table] = partial(write_rows, rows, separator=separator_for(table))
+    if save is not None:
+        files[save] = partial(write_tree, found.consensus)
+    return files
 
 
 def _summary(found: "Comparison") -> dict[str, Any]:
@@ -149,18 +146,11 @@ def _summary(found: "Comparison") -> dict[str, Any]:
     }
 
 
-def _show(page: Page, found: "Comparison", written: list[str]) -> None:
-    from coterie.report.comparison import sentences
+def _print_comparison(terminal: Terminal, found: "Comparison", written: list[str]) -> None:
+    from coterie.report.comparison import comparison_text
 
-    columns = sentences.columns(found)
-    page.line()
-    page.table(
-        [*(column.title for column in columns), "Method"],
-        (
-            [*(column.text(record) for column in columns), sentences.name_and_status(record)]
-            for record in sentences.ordered_records(found)
-        ),
-        wrap=True,
-    )
-    page.line()
-    page.facts([*sentences.summary(found), ("Wrote", ", ".join(written))])
+    header, *rows = comparison_text.table(found)
+    terminal.line()
+    terminal.table(header, rows, wrap=True)
+    terminal.line()
+    terminal.facts([*comparison_text.summary(found), ("Wrote", ", ".join(written))])

@@ -1,53 +1,35 @@
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from coterie.cli.options import (
-    Confidence,
-    Count,
-    Enrichment,
-    MaxSize,
-    MinSize,
-    Overlap,
-    Report,
-    TruthOptions,
-    Within,
-)
-from coterie.cli.output import OutputOptions, check_paths, report_format
-from coterie.cli.working import working
+from coterie.cli.long_work import long_work
+from coterie.cli.output import OutputOptions, check_paths
+from coterie.cli.result_output import ResultOptions, write_and_print
+from coterie.cli.shared_options import CutOptions, TruthOptions
 from coterie.core.errors import InputError
 
 
 def cut(
     file: Annotated[str, typer.Argument(metavar="TREE", help="From coterie detect --save.")],
-    k: Count = None,
-    min_size: MinSize = None,
-    max_size: MaxSize = None,
-    overlap: Overlap = False,
-    within: Within = None,
-    enrichment: Enrichment = None,
-    confidence: Confidence = False,
-    report: Report = None,
-    *,
+    cutting: CutOptions,
+    result: ResultOptions,
     output: OutputOptions,
     known: TruthOptions,
 ) -> None:
     """Cut a saved hierarchy into any number of communities."""
-    check_paths([*output.paths, report], [file, *known.files, *filter(None, [enrichment])])
-    report_format(report or "")
+    check_paths(output.paths, [file, known.truth, result.enrichment], result.report)
 
-    from coterie.cli.closer import inside, with_enrichment
-    from coterie.cli.delivery import deliver, page_file
     from coterie.io.content import Content
     from coterie.io.tree_file import load_tree
 
     output.writers()
     tree = load_tree(file)
-    if confidence and tree.draws is None:
+    if result.confidence and tree.draws is None:
         raise InputError(f"{file} holds no confidence. Save it again with `detect --confidence`.")
-    with working():
-        content = Content.of(tree, k, min_size, overlap, max_size)
-        content = inside(content, within, **({"confidence": True} if confidence else {}))
-        content = with_enrichment(content, enrichment, known.encoding)
-        page = page_file(report, content)
-    deliver(content, known.read_truth(content.needed_graph()), output, page)
+    with long_work():
+        content = Content.of(tree, **asdict(cutting))
+        content = result.look_inside(content, **({"confidence": True} if result.confidence else {}))
+        content = result.add_enrichment(content, known.encoding)
+        report = result.draw_report(content)
+    write_and_print(content, known.read_truth(content.needed_graph()), output, report)

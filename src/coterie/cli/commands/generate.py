@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from coterie.cli.options import Seed, option
-from coterie.cli.output import STANDARD_OUTPUT, check_paths, summary_page, write_all
-from coterie.cli.working import working
+from coterie.cli.long_work import long_work
+from coterie.cli.output import STANDARD_OUTPUT, Files, check_paths, summary_terminal, write_all
+from coterie.cli.shared_options import Seed, option
 from coterie.core import progress
 from coterie.core.errors import InputError
 from coterie.core.strings import counted
@@ -73,29 +73,29 @@ def _generate(model: str, output: str, truth: str | None, **settings: Any) -> No
     from coterie.io.content import Content
     from coterie.io.writers import Writer
 
-    truth = truth or _beside(output)
+    truth = truth or _truth_path(output)
     check_paths([output, truth])
     writers = {path: Writer.for_path(path) for path in (output, truth) if path}
     given = {name: value for name, value in settings.items() if value is not None}
-    with working(), progress.step("Generating"):
+    with long_work(), progress.step("Generating"):
         graph, planted = getattr(generators, model)(**given)
-    jobs = {
+    files: Files = {
         path: partial(writer, Content.of(graph if path == output else planted))
         for path, writer in writers.items()
     }
-    write_all(jobs)
+    write_all(files)
     size = [
         counted(graph.n_nodes, "node"),
         counted(graph.n_edges, "edge"),
         counted(planted.k, "community", "communities"),
     ]
-    files = [path for path in jobs if path not in STANDARD_OUTPUT]
-    summary_page(jobs).facts(
-        [("Model", planted.method), ("Graph", ", ".join(size)), ("Wrote", ", ".join(files))]
+    written = [path for path in files if path not in STANDARD_OUTPUT]
+    summary_terminal(files).facts(
+        [("Model", planted.method), ("Graph", ", ".join(size)), ("Wrote", ", ".join(written))]
     )
 
 
-def _beside(edges: str) -> str | None:
+def _truth_path(edges: str) -> str | None:
     path = Path(edges)
     if edges in STANDARD_OUTPUT or (path.exists() and not path.is_file()):
         return None

@@ -1,16 +1,15 @@
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from coterie.cli.options import AsJson, Seed, option
-from coterie.cli.output import check_paths, report_format, summary_page, write_all
-from coterie.cli.terminal import Page
-from coterie.cli.working import progress_bars, working
+from coterie.cli.long_work import long_work, progress_bars
+from coterie.cli.output import check_paths, report_file, summary_terminal, write_all
+from coterie.cli.shared_options import AsJson, Seed, option
+from coterie.cli.terminal import Terminal
 from coterie.core.errors import InputError
 from coterie.core.strings import counted, listed
 
-if TYPE_CHECKING:
-    from coterie.asn import MethodMap
+DOTS_PER_INCH = 200
 
 
 def map_(
@@ -44,7 +43,8 @@ def map_(
     """Map a study's methods by how alike their results are, or write the shipped map."""
     from coterie.asn import analyse, load_map
     from coterie.asn.settings import MapSettings
-    from coterie.report.map import check_folder, write_map
+    from coterie.report.map import check_folder, draw_map, write_map
+    from coterie.report.method_map import map_page
 
     settings: dict[str, Any] = {
         "variant": variant.lower(),
@@ -56,49 +56,39 @@ def map_(
         "resamples": resamples,
         "seed": seed,
     }
-    check_paths([report], filter(None, [results]))
-    report_format(report or "")  # refuses an unknown format before the work
-    page = summary_page([report or ""])
+    check_paths([], [results], report)
+    terminal = summary_terminal([report or ""])
     if results is None:
         if not report or output or as_json or MapSettings.of(**settings) != MapSettings.of():
             raise InputError(
                 "Name a study's results. For the shipped map, give only --report map.html."
             )
-        _write_report(load_map(), report)
-        return page.facts([("Wrote", report)])
+        write_all(report_file(report, load_map(), map_page, draw_map, DOTS_PER_INCH))
+        return terminal.facts([("Wrote", report)])
     if not (output or report):
         raise InputError("Say where the map goes: --output FOLDER, or --report map.html.")
     if output:
         check_folder(output, results)
-    with working():
+    with long_work():
         analysis = analyse(results, **settings)
         findings = analysis.findings
     if output:
         with progress_bars():
             write_map(analysis, output)
     if report:
-        _write_report(analysis.map, report)
-    return page.json(findings) if as_json else _show(page, findings, listed(output, report))
+        write_all(report_file(report, analysis.map, map_page, draw_map, DOTS_PER_INCH))
+    return (
+        terminal.json(findings)
+        if as_json
+        else _print_map(terminal, findings, listed(output, report))
+    )
 
 
-def _write_report(found: "MethodMap", path: str) -> None:
-    if (format := report_format(path)) == "html":
-        from coterie.report.method_map import map_page
-
-        drawn = map_page(found)
-    else:
-        from coterie.report.figure_files import figure_file
-        from coterie.report.map.map_figure import draw_map
-
-        drawn = figure_file(draw_map(found), format, dpi=200)
-    write_all({path: lambda stream: stream.writelines([drawn])})
-
-
-def _show(page: Page, findings: dict[str, Any], written: str) -> None:
+def _print_map(terminal: Terminal, findings: dict[str, Any], written: str) -> None:
     network, sample, test = findings["network"], findings["sample"], findings["path_test"]
     setter = f", set by {network['delta_set_by']}" if network["delta_set_by"] else ""
     failures = findings["failures"].items()
-    page.facts(
+    terminal.facts(
         [
             (
                 "Study",
@@ -126,8 +116,8 @@ def _show(page: Page, findings: dict[str, Any], written: str) -> None:
             ("Wrote", written),
         ]
     )
-    page.line()
-    page.table(
+    terminal.line()
+    terminal.table(
         ["Group", "Methods", "Stability", "The most typical first"],
         (
             [

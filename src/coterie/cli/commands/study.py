@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coterie.cli.options import AsJson, option
+from coterie.cli.long_work import progress_bars
 from coterie.cli.output import STANDARD_OUTPUT, check_paths
-from coterie.cli.terminal import Page
-from coterie.cli.working import progress_bars
+from coterie.cli.shared_options import AsJson, Workers, option
+from coterie.cli.terminal import Terminal
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.core.strings import counted
+from coterie.core.strings import counted, listed
 
 if TYPE_CHECKING:
     from coterie.study import Status
@@ -36,9 +36,7 @@ def run(
     output: Annotated[
         str, option("RESULTS", "The SQLite file. A rerun does what it lacks.", "-o", "--output")
     ],
-    workers: Annotated[
-        int | None, option("N", "The number of processes (one for each core).", "-j", "--workers")
-    ] = None,
+    workers: Workers = None,
     scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")] = None,
     retry: Annotated[bool, option(None, "Do the failed jobs again.", "--retry")] = False,
     quick: Annotated[bool, option(None, "A built-in study at its quick size.", "--quick")] = False,
@@ -52,17 +50,19 @@ def run(
     """Do the jobs of a study that its results file still lacks."""
     from coterie import study
 
-    chosen = _specified(specification, quick=quick, sample=sample, dolphins=dolphins, real=real)
-    check_paths([output], [specification, *filter(None, [dolphins])])
+    chosen = _find_specification(
+        specification, quick=quick, sample=sample, dolphins=dolphins, real=real
+    )
+    check_paths([output], [specification, dolphins])
     if output in STANDARD_OUTPUT:
         raise InputError("Results cannot go to standard output. Name a file.")
     try:
-        with _progress_shown():
+        with _show_progress():
             state = study.run(chosen, output, workers=workers, scheduler=scheduler, retry=retry)
     except KeyboardInterrupt:
         print("Stopped. The same command resumes from here.", file=sys.stderr)
         raise
-    _show(state, as_json, [("This run", counted(state.ran, "job"))])
+    _print_status(state, as_json, [("This run", counted(state.ran, "job"))])
 
 
 @app.command()
@@ -70,7 +70,7 @@ def status(results: ResultsFile, as_json: AsJson = False) -> None:
     """Show how far a study has come, and what has failed."""
     from coterie import study
 
-    _show(study.status(results), as_json, [])
+    _print_status(study.status(results), as_json, [])
 
 
 @app.command()
@@ -89,7 +89,7 @@ def export(
             write_rows(table(opened), sys.stdout.buffer)
     else:
         study.export(results, output)
-        Page().facts([("Wrote", output)])
+        Terminal().facts([("Wrote", output)])
 
 
 @app.command()
@@ -102,10 +102,10 @@ def report(
 
     with progress_bars():
         first, *others = study.report(results, output)
-    Page().facts([("Wrote", f"{first}, and {counted(len(others), 'file')} beside it")])
+    Terminal().facts([("Wrote", f"{first}, and {counted(len(others), 'file')} beside it")])
 
 
-def _specified(name: str, **options: Any) -> Any:
+def _find_specification(name: str, **options: Any) -> Any:
     from inspect import signature
 
     from coterie.study.papers import BUILT_IN
@@ -120,17 +120,17 @@ def _specified(name: str, **options: Any) -> Any:
     return BUILT_IN[name.lower()](**given) if name.lower() in BUILT_IN else name
 
 
-def _show(state: "Status", as_json: bool, more: list[tuple[str, str]]) -> None:
-    page = Page()
+def _print_status(state: "Status", as_json: bool, more: list[tuple[str, str]]) -> None:
+    terminal = Terminal()
     if as_json:
-        page.json(asdict(state) | {"failures": [each._asdict() for each in state.failures]})
+        terminal.json(asdict(state) | {"failures": [each._asdict() for each in state.failures]})
         return
     counts = {"ok": 0, **state.finished, "missing": state.missing}
     size = f"{counted(state.graphs, 'graph')}, {counted(state.methods, 'method')}"
     aside = f"{counted(state.set_aside, 'row')} from earlier specifications"
-    page.facts(
+    terminal.facts(
         [
-            ("Study", ", ".join(filter(None, [state.name, size, counted(state.jobs, "job")]))),
+            ("Study", listed(state.name, size, counted(state.jobs, "job"))),
             ("Jobs", ", ".join(f"{count:,} {name}" for name, count in counts.items())),
             *more,
             ("Set aside", aside if state.set_aside else ""),
@@ -138,28 +138,28 @@ def _show(state: "Status", as_json: bool, more: list[tuple[str, str]]) -> None:
         ]
     )
     if state.failures:
-        page.line()
+        terminal.line()
         shown = state.failures[:FAILURES_SHOWN]
         rows = ([f"{x.jobs:,}", x.status, f"{x.method}: {x.cause}"] for x in shown)
-        page.table(["Jobs", "Status", "Method and cause"], rows, wrap=True)
+        terminal.table(["Jobs", "Status", "Method and cause"], rows, wrap=True)
         if len(state.failures) > len(shown):
-            page.line("`coterie study export` has the cause of every failure.")
+            terminal.line("`coterie study export` has the cause of every failure.")
 
 
-def _progress_shown() -> AbstractContextManager[None]:
+def _show_progress() -> AbstractContextManager[None]:
     if not sys.stderr.isatty():
-        return progress.watched_by(_logged)
-    from rich.progress import MofNCompleteColumn, TextColumn, TimeRemainingColumn
+        return progress.watched_by(_log_progress)
+    from rich.progress import MofNCompleteColumn
 
     from coterie.cli.bars import Bars
 
     bars = Bars()
-    bars.columns += (MofNCompleteColumn(), TimeRemainingColumn(), TextColumn("left"))
+    bars.columns += (MofNCompleteColumn(),)
     return bars.watching()
 
 
 @contextmanager
-def _logged(description: str, total: float | None) -> Iterator[progress.Advance]:
+def _log_progress(description: str, total: float | None) -> Iterator[progress.Advance]:
     """A plain line now and then, for the log of a batch job."""
     start = logged_at = monotonic()
     done = 0.0

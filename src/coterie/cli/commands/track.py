@@ -1,22 +1,13 @@
 from collections.abc import Hashable
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from coterie.cli.options import (
-    Count,
-    MaxSize,
-    MethodName,
-    MinSize,
-    Overlap,
-    PreviousFile,
-    ReadingOptions,
-    Seed,
-    option,
-)
-from coterie.cli.output import OutputOptions, check_paths, report_format, summary_page, write_all
-from coterie.cli.working import working
+from coterie.cli.long_work import long_work
+from coterie.cli.output import OutputOptions, check_paths, report_file, write_all
+from coterie.cli.shared_options import CutOptions, MethodOptions, ReadingOptions, option
 from coterie.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,53 +26,43 @@ def track(
         str | None,
         option("SPAN", "The time in a snapshot: a number; day, week, month or year; or 6h or 10d."),
     ] = None,
-    k: Count = None,
-    method: MethodName = "nested",
-    seed: Seed = 0,
-    min_size: MinSize = None,
-    max_size: MaxSize = None,
-    overlap: Overlap = False,
+    *,
+    cutting: CutOptions,
+    run: MethodOptions,
     features: Annotated[
         str | None, option("NAMES", "Also use node attributes: their names with commas, or all.")
     ] = None,
-    previous: PreviousFile = None,
     report: Annotated[
         str | None, option("PICTURE", "Draw an alluvial diagram, as .html, .svg, .png or .pdf.")
     ] = None,
-    device: Annotated[str, option("cpu|gpu", "Where neural and dense stages run.")] = "cpu",
-    *,
     output: OutputOptions,
     reading: ReadingOptions,
 ) -> None:
     """Follow communities through a sequence of snapshots."""
-    check_paths([*output.paths, report], [*files, *reading.files, *filter(None, [previous])])
-    picture = report_format(report or "")
+    check_paths(output.paths, [*files, *reading.files, run.previous], report)
 
     from coterie import tracking
     from coterie.api import resolved
-    from coterie.cli.summary import timeline_summary
-    from coterie.cli.wording import show_timeline
+    from coterie.cli.printing import print_summary
     from coterie.io.timeline_content import TimelineContent
+    from coterie.report.summary import timeline_summary
 
-    resolved(method, {})
+    resolved(run.method, {})
     for writer in output.writers().values():
         writer.check_timeline()
-    graphs = _snapshots(files, time, window, reading, has_start=previous is not None)
+    graphs = _snapshots(files, time, window, reading, has_start=run.previous is not None)
     truths = [reading.read_truth(graph) for graph in graphs.values()]
-    options: dict[str, Any] = {"min_size": min_size, "max_size": max_size, "overlap": overlap}
-    options |= {} if features is None else {"features": features}
-    with working():
-        timeline = tracking.track(
-            graphs, method, k=k, previous=previous, seed=seed, device=device, **options
-        )
+    options = asdict(cutting) | asdict(run) | ({} if features is None else {"features": features})
+    with long_work():
+        timeline = tracking.track(graphs, **options)
         summary = timeline_summary(timeline, truths)
-    jobs = output.jobs(TimelineContent.of_timeline(timeline))
+    written = output.files(TimelineContent.of_timeline(timeline))
     if report is not None:
-        from coterie.report.figures.flows import alluvial_file
+        from coterie.report.figures.flows import alluvial_figure, alluvial_page
 
-        jobs[report] = lambda stream: stream.writelines([alluvial_file(timeline, picture)])
-    write_all(jobs)
-    show_timeline(summary_page(jobs), summary, list(jobs), output.as_json)
+        written |= report_file(report, timeline, alluvial_page, alluvial_figure)
+    write_all(written)
+    print_summary(summary, written, output.as_json)
 
 
 def _snapshots(
@@ -90,7 +71,7 @@ def _snapshots(
     from coterie.io.snapshots import read_snapshots
 
     if time is not None:
-        with working():
+        with long_work():
             table = files[0] if len(files) == 1 else files
             return read_snapshots(table, time, window, **reading.keywords)
     if window is not None or (len(files) == 1 and not has_start):

@@ -9,16 +9,11 @@ function drawAgreement(target = byId("agreement")) {
   const cell = (target.clientWidth - margin - 2) / methods.length;
   const height = cell * methods.length + margin + 2;
   target.style.height = `${height}px`;
-  const axis = {
-    tickvals: positions,
-    ticktext: ticks.map(plain),
-    tickfont: { size: Math.min(12, cell) },
+  const font = { size: Math.min(12, cell) };
+  const axis = labelledAxis(positions, ticks.map(escapeMarkup), font, {
     showticklabels: isNamed,
-    ticks: "",
-    showgrid: false,
-    zeroline: false,
     fixedrange: true,
-  };
+  });
   const each = (valueOf) => positions.map((row) => positions.map((at) => valueOf(row, at)));
   const figure = (row, column) => data.agreement[row][column].toFixed(2);
   const figures = each((row, column) => ({
@@ -49,7 +44,7 @@ function drawAgreement(target = byId("agreement")) {
     xgap: cell > 12 ? 1 : 0,
     ygap: cell > 12 ? 1 : 0,
     hoverinfo: "text",
-    text: each((row, at) => plain(`${methods[row]} and ${methods[at]}: ${figure(row, at)}`)),
+    text: each((row, at) => escapeMarkup(`${methods[row]} and ${methods[at]}: ${figure(row, at)}`)),
   };
   const range = [-0.55, methods.length - 0.45];
   return draw(target, [cells], {

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 from scipy.sparse import triu
 
-from coterie.comparison.findings import Findings
+from coterie.comparison.compared_methods import ComparedMethods
 from coterie.core.arrays import Ints
 from coterie.report import palette
 from coterie.report.arrangement import MOST_NODES, Arrangement, Branches
-from coterie.report.comparison import sentences
-from coterie.report.method_names import short_method_names
-from coterie.report.names import abbreviations
+from coterie.report.comparison import comparison_text
+from coterie.report.display_names import abbreviations, short_method_names
 
 MOST_EDGES = 8_000
 MOST_SPLITS = 120
@@ -23,8 +22,8 @@ METHOD_WIDTHS = {"narrow": 14, "wide": 28}  # in letters, like the next
 NAME_WIDTHS = {"short": 12, "long": 60}
 
 
-def page_data(found: Findings) -> dict[str, Any]:
-    arrangement, methods = Arrangement.of(found.consensus), sentences.ordered_methods(found)
+def page_data(found: ComparedMethods) -> dict[str, Any]:
+    arrangement, methods = Arrangement.of(found.consensus), comparison_text.ordered_methods(found)
     branches, n = arrangement.branches, found.graph.n_nodes
     assert branches is not None
     # Of a large graph, evenly spaced places stand for the rest.
@@ -35,8 +34,6 @@ def page_data(found: Findings) -> dict[str, Any]:
         "n": n,
         "names": {kind: abbreviations(names, width) for kind, width in NAME_WIDTHS.items()},
         "places": places,
-        "colours": palette.COLOURS,
-        "shapes": palette.STYLE_SHAPES,
         "agreed": {
             "labels": found.agreed.labels[shown],
             "sizes": found.agreed.sizes,
@@ -60,9 +57,11 @@ def page_data(found: Findings) -> dict[str, Any]:
     }
 
 
-def _answer(found: Findings, method: str, agreed_styles: Ints, shown: Ints) -> dict[str, Any]:
+def _answer(
+    found: ComparedMethods, method: str, agreed_styles: Ints, shown: Ints
+) -> dict[str, Any]:
     """The largest part of an agreed community takes its colour, and the others its other shades."""
-    answer, (counterparts, homes, placements) = found.answers[method], found.matchings[method]
+    answer, (counterparts, communities, placements) = found.answers[method], found.matchings[method]
     order = np.argsort(counterparts, kind="stable")
     ranks = np.empty(answer.k, np.int64)
     ranks[order] = np.arange(answer.k) - np.searchsorted(counterparts[order], counterparts[order])
@@ -71,8 +70,8 @@ def _answer(found: Findings, method: str, agreed_styles: Ints, shown: Ints) -> d
     return {
         "method": method,
         "placements": placements[shown],
-        "sizes": np.r_[answer.sizes, 0][homes[shown]],
-        "styles": np.r_[styles, palette.NO_STYLE][homes[shown]],
+        "sizes": np.r_[answer.sizes, 0][communities[shown]],
+        "styles": np.r_[styles, palette.NO_STYLE][communities[shown]],
     }
 
 
@@ -94,7 +93,9 @@ def _dendrogram(branches: Branches, heights: np.ndarray) -> list[list[float]]:
     return lines + [[middle(each), top, middle(each), 0.0] for each, (_, top) in runs.items()]
 
 
-def _disputes(found: Findings, methods: list[str], arrangement: Arrangement) -> dict[str, Any]:
+def _disputes(
+    found: ComparedMethods, methods: list[str], arrangement: Arrangement
+) -> dict[str, Any]:
     nodes, (against, cast) = found.disputed_positions, found.votes
     places = np.argsort(arrangement.order)[nodes]
     return {

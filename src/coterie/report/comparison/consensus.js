@@ -24,16 +24,16 @@ function drawConsensus(target = byId("consensus")) {
   const height = consensusHeight();
   const split = (stripeHeight * rows.length) / (height - 10);
   target.style.height = `${height}px`;
-  const count = data.colours.length;
+  const colours = [...palette.colours.slice(0, palette.noStyle), "#e9ebef"];
   const stripes = {
     type: "heatmap",
     z: rows.map(({ styles }) => Array.from(styles)),
     x0: data.n / data.places.length / 2,
     dx: data.n / data.places.length,
     zmin: -0.5,
-    zmax: count - 0.5,
-    colorscale: data.colours.flatMap((colour, style) =>
-      [style, style + 1].map((edge) => [edge / count, style === NO_STYLE ? "#e9ebef" : colour]),
+    zmax: colours.length - 0.5,
+    colorscale: colours.flatMap((colour, style) =>
+      [style, style + 1].map((edge) => [edge / colours.length, colour]),
     ),
     showscale: false,
     hoverinfo: "text",
@@ -41,17 +41,13 @@ function drawConsensus(target = byId("consensus")) {
   };
   const { heights, lines } = data.consensus;
   const level = ((heights[state.k - 2] ?? 1) + (heights[state.k - 1] ?? 0)) / 2;
-  const across = (y, more) => ({
-    type: "line",
-    xref: "paper",
-    x0: 0,
-    x1: 1,
-    y0: y,
-    y1: y,
-    ...more,
-  });
+  const across = (y, ...looks) => onTop(strokes([[0, y, data.n, y]], ...looks));
+  const inTree = (shape) => ({ ...shape, yref: "y2" });
   const ticks = ["consensus", ...ticksOn(target)];
-  const still = { fixedrange: true, showgrid: false, zeroline: false, ticks: "" };
+  const names = ticks.map((tick, at) => (at ? `${escapeMarkup(tick)} ` : `<b>${tick}</b> `));
+  const shares = ["75% ", "50% ", "25% ", "0% "];
+  const stripeAxis = labelledAxis([...rows.keys()], names, { size: stripeHeight < 20 ? 11 : 12 });
+  const treeAxis = labelledAxis([0.25, 0.5, 0.75, 1], shares, { size: 11, color: MUTED });
   byId("k").textContent = `k = ${whole(state.k)}`;
   byId("reset").disabled = state.k === data.consensus.k;
   return draw(target, [stripes, { x: [], y: [], yaxis: "y2" }], {
@@ -59,25 +55,15 @@ function drawConsensus(target = byId("consensus")) {
     margin: { l: widthOf(ticks) + 14, r: 0, t: 10, b: 0 },
     xaxis: hiddenAxis([0, data.n]),
     yaxis: {
-      ...still,
+      ...stripeAxis,
+      fixedrange: true,
       domain: [0, split],
       range: [rows.length - 0.5, -0.5],
-      tickvals: rows.map((_, at) => at),
-      ticktext: ticks.map((tick, at) => (at ? `${plain(tick)} ` : `<b>${tick}</b> `)),
-      tickfont: { size: stripeHeight < 20 ? 11 : 12 },
     },
-    yaxis2: {
-      ...still,
-      domain: [split, 1],
-      range: [0, 1.02],
-      tickvals: [0.25, 0.5, 0.75, 1],
-      ticktext: ["75% ", "50% ", "25% ", "0% "],
-      tickfont: { size: 11, color: MUTED },
-    },
+    yaxis2: { ...treeAxis, fixedrange: true, domain: [split, 1], range: [0, 1.02] },
     shapes: [
-      ...strokes(lines, INK, 1.1).map((shape) => ({ ...shape, yref: "y2" })),
-      across(level, { yref: "y2", line: { color: "#d55e00", width: 1.5, dash: "dash" } }),
-      ...rows.map((_, at) => across(at + 0.5, { line: { color: "white", width: at ? 2 : 6 } })),
+      ...[...strokes(lines, INK, 1.1), ...across(level, "#d55e00", 1.5, 1, "dash")].map(inTree),
+      ...rows.flatMap((_, at) => across(at + 0.5, "white", at ? 2 : 6)),
     ],
   });
 }

@@ -2,11 +2,7 @@
 
 const answerRows = [...byId("methods").querySelectorAll("tr.ok")];
 
-async function redraw(...views) {
-  document.body.setAttribute("aria-busy", "true");
-  await Promise.all(views.map((view) => view()));
-  document.body.setAttribute("aria-busy", "false");
-}
+const redraw = (...views) => whileBusy(() => Promise.all(views.map((view) => view())));
 
 function chooseAnswer(method) {
   state.answer = data.answers.find((answer) => answer.method === method) ?? null;
@@ -29,22 +25,37 @@ function chooseK(k) {
 if (data.network) {
   fillLegend(byId("network-legend"), agreedLegend());
   byId("network-note").textContent = networkNote();
-  const options = ["consensus", ...methods].map((method) => element("option", { value: method }, method));
+  const options = ["consensus", ...methods].map((method) => option(method));
   fill(byId("answer"), options).onchange = ({ target }) => chooseAnswer(target.value);
   for (const row of answerRows) {
     row.classList.add("choosable");
     row.onclick = () => chooseAnswer(row.dataset.method);
   }
+  offerSaving(byId("network"), () => ({
+    title: `Network, coloured by ${state.answer?.method ?? `the consensus at k = ${state.k}`}`,
+    legend: agreedLegend(),
+    size: [900, 700],
+    draw: drawNetwork,
+  }));
 }
 Object.assign(byId("slider"), { max: data.consensus.starts.length, value: state.k });
 byId("slider").oninput = ({ target }) => chooseK(target.valueAsNumber);
 byId("reset").onclick = () => chooseK(data.consensus.k);
 byId("search").oninput = () => listDisputes();
 
-let drawnWidth = innerWidth;
-addEventListener("resize", () => {
-  if (drawnWidth !== (drawnWidth = innerWidth)) redraw(drawAgreement, drawNetwork, drawConsensus);
+offerSaving(byId("methods"));
+offerSaving(byId("agreement"), () => {
+  const side = widthOf(methods) + 12 + methods.length * (methods.length > 30 ? 14 : 34);
+  return { size: [side, side], draw: drawAgreement };
 });
+offerSaving(byId("consensus"), () => ({
+  title: `Consensus at k = ${state.k}, and answers`,
+  legend: agreedLegend(),
+  size: [widthOf(methods) + 900, consensusHeight()],
+  draw: drawConsensus,
+}));
+if (data.disputes.names.length) offerSaving(byId("disputes"));
 
+onWidthChange(() => redraw(drawAgreement, drawNetwork, drawConsensus));
 listDisputes();
 await redraw(drawAgreement, drawNetwork, drawConsensus);

@@ -3,12 +3,7 @@
 const FIRST_DISPUTES = 100;
 const disputeKeys = data.disputes.names.map(searchKey);
 
-function communityTag(number) {
-  const style = data.agreed.styles[number];
-  const [shape, colour] = [data.shapes[style], data.colours[style]];
-  const swatch = element("span", { class: `swatch ${shape}`, style: `background: ${colour}` });
-  return [swatch, `#${number}`];
-}
+const communityTag = (number) => [swatch(data.agreed.styles[number]), `#${number}`];
 
 function disputeRow(row) {
   const { names, places, against, cast, agreed, placements } = data.disputes;
@@ -25,13 +20,10 @@ function disputeRow(row) {
       ),
     );
   const name = names[row] || '""';
-  const finder = element("button", { class: "link", onclick: () => chooseNode(places[row]) }, name);
-  return element(
-    "tr",
-    {},
-    element("th", { scope: "row" }, data.network ? finder : name),
+  return tableRow(
+    data.network ? link(() => chooseNode(places[row]), name) : name,
     element("td", {}, communityTag(agreed[row]), data.agreed.sizes[agreed[row]] === 1 && ", alone"),
-    element("td", { class: "number" }, `${against[row]} of ${cast[row]}`),
+    numberCell(`${against[row]} of ${cast[row]}`),
     element("td", {}, camps),
   );
 }
@@ -50,12 +42,10 @@ function listDisputes(count = FIRST_DISPUTES) {
     textContent: `and ${whole(rows.length - count)} more…`,
     onclick: () => listDisputes(4 * count),
   });
-  byId("disputes-note").textContent = [
+  byId("disputes-note").textContent = sentences(
     `${names.length ? counted(names.length, "node is", "nodes are") : "No node is"} put with`,
     "another agreed community by a third or more of the answers that place it.",
     wanted && `${counted(rows.length, "name matches", "names match")} “${wanted}”.`,
     rows.length > count && `The first ${whole(count)} are listed.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  );
 }

@@ -1,6 +1,5 @@
 """The figure of a comparison: the agreement between the answers, beside their consensus."""
 
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -8,37 +7,30 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from coterie.comparison.findings import Findings
-from coterie.report import palette, statement
+from coterie.comparison.compared_methods import ComparedMethods
+from coterie.report import facts, palette
 from coterie.report.arrangement import Arrangement
-from coterie.report.comparison import sentences
-from coterie.report.figures._axes import AS_TEXT, INK, MUTED, one_line, text_width
-from coterie.report.figures.drawing import draw_network
-from coterie.report.method_names import short_method_names
+from coterie.report.comparison import comparison_text
+from coterie.report.display_names import short_method_names
+from coterie.report.figures.axes import AS_TEXT, INK, one_line, text_width, titled_figure
+from coterie.report.figures.network_figure import draw_network
 
 FONT_SIZE, NAME_WIDTH = 8, 48
 FRAME: dict[str, Any] = {"fill": False, "color": palette.HUES[1], "lw": 1.8, "clip_on": False}
 MOST_WITH_FIGURES = 24  # answers
 
 
-def comparison_figure(found: Findings) -> Figure:
-    methods = sentences.ordered_methods(found)
+def comparison_figure(found: ComparedMethods) -> Figure:
+    methods = comparison_text.ordered_methods(found)
     names = list(map(one_line, short_method_names(methods, NAME_WIDTH)))
     # In inches. The matrix grows with the methods, so that every name can be read.
     cell = 0.27 if len(methods) <= MOST_WITH_FIGURES else 0.14
     side, margin = max(3.5, cell * len(methods)), max(text_width(x, FONT_SIZE) for x in names) / 72
-    width, found_facts = 2.5 * side + margin + 1.5, dict(sentences.findings(found))
-    title = f"{statement.file_name(found.graph) or 'Network'}: {found_facts['Answers']}"
-    caption = " ".join(["A frame holds a family of answers.", *sentences.warnings(found)])
+    width, found_facts = 2.5 * side + margin + 1.5, dict(comparison_text.main_facts(found))
+    title = f"{facts.file_name(found.graph) or 'Network'}: {found_facts['Answers']}"
+    caption = " ".join(["A frame holds a family of answers.", *comparison_text.warnings(found)])
 
-    figure = Figure((width, side + margin + 1.4), layout="constrained")
-    left_aligned = {"x": 0.01, "ha": "left", **AS_TEXT}
-    title, caption = (
-        textwrap.fill(one_line(text), int(letters_an_inch * width))
-        for text, letters_an_inch in ((title, 9), (caption, 15))
-    )
-    figure.suptitle(title, size=12, weight="bold", **left_aligned)
-    figure.supxlabel(caption, size=FONT_SIZE, color=MUTED, **left_aligned)
+    figure = titled_figure(width, side + margin + 1.4, title, caption)
     halves = figure.add_gridspec(1, 2, width_ratios=[side + margin + 1, 1.5 * side + 0.5])
     left, ax = (figure.add_subfigure(halves[at]).subplots() for at in (0, 1))
     _draw_agreement(left, found, methods, names)
@@ -47,7 +39,7 @@ def comparison_figure(found: Findings) -> Figure:
     return figure
 
 
-def _draw_agreement(ax: Axes, found: Findings, methods: list[str], names: list[str]) -> None:
+def _draw_agreement(ax: Axes, found: ComparedMethods, methods: list[str], names: list[str]) -> None:
     agreement = found.agreement.loc[methods, methods].to_numpy()
     cells = ax.imshow(agreement, cmap="Blues", vmin=0, vmax=1, interpolation="none")
     ax.set_title("Agreement (overlapping NMI)", size=10)

@@ -1,7 +1,6 @@
 // What the views share, and the table of methods, which is in the page before any script runs.
 
 const state = { k: data.consensus.k, answer: null, node: null };
-const NO_STYLE = data.colours.length - 1;
 const isNarrow = () => innerWidth < 640;
 const methods = data.answers.map(({ method }) => method);
 
@@ -16,9 +15,9 @@ function tipOf(node, { method, placements, sizes }) {
   const move = place === own ? "keeps it there" : `moves it to #${place}`;
   const fate = place < 0 ? "leaves it out, or alone" : `${move}, in a community of ${size}`;
   return [
-    `<b>${plain(data.names.long[node])}</b>`,
+    `<b>${escapeMarkup(data.names.long[node])}</b>`,
     `Agreed community #${own}`,
-    placements ? `${plain(method)} ${fate}` : `At k = ${state.k}, in a community of ${size}`,
+    placements ? `${escapeMarkup(method)} ${fate}` : `At k = ${state.k}, in a community of ${size}`,
   ].join("<br>");
 }
 

@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 
 from coterie.core.hierarchy import Hierarchy
 from coterie.report.figures.adjacency import matrix
-from coterie.report.figures.drawing import network
 from coterie.report.figures.flows import alluvial
-from coterie.report.figures.trees import dendrogram, quality
+from coterie.report.figures.network_figure import network
+from coterie.report.figures.tree_figures import dendrogram, quality
 
 __all__ = ["alluvial", "default_figure", "dendrogram", "matrix", "network", "quality"]
 

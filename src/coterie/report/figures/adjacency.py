@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb, to_rgba_array
 from coterie.core.arrays import Floats
 from coterie.report import palette
 from coterie.report.arrangement import Arrangement
-from coterie.report.figures._axes import FAINT, MUTED, axes_or_new, colours_of, size_in_points
+from coterie.report.figures.axes import FAINT, MUTED, axes_or_new, colours_of, size_in_points
 
 MOST_CELLS = 250
 
@@ -30,7 +30,7 @@ def matrix(result: Any, k: int | None = None, *, graph: Any = None, ax: Axes | N
     Returns:
         The axes.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> ax = ct.plot.matrix(ct.hierarchy("karate"), k=2)
         >>> ax.images[0].get_size()
@@ -48,10 +48,10 @@ def draw_matrix(ax: Axes, arrangement: Arrangement) -> Axes:
     shades = _shades(abs(sums).astype(float), cells < n)
 
     middles = ((np.arange(cells) + 0.5) * n / cells).astype(int)
-    homes, members = labels[middles], arrangement.membership[middles]
+    communities, members = labels[middles], arrangement.membership[middles]
     inside = (members @ members.T).toarray() > 0
-    is_block = inside & (homes[:, None] == homes)
-    inks = to_rgba_array(colours_of(arrangement.styles[homes]))[:, :3]
+    is_block = inside & (communities[:, None] == communities)
+    inks = to_rgba_array(colours_of(arrangement.styles[communities]))[:, :3]
     depth = 1 - 0.35 * shades * (cells < n)  # small cells need a deeper ink
     colours = np.where(inside[..., None], inks[:, None] * depth[..., None], to_rgb(MUTED))
     darkness = np.where(inside, 0.14 * is_block + 0.86 * shades**0.7, 0.8 * shades)

@@ -10,18 +10,18 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats, Ints
 from coterie.report import palette
 from coterie.report.arrangement import MOST_BUBBLES, Arrangement
-from coterie.report.figures._axes import BESIDE, DASHED, MUTED, colours_of, fit_view, ink_on
-from coterie.report.figures._legend import Entry
+from coterie.report.figures.axes import BESIDE, DASHED, MUTED, colours_of, fit_view, ink_on
+from coterie.report.figures.legend import LegendEntry
 
 
-def bubble_marks(arrangement: Arrangement) -> list[Entry]:
+def bubble_marks(arrangement: Arrangement) -> list[LegendEntry]:
     count, is_signed = arrangement.result.k, arrangement.graph.signed
     return [
-        Entry("heaviest ties", {"color": MUTED, "alpha": 0.5}),
-        *[Entry("negative on balance", {"color": palette.NEGATIVE, "linestyle": DASHED})]
+        LegendEntry("heaviest ties", {"color": MUTED, "alpha": 0.5}),
+        *[LegendEntry("negative on balance", {"color": palette.NEGATIVE, "linestyle": DASHED})]
         * is_signed,
-        Entry.remark("area is size"),
-        *[Entry.remark(f"largest {MOST_BUBBLES} of {count:,}")] * (count > MOST_BUBBLES),
+        LegendEntry.remark("area is size"),
+        *[LegendEntry.remark(f"largest {MOST_BUBBLES} of {count:,}")] * (count > MOST_BUBBLES),
     ]
 
 
@@ -60,8 +60,8 @@ def draw_bubbles(
 def _draw_ties(ax: Axes, arrangement: Arrangement, shown: Ints, centres: Floats) -> None:
     """The two heaviest of each bubble, with both directions and both signs added up."""
     ties, count = arrangement.ties, arrangement.result.k + 1
-    homes = arrangement.labels[ties.sources], arrangement.labels[ties.targets]
-    sums = csr_array((ties.weights, homes), shape=(count, count))[shown][:, shown].toarray()
+    communities = arrangement.labels[ties.sources], arrangement.labels[ties.targets]
+    sums = csr_array((ties.weights, communities), shape=(count, count))[shown][:, shown].toarray()
     sums = (sums + sums.T) * (1 - np.eye(len(shown)))
     heaviest = np.zeros(sums.shape, bool)
     np.put_along_axis(heaviest, np.argsort(-abs(sums))[:, :2], True, axis=1)

@@ -18,7 +18,7 @@ from coterie.core.timeline import Timeline
 from coterie.io.previous import earlier_result
 from coterie.report import palette
 from coterie.report.figure_files import figure_file
-from coterie.report.figures._axes import AS_TEXT, INK, axes_or_new, keep_spines, short_texts
+from coterie.report.figures.axes import AS_TEXT, axes_or_new, ink_on, keep_spines, short_texts
 
 OTHERS = -1  # the number of the block that holds the small communities
 HALF_WIDTH = 0.09  # of a block, where snapshots are 1 apart
@@ -43,7 +43,7 @@ def alluvial(timeline: Timeline, *, most: int = 20, ax: Axes | None = None) -> A
     Returns:
         The axes. A community keeps its colour, and each block shows its lasting number.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> axes = ct.track(["karate", "karate"]).plot()
     """
@@ -58,14 +58,14 @@ def alluvial(timeline: Timeline, *, most: int = 20, ax: Axes | None = None) -> A
     gap = GAPS * height / max(max(len(column.sizes) for column in columns), 2)
     tops = [np.cumsum(column.sizes + gap) - column.sizes - gap for column in columns]
 
-    bands, tints = [], []
+    bands, band_colours = [], []
     for x, results in enumerate(pairwise(timeline.partitions)):
         flows = _flows(*results, columns[x], columns[x + 1])
-        lefts = _stacked(flows.row, flows.col, flows.data, tops[x])
-        rights = _stacked(flows.col, flows.row, flows.data, tops[x + 1])
+        lefts = _band_starts(flows.row, flows.col, flows.data, tops[x])
+        rights = _band_starts(flows.col, flows.row, flows.data, tops[x + 1])
         bands += [_band(x, *each) for each in zip(lefts, rights, flows.data, strict=True)]
-        tints += [colours[number] for number in columns[x].numbers[flows.row].tolist()]
-    ax.add_collection(PolyCollection(bands, facecolors=tints, alpha=0.4, linewidths=0))
+        band_colours += [colours[number] for number in columns[x].numbers[flows.row].tolist()]
+    ax.add_collection(PolyCollection(bands, facecolors=band_colours, alpha=0.4, linewidths=0))
     for x, (numbers, sizes, _) in enumerate(columns):
         fills = [colours[number] for number in numbers.tolist()]
         ax.bar(np.full(len(sizes), x), sizes, 2 * HALF_WIDTH, tops[x], color=fills)
@@ -73,7 +73,7 @@ def alluvial(timeline: Timeline, *, most: int = 20, ax: Axes | None = None) -> A
         if len(columns) > MOST_TICKS // 2 and x:  # narrow blocks have room for new numbers only
             is_labelled &= ~np.isin(numbers, columns[x - 1].numbers)
         for block in np.flatnonzero(is_labelled):
-            ink = "white" if palette.is_dark(fills[block]) else INK
+            ink = ink_on(fills[block])
             box = {"facecolor": fills[block], "linewidth": 0, "pad": 1}
             middle, text = tops[x][block] + sizes[block] / 2, str(numbers[block])
             ax.text(x, middle, text, color=ink, size=8, ha="center", va="center", bbox=box)
@@ -81,13 +81,15 @@ def alluvial(timeline: Timeline, *, most: int = 20, ax: Axes | None = None) -> A
     return ax
 
 
-def alluvial_file(timeline: Timeline, format: str) -> bytes:
-    """The diagram as "svg", "png" or "pdf", or as an "html" page that needs no other file."""
+def alluvial_figure(timeline: Timeline) -> Figure:
     figure = Figure(_figure_size(timeline), layout="constrained")
     alluvial(timeline, ax=figure.add_subplot())
-    if format != "html":
-        return figure_file(figure, format)
-    drawing = figure_file(figure, "svg").decode()
+    return figure
+
+
+def alluvial_page(timeline: Timeline) -> bytes:
+    """The diagram as a page that needs no other file."""
+    drawing = figure_file(alluvial_figure(timeline), "svg").decode()
     title = escape(repr(timeline).strip("<>"))
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
@@ -135,7 +137,7 @@ def _flows(
     return coo_array((shared.data, ends), (len(left.sizes), len(right.sizes))).tocsr().tocoo()
 
 
-def _stacked(blocks: Ints, others: Ints, sizes: Floats, tops: Floats) -> Floats:
+def _band_starts(blocks: Ints, others: Ints, sizes: Floats, tops: Floats) -> Floats:
     """Where each band meets its block. Within a block they go in the order of their other ends."""
     order = np.lexsort((others, blocks))
     before = np.cumsum(sizes[order]) - sizes[order]

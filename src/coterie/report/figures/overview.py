@@ -1,36 +1,29 @@
 """The figure that `--report` writes: the network beside its matrix, under what was found."""
 
-import textwrap
-
 from matplotlib.figure import Figure
 
 from coterie.core.strings import counted
 from coterie.io.content import Content
-from coterie.report import statement
+from coterie.report import facts
 from coterie.report.arrangement import Arrangement
-from coterie.report.figures._axes import AS_TEXT, MUTED, one_line
 from coterie.report.figures.adjacency import draw_matrix
-from coterie.report.figures.drawing import draw_network
-from coterie.report.phrases import describe_method
+from coterie.report.figures.axes import titled_figure
+from coterie.report.figures.network_figure import draw_network
+from coterie.report.summary import size_summary
 
 
 def overview(content: Content) -> Figure:
     arrangement = Arrangement(content)
     graph, result = arrangement.graph, arrangement.result
-    made, edge = result.provenance, "arc" if graph.directed else "edge"
-    title = f"{statement.file_name(graph) or 'Network'}: {statement.describe_result(result)}"
-    caption = " ".join(
-        [
-            f"{counted(graph.n_nodes, 'node')}, {counted(len(graph.edges.sources), edge)}.",
-            f"Method: {describe_method(made.method, made.searched, made.seed)}.",
-            statement.finding(content.tree).headline,
-            *made.notes,
-        ]
-    )
-    figure = Figure(figsize=(11, 5.2), layout="constrained")
-    left_aligned = {"x": 0.01, "ha": "left", **AS_TEXT}
-    figure.suptitle(textwrap.fill(one_line(title), 90), size=12, weight="bold", **left_aligned)
-    figure.supxlabel(textwrap.fill(one_line(caption), 165), size=8, color=MUTED, **left_aligned)
+    edges = counted(len(graph.edges.sources), "arc" if graph.directed else "edge")
+    title = f"{facts.file_name(graph) or 'Network'}: {facts.describe_result(size_summary(result))}"
+    caption = [
+        f"{counted(graph.n_nodes, 'node')}, {edges}.",
+        f"Method: {facts.describe_method(vars(result.provenance))}.",
+        facts.describe_verdict(content.tree).headline,
+        *result.notes,
+    ]
+    figure = titled_figure(11, 5.2, title, " ".join(caption))
     left, right = figure.subplots(1, 2, width_ratios=[5, 3])
     draw_matrix(right, arrangement)
     draw_network(left, arrangement)

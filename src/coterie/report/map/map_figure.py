@@ -12,16 +12,14 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Circle, Wedge
 from matplotlib.patheffects import withStroke
-from matplotlib.textpath import text_to_path
 
 from coterie.asn.method_map import MethodGroup, MethodMap, Node
 from coterie.core.arrays import Floats
 from coterie.core.method import Trait
 from coterie.report import palette
-from coterie.report.figures._axes import one_line
+from coterie.report.figures.axes import ink_on, one_line, text_width
 
 TITLE = "The Algorithm Similarity Network"
 NAME_POINTS, KEY_POINTS = 9, 9
@@ -40,11 +38,13 @@ def draw_map(found: MethodMap, title: str = TITLE, marked: str = "") -> Figure:
     names = [_name(node) for node in found.nodes]
     strengths = np.sqrt([node.strength for node in found.nodes])
     radii = np.interp(strengths, (0, strengths.max()), (RADII[0] / 2, RADII[1])).clip(RADII[0])
-    widths = np.array([_width(name) for name in names])
+    widths = np.array([1.03 * text_width(name, NAME_POINTS) / 72 for name in names])
     halves = np.c_[np.maximum(widths / 2, radii), radii + NAME_HEIGHT / 2]
     wanted = np.array([(node.x, node.y) for node in found.nodes])
     span = np.sqrt(len(wanted)) * np.array([1.35, 1.05])
-    boxes = spread(wanted / np.maximum(wanted.max(axis=0), 0.5) * span, halves + CLEARANCE / 2)
+    boxes = separate_boxes(
+        wanted / np.maximum(wanted.max(axis=0), 0.5) * span, halves + CLEARANCE / 2
+    )
 
     keys = [_key(group, found) for group in found.groups]
     key_height = sum(len(lines) + 0.6 for lines in keys) * KEY_LINE
@@ -85,10 +85,10 @@ def draw_map(found: MethodMap, title: str = TITLE, marked: str = "") -> Figure:
     return figure
 
 
-def spread(wanted: Floats, halves: Floats) -> Floats:
+def separate_boxes(wanted: Floats, halves: Floats) -> Floats:
     """Centres near the wanted ones for boxes of these half sizes, so that no two overlap."""
     centres = wanted.copy()
-    for _ in range(60):  # Crowds loosen together, which keeps their shape.
+    for _ in range(60):  # Push all overlapping boxes apart at once, which keeps a crowd's shape.
         offsets = centres[:, None] - centres
         depths = halves[:, None] + halves - np.abs(offsets)
         pushes = np.sign(offsets) * depths * (depths == depths.min(axis=2, keepdims=True))
@@ -137,17 +137,12 @@ def _draw_node(axes: Any, groups: tuple[int, ...], x: float, y: float, radius: f
         axes.add_patch(Wedge((x, y), radius, start, end, facecolor=colour, zorder=2, **outline))
     axes.add_patch(Circle((x, y), radius, fill=False, edgecolor="white", linewidth=1, zorder=2))
     if len(groups) == 1:
-        ink = "white" if palette.is_dark(colours[0]) else "black"
+        ink = ink_on(colours[0])
         _write(axes, x, y, str(groups[0]), 7, color=ink, ha="center", va="center_baseline")
 
 
 def _write(axes: Any, x: float, y: float, text: str, points: float, **style: Any) -> Any:
     return axes.text(x, y, text, size=points, parse_math=False, **{"va": "top", **style})
-
-
-def _width(text: str) -> float:
-    font = FontProperties(size=NAME_POINTS)
-    return 1.03 * text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72
 
 
 def _name(node: Node) -> str:

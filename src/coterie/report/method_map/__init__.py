@@ -1,25 +1,21 @@
 """The map of methods as a page: choose a method, and see its neighbours, traits and cost."""
 
 from dataclasses import asdict
-from os import PathLike
 from typing import Any
 
 from coterie.asn.lookup import alternatives, load_map
 from coterie.asn.method_map import MethodMap
 from coterie.core.strings import counted
-from coterie.io.atomic import check_outputs
-from coterie.report import palette
-from coterie.report.method_names import short_method_names
-from coterie.report.shell import check_page_path, render, write_page
+from coterie.io.atomic import PathLike
+from coterie.report.base_page import render, write_page
+from coterie.report.display_names import short_method_names
 
-SCRIPTS = ("methods", "chart", "details", "panels", "controls")
+SCRIPTS = ("methods", "chart", "details", "controls")
 CLOSEST = 8  # methods that are listed whether or not they are neighbours
 NAME_WIDTH = 28
 
 
-def method_map(
-    path: str | PathLike[str], study: str | PathLike[str] | MethodMap | None = None
-) -> None:
+def method_map(path: PathLike, study: PathLike | MethodMap | None = None) -> None:
     """Write the map of methods as an interactive page that works offline.
 
     Args:
@@ -31,24 +27,23 @@ def method_map(
         >>> import coterie as ct
         >>> ct.plot.method_map("map.html")
     """
-    check_page_path(path)
-    check_outputs([path], [None if isinstance(study, MethodMap) else study])
-    write_page(map_page(study if isinstance(study, MethodMap) else load_map(study)), path)
+    if isinstance(study, MethodMap):
+        write_page(path, lambda: map_page(study))
+    else:
+        write_page(path, lambda: map_page(load_map(study)), source=study)
 
 
 def map_page(found: MethodMap) -> bytes:
     sample = found.sample
     return render(
-        "method_map/page.html",
+        "method_map",
+        SCRIPTS,
         {
             "nodes": _nodes(found),
             "edges": list(map(asdict, found.edges)),
             "groups": list(map(asdict, found.groups)),
-            "colours": palette.COLOURS,
-            "shapes": palette.STYLE_SHAPES,
         },
-        scripts=[f"method_map/{name}.js" for name in SCRIPTS],
-        styles=["method_map/page.css"],
+        title="The map of methods",
         top=found.top,
         warnings=found.warnings,
         lead=(

@@ -1,13 +1,6 @@
 // The panel beside the map: one method, or else the groups.
 
-const dot = (style) =>
-  element("span", {
-    class: `swatch ${data.shapes[style]}`,
-    style: `background: ${data.colours[style]}`,
-  });
-const methodLink = (each) =>
-  element("button", { class: "link", onclick: () => choose(each.method) }, each.method);
-const figure = (text) => element("td", { class: "number" }, text);
+const methodLink = ({ method }) => link(() => choose(method), method);
 const score = (value) => value?.toFixed(2) ?? "-";
 
 const GROUPS_NOTE = "The most typical first. A method may be in several.";
@@ -22,22 +15,18 @@ function tableOf(id, titles, rows) {
 }
 
 function groupDetails() {
-  const rows = data.groups.map(({ number, methods: members, stability }) =>
-    element(
-      "tr",
-      {},
-      element("th", { scope: "row" }, dot(styleOf(number)), String(number)),
-      element(
-        "td",
-        { class: "names" },
-        members.map((name) => [methodLink(named.get(name)), " "]),
-      ),
-      figure(score(stability)),
-    ),
-  );
+  const rows = data.groups.map(({ number, methods: members, stability }) => {
+    const links = members.map((name) => [methodLink(named.get(name)), " "]);
+    const heading = [swatch(styleOf(number)), String(number)];
+    return tableRow(
+      heading,
+      element("td", { class: "names" }, links),
+      numberCell(score(stability)),
+    );
+  });
   return [
     element("h2", {}, counted(data.groups.length, "group")),
-    element("p", { class: "note" }, GROUPS_NOTE),
+    note(GROUPS_NOTE),
     tableOf("groups", [["Group"], ["Methods"], ["Stability", "number"]], rows),
   ];
 }
@@ -49,10 +38,10 @@ function methodDetails(method) {
     ? "; it ran out of time, which counts as the limit"
     : `; faster than ${slower} of the ${timed.length - 1} others`;
   const groups = method.groups.map((number) =>
-    element("span", {}, dot(styleOf(number)), `${number}`),
+    element("span", {}, swatch(styleOf(number)), `${number}`),
   );
   const facts = [
-    ["Family", worded(method.family)],
+    ["Family", withSpaces(method.family)],
     ["Groups", groups.length ? element("span", { class: "groups" }, groups) : "none"],
     ["Cost", duration(method) + (method.seconds === null ? "" : standing)],
     ["Scale", method.limited ? "limited in size, or needs n × n memory" : "no declared limit"],
@@ -61,61 +50,33 @@ function methodDetails(method) {
       "Seeds",
       method.self_agreement !== null && `agrees with itself by ${score(method.self_agreement)}`,
     ],
-  ].filter(([, value]) => value);
-  const faster = element("input", {
-    id: "faster",
-    type: "checkbox",
-    checked: state.faster ? "" : null,
-  });
+  ];
+  const faster = element("input", { id: "faster", type: "checkbox" });
+  faster.checked = state.faster;
   faster.onchange = () => {
     state.faster = faster.checked;
     fill(byId("neighbours"), [...neighbourTable(method).children]);
   };
+  const tags = method.traits.map((trait) => element("span", {}, withSpaces(trait)));
+  const back = link(() => choose(""), "All groups");
+  const filter = element("label", { class: "note" }, faster, " Faster only");
   return [
-    element(
-      "div",
-      { class: "row spread" },
-      element("h2", {}, method.method),
-      element("button", { class: "link", onclick: () => choose("") }, "All groups"),
-    ),
-    element(
-      "div",
-      { class: "tags" },
-      method.traits.map((trait) => element("span", {}, worded(trait))),
-    ),
-    element(
-      "dl",
-      { class: "facts" },
-      facts.map(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
-    ),
-    element(
-      "div",
-      { class: "row spread" },
-      element("h3", {}, "Closest answers"),
-      element("label", { class: "note" }, faster, " Faster only"),
-    ),
+    spreadRow(element("h2", {}, method.method), back),
+    element("div", { class: "tags" }, tags),
+    factList(facts),
+    spreadRow(element("h3", {}, "Closest answers"), filter),
     neighbourTable(method),
-    element(
-      "p",
-      { class: "note" },
-      NEIGHBOURS_NOTE,
-    ),
+    note(NEIGHBOURS_NOTE),
   ];
 }
 
 function neighbourTable(method) {
-  const listed = state.faster ? method.faster : method.closest;
-  const others = listed.map(([name, agreement]) => [named.get(name), agreement]);
-  const rows = others.map(([other, agreement]) =>
-    element(
-      "tr",
-      {},
-      element("th", { scope: "row" }, dot(other.style), methodLink(other)),
-      figure(score(agreement)),
-      figure(method.edges.has(other) ? whole(method.edges.get(other).weight) : "-"),
-      figure(duration(other)),
-    ),
-  );
+  const rows = (state.faster ? method.faster : method.closest).map(([name, agreement]) => {
+    const other = named.get(name);
+    const weight = method.edges.has(other) ? whole(method.edges.get(other).weight) : "-";
+    const figures = [score(agreement), weight, duration(other)];
+    return tableRow([swatch(other.style), methodLink(other)], figures.map(numberCell));
+  });
   const none = element("tr", {}, element("td", { colspan: 4, class: "note" }, "There are none."));
   const titles = [["Method"], ...["Agreement", "Link", "Time"].map((title) => [title, "number"])];
   return tableOf("neighbours", titles, rows.length ? rows : none);

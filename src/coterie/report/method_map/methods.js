@@ -1,9 +1,8 @@
 // The map's methods, each with its edges, and what the reader has chosen.
 
 const state = { method: null, trait: "", faster: false };
-const NO_STYLE = data.colours.length - 1;
-const styleOf = (group) => (group ? (group - 1) % NO_STYLE : NO_STYLE);
-const worded = (name) => name.replaceAll("_", " ");
+const styleOf = (group) => (group ? (group - 1) % palette.noStyle : palette.noStyle);
+const withSpaces = (name) => name.replaceAll("_", " ");
 
 const methods = data.nodes.map((node, at) => ({
   ...node,

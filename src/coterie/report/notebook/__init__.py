@@ -8,10 +8,10 @@ from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
 from coterie.metrics import community_table
-from coterie.report import statement
-from coterie.report.names import abbreviations
-from coterie.report.phrases import percentage
-from coterie.report.shell import fragment
+from coterie.report import facts
+from coterie.report.base_page import fragment
+from coterie.report.display_names import abbreviations
+from coterie.report.summary import is_rated, size_summary
 
 MOST_ROWS = 8
 MOST_NAMES = 4
@@ -19,28 +19,28 @@ NAME_WIDTH = 32
 
 
 def graph_display(graph: Graph) -> str:
-    facts = statement.graph_facts(graph)
-    if graph.n_nodes:
-        facts.append(("Nodes", _names(graph.nodes, 2 * MOST_NAMES)))
+    said = [("Size" if x == "Graph" else x, text) for x, text in facts.shareable_graph_facts(graph)]
+    said.append(("Nodes", _names(graph.nodes, 2 * MOST_NAMES)))
     if graph.attributes is not None:
-        facts.append(("Attributes", _names(graph.attributes.columns, 2 * MOST_NAMES)))
-    return _display("Graph", [("Size" if name == "Graph" else name, text) for name, text in facts])
+        said.append(("Attributes", _names(graph.attributes.columns, 2 * MOST_NAMES)))
+    return display("Graph", said, [], 0)
 
 
 def result_display(result: Any) -> str:
+    said = [("Nodes", f"{len(result.nodes):,}"), *facts.method_facts(vars(result.provenance))]
     if isinstance(result, Hierarchy):
-        return _hierarchy_display(result)
-    facts = [
-        ("Found", statement.describe_result(result)),
-        ("Nodes", f"{len(result.nodes):,}"),
-        *statement.method_facts(result.provenance),
-    ]
-    return _display(type(result).__name__, facts, _community_rows(result), result.k)
+        said.append(("Verdict", " ".join(facts.describe_verdict(result)[1:])))
+        return display("Hierarchy", said, _level_rows(result), len(result.levels))
+    said.insert(0, ("Found", facts.describe_result(size_summary(result))))
+    return display(type(result).__name__, said, _community_rows(result), result.k)
 
 
-def _hierarchy_display(tree: Hierarchy) -> str:
-    facts = [("Nodes", f"{len(tree.nodes):,}"), *statement.method_facts(tree.provenance)]
-    facts.append(("Verdict", " ".join(statement.finding(tree)[1:])))
+def display(kind: str, said: facts.Facts, rows: list[dict[str, str]], total: int) -> str:
+    """Facts above a table, which has the first of `total` rows."""
+    return fragment("notebook/display.html", kind=kind, facts=said, rows=rows, total=total)
+
+
+def _level_rows(tree: Hierarchy) -> list[dict[str, str]]:
     rows, stability, unrated = [], tree.stability, replace(tree, draws=None)
     for k in tree.levels[:MOST_ROWS]:
         sizes = unrated.cut(k).sizes
@@ -50,13 +50,13 @@ def _hierarchy_display(tree: Hierarchy) -> str:
             "Modularity": f"{tree.modularity[k]:z.3f}",
         }
         rows.append(row | ({"Stability": f"{stability[k]:.2f}"} if stability else {}))
-    return _display("Hierarchy", facts, rows, len(tree.levels))
+    return rows
 
 
 def _community_rows(result: Partition | Cover) -> list[dict[str, str]]:
     largest = zip(result.numbers, result.sizes[:MOST_ROWS], strict=False)
     rows = [{"Community": str(number), "Size": f"{size:,}"} for number, size in largest]
-    if statement.is_rated(result) and result.stability is not None:
+    if is_rated(result) and result.stability is not None:
         for row, stability in zip(rows, result.stability, strict=False):
             row["Stability"] = f"{stability:.2f}"
     if result.graph is None or not rows:
@@ -65,8 +65,8 @@ def _community_rows(result: Partition | Cover) -> list[dict[str, str]]:
         return rows
     measures = community_table(result.graph, result, members=MOST_NAMES + 1, limit=MOST_ROWS)
     for row, measured in zip(rows, measures, strict=True):
-        row["Inside"] = percentage(measured.internal_density)
-        row["Outside"] = percentage(measured.external_density)
+        row["Inside"] = facts.percentage(measured.internal_density)
+        row["Outside"] = facts.percentage(measured.external_density)
         row["Leading members"] = _names(measured.best_connected, MOST_NAMES)
     return rows
 
@@ -74,9 +74,3 @@ def _community_rows(result: Partition | Cover) -> list[dict[str, str]]:
 def _names(names: Any, most: int) -> str:
     texts = abbreviations(list(map(str, names[:most])), NAME_WIDTH)
     return " · ".join(texts + ["…"] * (len(names) > most))
-
-
-def _display(
-    kind: str, facts: statement.Facts, rows: list[dict[str, str]] | None = None, total: int = 0
-) -> str:
-    return fragment("notebook/display.html", kind=kind, facts=facts, rows=rows or [], total=total)

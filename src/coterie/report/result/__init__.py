@@ -1,23 +1,24 @@
 """The page of one result: linked views of its tree, network, matrix and communities."""
 
-from typing import Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 from coterie.core.errors import TooLargeError
 from coterie.core.graph import Graph
-from coterie.io.atomic import PathLike, check_outputs
+from coterie.io.atomic import PathLike
 from coterie.io.content import Content, name_texts
-from coterie.io.two_mode import describe_two_mode
-from coterie.report import statement
+from coterie.report import facts
 from coterie.report.arrangement import Arrangement
-from coterie.report.phrases import describe_method
-from coterie.report.result.changes import change_facts
-from coterie.report.result.data import page_data
-from coterie.report.shell import check_page_path, render, write_page
+from coterie.report.base_page import render, write_page
+from coterie.report.result.result_data import page_data
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # The page holds the whole graph. Past these limits it would be too slow to open.
 MOST_NODES, MOST_EDGES = 2_000_000, 10_000_000
-MODEL = ("graph", "cuts", "csv", "parts", "layout", "scenes")
-VIEWS = ("tree", "network", "edges", "labels", "bubbles", "matrix", "table", "details")
+MODEL = ("graph", "cuts", "csv", "state", "scenes")
+VIEWS = ("tree", "network", "edges", "network_labels", "bubbles", "matrix", "table", "details")
 CONTROLS = ("search", "address", "controls")
 
 
@@ -38,38 +39,38 @@ def page(
         graph: The graph to lay communities over, if they come without one.
         title: By default the name of the file that the graph was read from.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> ct.plot.page(ct.hierarchy("karate"), "karate.html", k=4)
     """
-    check_page_path(path)
-    check_outputs([path])
-    write_page(result_page(Arrangement.of(result, k, graph).content, title), path)
+    write_page(path, lambda: result_page(Arrangement.of(result, k, graph).content, title))
 
 
 def result_page(content: Content, title: str | None = None) -> bytes:
     arrangement = Arrangement(content)
     graph, result = arrangement.graph, arrangement.result
     check_graph(graph)
-    made = result.provenance
-    facts = [
-        *statement.graph_facts(graph, result),
-        *statement.method_facts(made),
-        *statement.verdict_facts(content.tree),
-        *change_facts(result.changes),
-    ]
-    if two_mode := describe_two_mode(graph):
-        facts.append(("Note", two_mode))
     return render(
-        "result/page.html",
-        page_data(arrangement) | {"method": describe_method(made.method, made.searched, made.seed)},
-        scripts=[f"result/{name}.js" for name in (*MODEL, *VIEWS, *CONTROLS)],
-        styles=["result/page.css"],
-        title=title or statement.file_name(graph) or "Communities",
-        finding=statement.finding(content.tree),
-        facts=facts,
+        "result",
+        (*MODEL, *VIEWS, *CONTROLS),
+        page_data(arrangement) | {"method": facts.describe_method(vars(result.provenance))},
+        title=title or facts.file_name(graph) or "Communities",
+        verdict=facts.describe_verdict(content.tree),
+        facts=[
+            *facts.shareable_graph_facts(graph, result),
+            *facts.method_facts(vars(result.provenance)),
+            *facts.verdict_facts(content.tree),
+            *facts.change_facts(asdict(result.changes) if result.changes else None),
+        ],
         has_tree=arrangement.tree is not None,
     )
+
+
+def result_figure(content: Content) -> "Figure":
+    """The figure that stands in for the page. Only this needs matplotlib, which is slow to load."""
+    from coterie.report.figures.overview import overview
+
+    return overview(content)
 
 
 def check_graph(graph: Graph) -> None:

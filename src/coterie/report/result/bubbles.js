@@ -5,35 +5,16 @@ function drawBubbles(target, { bubbles, sums }) {
     0,
     ...bubbles.flatMap((bubble) => [bubble[axis] - bubble.radius, bubble[axis] + bubble.radius]),
   ];
-  const view = frame(target, edgesOn("x"), edgesOn("y"), 10);
-  const each = (valueOf) =>
-    bubbles.map((bubble) => valueOf(bubble, 2 * bubble.radius * view.scale));
-  const textIn = ({ texts }, width) => texts.find((text) => textWidth(text, 10) + 2 < width) ?? "";
-  const trace = {
-    x: each(({ x }) => x),
-    y: each(({ y }) => y),
-    mode: "markers+text",
-    text: each((bubble, width) => plain(textIn(bubble, width))),
-    textfont: {
-      size: each((bubble, width) => (textWidth(textIn(bubble, width), 13) + 16 < width ? 13 : 10)),
-      color: each(({ colour }) => inkOn(colour)),
-    },
-    hoverinfo: "text",
-    hovertext: each(({ tip }) => tip),
-    marker: {
-      color: each(({ colour }) => colour),
-      size: each((_, width) => width),
-      opacity: 1,
-      line: { color: "white", width: 1 },
-    },
-  };
-  target.pick = (at) => bubbles[at].open();
-  return draw(target, [trace], {
-    shapes: bubbleLinks(bubbles, sums),
-    dragmode: false,
-    xaxis: hiddenAxis(view.x),
-    yaxis: hiddenAxis(view.y),
+  const view = fitView(target, edgesOn("x"), edgesOn("y"), 10);
+  const markers = bubbles.map(({ x, y, radius, colour, texts, tip }) => {
+    const size = 2 * radius * view.scale;
+    const text = texts.find((each) => textWidth(each, 10) + 2 < size) ?? "";
+    const textSize = textWidth(text, 13) + 16 < size ? 13 : 10;
+    return { x, y, size, colour, rimWidth: 1, text, textSize, ink: inkOn(colour), tip };
   });
+  target.pick = (at) => bubbles[at].open();
+  const layout = { shapes: bubbleLinks(bubbles, sums), dragmode: false };
+  return drawInView(target, view, [markerTrace(markers)], layout);
 }
 
 /** Each bubble's two heaviest ties, in three widths. */

@@ -24,10 +24,8 @@ function chooseCommunity(community) {
 }
 
 function chooseNode(node) {
-  const { zoom } = state;
-  const isInView = (axis) => zoom[axis][0] <= data[axis][node] && data[axis][node] <= zoom[axis][1];
-  if (zoom && !["x", "y"].every(isInView)) state.zoom = null;
-  show({ node, community: homeOf(node) });
+  if (state.zoom && !isInView(state.zoom, { x: data.x[node], y: data.y[node] })) state.zoom = null;
+  show({ node, community: communityOf(node) });
 }
 
 function show({ node = null, community = null, parts = [] }) {
@@ -109,14 +107,13 @@ function redraw() {
   markChosenRow();
   drawDetails();
   writeAddress();
-  document.body.setAttribute("aria-busy", "true");
-  drawing ??= new Promise((resume) => setTimeout(resume)).then(async () => {
+  drawing ??= whileBusy(async () => {
+    await new Promise((resume) => setTimeout(resume));
     drawing = null;
     showNetworkControls();
     for (const [id, view] of Object.entries(views)) byId(`${id}-note`).textContent = view.note();
     byId("network-note").append(" ", networkHint());
     await Promise.all(Object.entries(views).map(([id, view]) => view.draw(byId(id))));
-    document.body.setAttribute("aria-busy", drawing !== null);
   });
   return drawing;
 }
@@ -129,7 +126,7 @@ function setUpSlider() {
   field.oninput = () =>
     field.value && field.validity.valid && chooseCut(cutAt(Number(field.value)));
   field.onchange = () =>
-    field.validity.valid || chooseCut(cutAt(Math.min(Math.max(Math.round(field.value), 1), n)));
+    field.validity.valid || chooseCut(cutAt(clamp(Math.round(field.value), 1, n)));
   field.onblur = showCut;
 
   const markAt = (k) =>
@@ -210,16 +207,11 @@ function setUpPictures() {
   network.on("plotly_doubleclick", () => zoomTo(null));
   byId("zoom").onclick = () => zoomTo(state.zoom ? null : boxAround(state.community));
   byId("back").onclick = goBack;
-  // A phone's address bar changes the height as it scrolls, which changes no picture.
-  let width = innerWidth;
-  addEventListener("resize", () => {
-    if (width !== innerWidth) redraw();
-    width = innerWidth;
-  });
+  onWidthChange(redraw);
 }
 
 function setUpAttributes() {
-  const options = (titles) => titles.map((title) => element("option", {}, title));
+  const options = (titles) => titles.map((title) => option(title));
   const titles = groupings.map(({ title }) => title);
   byId("attribute-choice").hidden = !groupings.length;
   fill(byId("attribute"), options(titles)).onchange = ({ target }) => {

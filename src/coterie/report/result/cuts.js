@@ -47,14 +47,14 @@ function inheritNumbers(communities) {
     });
   });
   pairs.sort((one, other) => other.jaccard - one.jaccard || one.number - other.number);
-  const [heirs, taken] = [new Map(), new Set()];
+  const [inherited, taken] = [new Map(), new Set()];
   for (const { community, number, jaccard } of pairs) {
-    if (jaccard < leastOverlap || heirs.has(community) || taken.has(number)) continue;
-    heirs.set(community, number);
+    if (jaccard < leastOverlap || inherited.has(community) || taken.has(number)) continue;
+    inherited.set(community, number);
     taken.add(number);
   }
   let next = nextNumber;
-  for (const community of communities) community.number = heirs.get(community) ?? next++;
+  for (const community of communities) community.number = inherited.get(community) ?? next++;
 }
 
 function cutAt(k) {
@@ -63,7 +63,7 @@ function cutAt(k) {
   const { communities } = cut;
   if (data.previous) inheritNumbers(communities);
   const rating = tree.draws ? support(communities, drawsNear(k)) : storedRating(tree.ratings[k]);
-  return measured({ ...cut, strays: straysIn(communities), remark: "" }, rating);
+  return measureCut({ ...cut, strays: straysIn(communities), remark: "" }, rating);
 }
 
 /** Marks the nodes that ride along with a component at least three times as large as their own. */
@@ -91,7 +91,7 @@ function openingCut() {
       communities[memberships[at]].members.push(node);
     }
   }
-  return measured({ k, communities, labels, strays, remark }, storedRating(rating));
+  return measureCut({ k, communities, labels, strays, remark }, storedRating(rating));
 }
 
 /** The communities that a node is in. */
@@ -142,24 +142,24 @@ function support(communities, draws) {
 }
 
 const marked = new Int32Array(n);
-const pulls = new Float32Array(n);
+const weightsInside = new Float32Array(n);
 let mark = 0;
 
-/** What lies inside some nodes. Until the next call, `pulls` has each one's weight to the rest. */
-function survey(members) {
+/** What lies inside some nodes. Until the next call, `weightsInside` has each one's weight to the rest. */
+function sumEdges(members) {
   const { offsets, neighbours, weights, strengths, degrees } = graph;
   let [innerEnds, ends, innerWeight, weight] = [0, 0, 0, 0];
   mark++;
   for (const node of members) marked[node] = mark;
   for (const node of members) {
-    let pull = 0;
+    let inside = 0;
     for (let edge = offsets[node]; edge < offsets[node + 1]; edge++) {
       if (marked[neighbours[edge]] !== mark) continue;
-      pull += weights[edge];
+      inside += weights[edge];
       innerEnds++;
     }
-    pulls[node] = pull;
-    innerWeight += pull;
+    weightsInside[node] = inside;
+    innerWeight += inside;
     ends += degrees[node];
     weight += strengths[node];
   }
@@ -168,22 +168,22 @@ function survey(members) {
 
 /** The members with the most weight inside their community. */
 function leadersOf(members, count) {
-  survey(members);
-  return bestOf(members, count, (node) => pulls[node]);
+  sumEdges(members);
+  return bestOf(members, count, (node) => weightsInside[node]);
 }
 
-function measured(cut, rating) {
+function measureCut(cut, rating) {
   const total = graph.totalStrength;
   cut.modularity = 0;
   cut.confidence = rating?.confidence;
   cut.communities.forEach((community, index) => {
-    const { innerEnds, ends, innerWeight, weight } = survey(community.members);
+    const { innerEnds, ends, innerWeight, weight } = sumEdges(community.members);
     const size = community.members.length;
     community.size = size;
     community.inside = size > 1 ? innerEnds / (size * (size - 1)) : null;
     community.outside = size < n ? (ends - innerEnds) / (size * (n - size)) : null;
     community.stability = rating?.stability[index];
-    community.leaders = bestOf(community.members, 4, (node) => pulls[node]);
+    community.leaders = bestOf(community.members, 4, (node) => weightsInside[node]);
     if (total) cut.modularity += innerWeight / total - (weight / total) ** 2;
   });
   return cut;

@@ -2,7 +2,7 @@
 
 const FIRST_NAMES = 200;
 const FIRST_ROWS = 6;
-const FIRST_DOUBTS = 100;
+const FIRST_UNCERTAIN = 100;
 const SURE = 0.9;
 
 const part = (title, ...content) => [element("h3", {}, title), ...content];
@@ -10,40 +10,28 @@ const shareBar = (share, text = percent(share)) => [
   meter(share),
   element("span", { class: "share" }, text),
 ];
-const factList = (facts) =>
-  element(
-    "dl",
-    { class: "facts" },
-    facts
-      .filter(Boolean)
-      .map((sides) => sides.map((side, at) => element(at ? "dd" : "dt", {}, side))),
-  );
 
 /** A row with two sides for each item. `first(count)` gives the first few of `total`. */
 function pairList(total, count, first, sidesOf) {
-  const rowOf = (item) =>
-    element(
-      "li",
-      {},
-      sidesOf(item).map((side) => element("span", {}, side)),
-    );
+  const span = (side) => element("span", {}, side);
+  const rowOf = (item) => element("li", {}, sidesOf(item).map(span));
   return fillSome(element("ul"), total, count, (most) => first(most).map(rowOf));
 }
 
 const pairsOf = (items, sidesOf) =>
   pairList(items.length, FIRST_ROWS, (count) => items.slice(0, count), sidesOf);
 
-/** Links to nodes. `first(count)` gives the first few of `total`. */
-const nameList = (total, first) =>
-  fillSome(element("div", { class: "names" }), total, FIRST_NAMES, (count) =>
-    first(count).map(nodeLink),
-  );
+/** By default, links to nodes. `first(count)` gives the first few of `total`. */
+function nameList(total, first, show = nodeLink) {
+  const itemsUpTo = (count) => Array.from(first(count), (item) => show(item));
+  return fillSome(element("div", { class: "names" }), total, FIRST_NAMES, itemsUpTo);
+}
 
 /** What the ties of a node add up to: its weight, or else a number of edges or arcs. */
 const measure = data.ties.weighted ? "weight" : data.ties.directed ? "arcs" : "edges";
 
 /** Where some nodes' positive ties lead. A tie to a node of several communities counts for each. */
-function destinations(nodes, except) {
+function sharesByCommunity(nodes, except) {
   const [slots, weights] = [slotsOf([nodes]), new Map()];
   let total = 0;
   const lead = (other, weight) => {
@@ -71,15 +59,15 @@ function destinations(nodes, except) {
 }
 
 /** A list of those of the nodes whose confidence is in doubt, if there are any. */
-function doubts(nodes, count) {
+function uncertainNodes(nodes, count) {
   const { confidence } = state.cut;
-  const doubtful = confidence ? nodes.filter((node) => confidence[node] < SURE) : [];
-  const least = (most) => bestOf(doubtful, most, (node) => -confidence[node]);
+  const uncertain = confidence ? nodes.filter((node) => confidence[node] < SURE) : [];
+  const least = (most) => bestOf(uncertain, most, (node) => -confidence[node]);
   const sidesOf = (node) => [
-    [swatch(homeOf(node)), nodeLink(node)],
+    [swatch(communityOf(node).style), nodeLink(node)],
     shareBar(confidence[node], confidence[node].toFixed(2)),
   ];
-  return doubtful.length > 0 && pairList(doubtful.length, count, least, sidesOf);
+  return uncertain.length > 0 && pairList(uncertain.length, count, least, sidesOf);
 }
 
 const amount = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 }).format;
@@ -120,7 +108,7 @@ function nodeDetails(node) {
   ];
   return [
     factList(facts),
-    destinations([node]),
+    sharesByCommunity([node]),
     neighbourList(data.ties.signed ? "positive neighbour" : "neighbour", positive),
     neighbourList("negative neighbour", negative),
   ];
@@ -139,7 +127,7 @@ function communityDetails(community) {
   const { members, size } = community;
   const { attribute, cut } = state;
   const strays = members.filter((node) => cut.strays?.[node]).length;
-  const unsure = doubts(members, FIRST_ROWS);
+  const unsure = uncertainNodes(members, FIRST_ROWS);
   const valueSides = ([code, share]) => [attribute.values[code], shareBar(share)];
   const enriched = currentEnrichment()?.byCommunity.get(community.number);
   const origin = cut === opening && data.previous?.origins[community.number];
@@ -155,7 +143,7 @@ function communityDetails(community) {
     ),
     attribute && part(`Make-up by ${attribute.title}`, pairsOf(makeUp(members), valueSides)),
     enriched && part("Enriched: members against those expected", pairsOf(enriched, testSides)),
-    destinations(members, community),
+    sharesByCommunity(members, community),
     unsure && part("Least certain members", unsure),
   ];
 }
@@ -164,19 +152,17 @@ function communityDetails(community) {
 function changeDetails() {
   if (!data.previous) return [];
   const { labels, died } = data.previous;
-  const hasMoved = (node) => labels[node] >= 0 && labels[node] !== homeOf(node).number;
+  const hasMoved = (node) => labels[node] >= 0 && labels[node] !== communityOf(node).number;
   const moved = isCover ? [] : [...allNodes].filter(hasMoved);
-  const sidesOf = (node) => [nodeLink(node), [`#${labels[node]} → `, communityLink(homeOf(node))]];
-  const ended = (count) =>
-    Array.from(died.slice(0, count), (number) => element("span", {}, `#${number}`));
+  const sidesOf = (node) => [
+    nodeLink(node),
+    [`#${labels[node]} → `, communityLink(communityOf(node))],
+  ];
+  const tag = (number) => element("span", {}, `#${number}`);
+  const ended = nameList(died.length, (count) => died.slice(0, count), tag);
   return [
     moved.length > 0 && part(`${counted(moved.length, "node")} moved`, pairsOf(moved, sidesOf)),
-    state.cut === opening &&
-      died.length > 0 &&
-      part(
-        "Communities that ended",
-        fillSome(element("div", { class: "names" }), died.length, FIRST_NAMES, ended),
-      ),
+    state.cut === opening && died.length > 0 && part("Communities that ended", ended),
   ];
 }
 
@@ -203,7 +189,7 @@ function overview() {
     return ["Details", invitation, tree?.tested && !isRated && note(advice)];
   }
   const unsure = cut.confidence.filter((value) => value < data.unsure).length;
-  const least = doubts(allNodes, FIRST_DOUBTS);
+  const least = uncertainNodes(allNodes, FIRST_UNCERTAIN);
   const count = least
     ? `Those below ${SURE} are listed, and ${whole(unsure)} of them are below ${data.unsure}.`
     : `Every node has at least ${SURE}.`;
@@ -221,11 +207,14 @@ function drawDetails() {
     node !== null
       ? [labelOf(node), ...nodeDetails(node)]
       : community
-        ? [[swatch(community), `Community #${community.number}`], ...communityDetails(community)]
+        ? [
+            [swatch(community.style), `Community #${community.number}`],
+            ...communityDetails(community),
+          ]
         : [...overview(), ...changeDetails()];
   const close = (node !== null || community !== null) && link(() => chooseCommunity(null), "Close");
   const panel = byId("details");
   const hadFocus = panel.contains(document.activeElement);
-  fill(panel, element("div", { class: "row spread" }, element("h2", {}, title), close), content);
+  fill(panel, spreadRow(element("h2", {}, title), close), content);
   if (hadFocus) panel.focus({ preventScroll: true });
 }

@@ -1,21 +1,15 @@
 // The edges of a scene as Plotly shapes, with arrowheads for arcs and dashes for negative edges.
 
-const DASH = "4px,3px";
-
 function edgeShapes(scene, lit, view, sizeOf) {
-  const width = Math.min(Math.max(view.scale / 12, 0.5), 1.3);
+  const width = clamp(view.scale / 12, 0.5, 1.3);
   const lineOf = ([source, target]) => [source, target].flatMap((at) => [scene.x[at], scene.y[at]]);
   const headOf = (tie) => arrowhead(lineOf(tie), sizeOf(tie[1]) / 2, 3 + 4 * width, view.scale);
   const shapesOf = (ties, colour, thickness, opacity) => [
     ...strokes(ties.map(lineOf), colour, thickness, opacity, ties[0]?.[2] < 0 ? DASH : "solid"),
     ...polygons(data.ties.directed ? ties.map(headOf) : [], colour, Math.min(2 * opacity, 1)),
   ];
-  // A shape is no darker where its lines cross, so several are laid over one another.
-  const inLayers = (ties, colour, thickness) => {
-    const faintness = Math.min(Math.max(4 / Math.sqrt(ties.length), 0.04), 0.55);
-    const layers = [0, 1, 2, 3].map((layer) => ties.filter((_, at) => at % 4 === layer));
-    return layers.flatMap((layer) => shapesOf(layer, colour, thickness, faintness));
-  };
+  const faintShapes = (ties, colour, thickness) =>
+    inLayers(ties).flatMap((layer) => shapesOf(layer, colour, thickness, edgeOpacity(ties.length)));
 
   // In a signed network, a colour on an edge means its sign alone.
   const isTinted = !data.ties.signed && !state.colouring;
@@ -23,9 +17,9 @@ function edgeShapes(scene, lit, view, sizeOf) {
   for (const tie of scene.ties) {
     const [source, target, weight] = tie;
     if (!lit.has(source) && !lit.has(target)) continue;
-    const colour = colourOf(homeOf(source));
+    const colour = colourOf(communityOf(source));
     if (weight < 0) negative.push(tie);
-    else if (!isTinted || homeOf(source) !== homeOf(target)) grey.push(tie);
+    else if (!isTinted || communityOf(source) !== communityOf(target)) grey.push(tie);
     else if (tinted.has(colour)) tinted.get(colour).push(tie);
     else tinted.set(colour, [tie]);
   }
@@ -34,8 +28,8 @@ function edgeShapes(scene, lit, view, sizeOf) {
   );
   const ownWith = (sign) => own.filter(([, , weight]) => sign * weight > 0);
   return [
-    ...inLayers(grey, MUTED, width * 0.8),
-    ...inLayers(negative, palette.negative, width),
+    ...faintShapes(grey, MUTED, width * 0.8),
+    ...faintShapes(negative, palette.negative, width),
     ...[...tinted].flatMap(([colour, ties]) => shapesOf(ties, colour, width, 0.45)),
     ...shapesOf(ownWith(1), INK, 1.2, 0.8),
     ...shapesOf(ownWith(-1), palette.negative, 1.5, 0.9),

@@ -4,10 +4,11 @@ const MOST_CELLS = 200;
 
 /** The run of nodes that is shown: all, or those around an open community too small to see. */
 function matrixWindow() {
-  const own = state.community?.members.filter((node) => homeOf(node) === state.community) ?? [];
+  const own =
+    state.community?.members.filter((node) => communityOf(node) === state.community) ?? [];
   const isSmall = n > MOST_CELLS && own.length > 0 && own.length < n / 12;
   const span = isSmall ? Math.max(2 * own.length, 60) : n;
-  const start = isSmall ? Math.min(Math.max(own[own.length >> 1] - (span >> 1), 0), n - span) : 0;
+  const start = isSmall ? clamp(own[own.length >> 1] - (span >> 1), 0, n - span) : 0;
   return { start, span, cells: Math.min(span, MOST_CELLS) };
 }
 
@@ -36,7 +37,10 @@ function matrixImage({ start, span, cells }, shades) {
     { length: cells },
     (_, cell) => start + Math.floor(((cell + 0.5) * span) / cells),
   );
-  const [homes, sets] = [nodes.map(homeOf), nodes.map((node) => communitiesOf(state.cut, node))];
+  const [homes, sets] = [
+    nodes.map(communityOf),
+    nodes.map((node) => communitiesOf(state.cut, node)),
+  ];
   const inks = homes.map((home) => channelsOf(colourOf(home)));
   const [grey, positive, negative] = [MUTED, palette.positive, palette.negative].map(channelsOf);
   const image = new ImageData(cells, cells);
@@ -64,7 +68,7 @@ function drawMatrix(target) {
   const blocks = state.cut.communities.flatMap((community) => {
     if (community.size < span / 100) return [];
     const own = community.members.filter(
-      (node) => node >= start && node < start + span && homeOf(node) === community,
+      (node) => node >= start && node < start + span && communityOf(node) === community,
     );
     return own.length
       ? [{ community, size: own.length, middle: own[own.length >> 1] + (own.length % 2) / 2 }]
@@ -79,27 +83,21 @@ function drawMatrix(target) {
   margin.b = target.clientHeight - margin.t - side;
   margin.r = target.clientWidth - margin.l - side;
   blocks.sort((one, other) => isDimmed(one.community) - isDimmed(other.community));
-  const axis = (width, height) => {
-    const boxes = blocks.map((block) => ({
+  const axis = (width) => {
+    const boxOf = (block) => ({
       ...block,
       x: (block.middle * side) / span,
       y: 0,
       width,
-      height,
-    }));
-    const ticks = uncrowded(boxes);
-    return {
-      tickvals: ticks.map(({ middle }) => middle),
-      ticktext: ticks.map(({ community }) => `#${community.number}`),
-      tickfont: { size: 10, color: MUTED },
-      tickangle: 0,
-      ticks: "",
-      showgrid: false,
-      zeroline: false,
-      showline: true,
-      mirror: true,
-      linecolor: RULE,
-    };
+      height: 1,
+    });
+    const ticks = uncrowded(blocks.map(boxOf));
+    return labelledAxis(
+      ticks.map(({ middle }) => middle),
+      ticks.map(({ community }) => `#${community.number}`),
+      { size: 10, color: MUTED },
+      { tickangle: 0, showline: true, mirror: true, linecolor: RULE },
+    );
   };
   const step = span / cells;
   const source = matrixImage(shown, matrixShades(shown));
@@ -112,34 +110,26 @@ function drawMatrix(target) {
     dy: step,
     hoverinfo: "skip",
   };
-  const handles = {
-    x: blocks.map(({ middle }) => middle),
-    y: blocks.map(({ middle }) => middle),
-    mode: "markers",
-    hoverinfo: "text",
-    hovertext: blocks.map(({ community }) => communityTip(community)),
-    marker: { opacity: 0, size: blocks.map(({ size }) => (size * side) / span) },
-  };
+  // An unseen marker on each block takes the clicks.
+  const handles = blocks.map(({ middle, size, community }) => ({
+    x: middle,
+    y: middle,
+    size: (size * side) / span,
+    opacity: 0,
+    tip: communityTip(community),
+  }));
   const at = state.node + 0.5;
-  const cross =
-    state.node === null
-      ? []
-      : strokes(
-          [
-            [0, at, n, at],
-            [at, 0, at, n],
-          ],
-          INK,
-          1,
-          0.6,
-        );
+  const cross = [
+    [0, at, n, at],
+    [at, 0, at, n],
+  ];
   target.pick = (at) => chooseCommunity(blocks[at].community);
-  return draw(target, [picture, handles], {
+  return draw(target, [picture, markerTrace(handles)], {
     margin,
     dragmode: false,
-    shapes: cross.map((shape) => ({ ...shape, layer: "above" })),
-    xaxis: { ...axis(margin.l, 1), range: [start, start + span], side: "top" },
-    yaxis: { ...axis(13, 1), range: [start + span, start], scaleanchor: false },
+    shapes: state.node === null ? [] : onTop(strokes(cross, INK, 1, 0.6)),
+    xaxis: { ...axis(margin.l), range: [start, start + span], side: "top" },
+    yaxis: { ...axis(13), range: [start + span, start], scaleanchor: false },
   });
 }
 

@@ -6,7 +6,9 @@ const isUnsure = (node) => !state.colouring && state.cut.confidence?.[node] < da
 const isShared = (node) => data.opening.counts[node] > 1;
 const isPie = (node) => !state.colouring && isShared(node);
 const nodeStyle = (node) =>
-  state.colouring ? state.colouring.styles[state.colouring.codes[node]] : styleOf(homeOf(node));
+  state.colouring
+    ? state.colouring.styles[state.colouring.codes[node]]
+    : styleOf(communityOf(node));
 
 function nodeShape(node) {
   if (data.modes) return palette.modeShapes[Math.max(data.modes.sides[node], 0)];
@@ -26,71 +28,45 @@ function drawNetworkView(target) {
 
 function drawNodes(target, scene) {
   const { zoom } = state;
-  const each = (valueOf) => scene.nodes.map(valueOf);
-  const [xs, ys] = [each((node) => scene.x[node]), each((node) => scene.y[node])];
+  const [xs, ys] = [scene.x, scene.y].map((values) => scene.nodes.map((node) => values[node]));
   const extents = [xs, ys].map((values) => [Math.min(...values, -3), Math.max(...values, 3)]);
   const [across, up] = extents.map(([low, high]) => high - low);
   target.style.setProperty("--aspect", up / across);
-  const view = zoom ? frame(target, zoom.x, zoom.y, 0) : frame(target, ...extents, 30, 28);
+  const view = zoom ? fitView(target, zoom.x, zoom.y, 0) : fitView(target, ...extents, 30, 28);
   const isSmall = scene.nodes.length <= MOST_NAMES;
-  const usual = Math.min(
-    Math.max(view.scale * (data.mostBubbles ? 0.8 : 1.15), 3),
-    isSmall ? 21 : 12,
-  );
+  const usual = clamp(view.scale * (data.mostBubbles ? 0.8 : 1.15), 3, isSmall ? 21 : 12);
   const meanDegree = scene.nodes.reduce((sum, node) => sum + graph.degrees[node], 0) / xs.length;
   const sizeOf = (node) =>
     usual * Math.min(0.8 + 0.22 * Math.sqrt(graph.degrees[node] / (meanDegree || 1)), 1.7);
   const lit = new Set((!data.mostBubbles && state.community?.members) || scene.nodes);
-  const colourAt = (node) => palette.colours[nodeStyle(node)];
-  const fillOf = (node) => (isUnsure(node) ? "#ffffff" : colourAt(node));
   const fitsInside = (node) => !isPie(node) && textWidth(labelOf(node), 10) + 4 < sizeOf(node);
   const namesInside = isSmall && scene.nodes.every(fitsInside);
-  const nodes = {
-    x: xs,
-    y: ys,
-    mode: namesInside ? "markers+text" : "markers",
-    text: namesInside ? each((node) => plain(labelOf(node))) : null,
-    textfont: {
-      size: 10,
-      color: namesInside ? each((node) => (lit.has(node) ? inkOn(fillOf(node)) : MUTED)) : INK,
-    },
-    hoverinfo: "text",
-    hovertext: each(nodeTip),
-    marker: {
-      color: each(fillOf),
-      size: each(sizeOf),
-      symbol: each(nodeShape),
-      opacity: each((node) => (lit.has(node) ? 1 : 0.2)),
-      line: {
-        color: each((node) => (isShared(node) ? INK : isUnsure(node) ? colourAt(node) : "white")),
-        width: each((node) =>
-          isShared(node) || isUnsure(node) ? Math.max(usual / 8, 0.8) : Math.min(usual / 14, 1),
-        ),
-      },
-    },
+  const markerOf = (node) => {
+    const own = palette.colours[nodeStyle(node)];
+    const [colour, rim] = isUnsure(node) ? ["#ffffff", own] : [own, "white"];
+    const isRinged = isShared(node) || isUnsure(node);
+    return {
+      x: scene.x[node],
+      y: scene.y[node],
+      size: sizeOf(node),
+      colour,
+      shape: nodeShape(node),
+      opacity: lit.has(node) ? 1 : 0.2,
+      rim: isShared(node) ? INK : rim,
+      rimWidth: isRinged ? Math.max(usual / 8, 0.8) : Math.min(usual / 14, 1),
+      tip: nodeTip(node),
+      ...(namesInside && { text: labelOf(node), ink: lit.has(node) ? inkOn(colour) : MUTED }),
+    };
   };
-  const found = state.node === null ? [] : [state.node];
-  const ring = {
-    x: found.map((node) => scene.x[node]),
-    y: found.map((node) => scene.y[node]),
-    mode: "markers",
-    hoverinfo: "skip",
-    marker: {
-      symbol: "circle-open",
-      color: INK,
-      size: found.map((node) => sizeOf(node) + 9),
-      opacity: 1,
-      line: { width: 2 },
-    },
-  };
+  const markers = new Map(scene.nodes.map((node) => [node, markerOf(node)]));
+  const rings = state.node === null ? [] : [ringAround(markers.get(state.node))];
+  const traces = [markerTrace([...markers.values()]), markerTrace(rings, { hoverinfo: "skip" })];
   const layout = {
     shapes: [...edgeShapes(scene, lit, view, sizeOf), ...pieShapes(scene, lit, view, sizeOf)],
-    annotations: networkLabels(scene, view, sizeOf, namesInside),
-    xaxis: hiddenAxis(view.x),
-    yaxis: hiddenAxis(view.y),
+    annotations: networkLabels(scene, view, markers, rings, namesInside),
   };
   target.pick = (at) => chooseNode(scene.nodes[at]);
-  return draw(target, [nodes, ring], layout, { doubleClick: false });
+  return drawInView(target, view, traces, layout, { doubleClick: false });
 }
 
 /** A node in several communities has an equal slice for each. */
@@ -121,10 +97,10 @@ function nodeTip(node) {
   const { cut } = state;
   const attribute = state.colouring ?? state.attribute;
   const lines = [
-    `<b>${plain(labelOf(node).length > 60 ? shortLabelOf(node) : labelOf(node))}</b>`,
+    `<b>${escapeMarkup(labelOf(node).length > 60 ? shortLabelOf(node) : labelOf(node))}</b>`,
     numbersOf(communitiesOf(cut, node)) || "No community",
     cut.confidence && `Confidence ${cut.confidence[node].toFixed(2)}`,
-    attribute && plain(attribute.shortValues[attribute.codes[node]]),
+    attribute && escapeMarkup(attribute.shortValues[attribute.codes[node]]),
   ];
   return lines.filter(Boolean).join("<br>");
 }
@@ -151,7 +127,7 @@ function networkLegend({ nodes, ties, shown = [] }, withCommunities = false) {
   return [
     ...groupLegend(values, !data.modes),
     ...communityLegend(communities, !data.modes),
-    !colouring && !nodes.every(homeOf) && mark("in no community", "circle", colourOf(null)),
+    !colouring && !nodes.every(communityOf) && mark("in no community", "circle", colourOf(null)),
     ...(data.modes?.titles ?? []).map((title, side) => mark(title, palette.modeShapes[side])),
     nodes.some(isUnsure) && mark(`confidence below ${data.unsure}`, "hollow"),
     nodes.some(isShared) && mark("in several communities", colouring ? "hollow" : "pie", INK),

@@ -27,7 +27,7 @@ function newScene() {
   if (size > MOST_SCENE_NODES && tree) return subcommunitiesScene(members, name);
   const which = size > MOST_SCENE_NODES ? `${MOST_SCENE_NODES} best connected of the ` : "";
   return {
-    ...laidOut(tiesAmong(leadersOf(members, MOST_SCENE_NODES))),
+    ...layOut(tiesAmong(leadersOf(members, MOST_SCENE_NODES))),
     title: `Network of ${name}`,
     note: `The ${which}${counted(size, "node")} of ${name}.`,
   };
@@ -38,7 +38,7 @@ function neighbourhoodScene(node) {
   const shown = bestOf(others, MOST_SCENE_NODES, (other) => graph.strengths[other]);
   const which = shown.length < others.length ? `the ${shown.length} best connected of ` : "";
   return {
-    ...laidOut(tiesAmong([node, ...shown]), node),
+    ...layOut(tiesAmong([node, ...shown]), node),
     title: `${shortLabelOf(node)} and its neighbours`,
     note: `${shortLabelOf(node)} and ${which}its ${counted(others.length, "neighbour")}.`,
   };
@@ -60,7 +60,7 @@ function tiesAmong(nodes) {
 }
 
 /** The ties of a `centre` pull weakly, as it is tied to every node and so tells none apart. */
-function laidOut(scene, centre = null) {
+function layOut(scene, centre = null) {
   const slots = new Map(scene.nodes.map((node, at) => [node, at]));
   const bodies = scene.nodes.map(() => ({ radius: 1 }));
   const springs = scene.ties
@@ -115,7 +115,7 @@ function subcommunitiesScene(members, name) {
       radius: Math.max(Math.sqrt(part.size), Math.sqrt(members.length) / 60),
       colour: colourOf(community),
       texts: [...names.slice(0, 1).filter(isWord), whole(part.size)],
-      tip: `<b>${counted(part.size, "node")}</b><br>${plain(names.join(", "))}`,
+      tip: `<b>${counted(part.size, "node")}</b><br>${escapeMarkup(names.join(", "))}`,
       open: () => show({ community, parts: [...state.parts, part] }),
     };
   });

@@ -2,22 +2,6 @@
 
 const FIRST_MATCHES = 8;
 
-// Letters that Unicode does not take apart into a plain one and an accent.
-const PLAIN_LETTERS = {
-  ...{ ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ς: "σ", ʼ: "", ʻ: "" },
-  ...{ ß: "ss", æ: "ae", œ: "oe", þ: "th" },
-};
-
-/** The letters and digits of a text, without case, accents, spaces or punctuation. */
-const searchKey = (text) =>
-  text
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(
-      /[^a-z0-9]/gu,
-      (sign) => PLAIN_LETTERS[sign] ?? (/[\p{L}\p{N}]/u.test(sign) ? sign : ""),
-    );
-
 let searchKeys = null;
 
 /** The nodes that have every word of the text, and a score that puts the closest first. */

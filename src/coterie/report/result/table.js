@@ -6,7 +6,9 @@ const orDash = (value, format) => (value == null ? "–" : format(value));
 const isRated = Boolean(data.opening.rating);
 
 function tableColumns() {
-  const rated = ({ stability }) => orDash(stability, (value) => [meter(value), value.toFixed(2)]);
+  const figures = (title, key, format) => {
+    return { title, key, kind: "number", cell: (community) => orDash(community[key], format) };
+  };
   const commonest = ({ members }) => {
     const [[code, share]] = makeUp(members);
     return `${state.attribute.shortValues[code]} (${percent(share)})`;
@@ -17,24 +19,14 @@ function tableColumns() {
       const isCommonest =
         enriched.title === state.attribute?.title &&
         test.value === state.attribute.values[makeUp(members)[0][0]];
-      return sentences(!isCommonest && test.short, times(test));
+      return sentences(!isCommonest && test.short, foldEnrichment(test));
     });
   return [
     { title: "Community", key: "number", cell: communityLink },
-    { title: "Size", key: "size", kind: "number", cell: ({ size }) => whole(size) },
-    {
-      title: "Inside",
-      key: "inside",
-      kind: "number",
-      cell: ({ inside }) => orDash(inside, percent),
-    },
-    {
-      title: "Outside",
-      key: "outside",
-      kind: "number",
-      cell: ({ outside }) => orDash(outside, percent),
-    },
-    isRated && { title: "Stability", key: "stability", kind: "number", cell: rated },
+    figures("Size", "size", whole),
+    figures("Inside", "inside", percent),
+    figures("Outside", "outside", percent),
+    isRated && figures("Stability", "stability", (value) => [meter(value), value.toFixed(2)]),
     state.attribute && {
       title: `Commonest ${state.attribute.shortTitle}`,
       kind: "wraps",
@@ -44,7 +36,7 @@ function tableColumns() {
     Object.keys(data.previous?.origins ?? {}).length > 0 &&
       state.cut === opening && {
         title: "Change",
-        cell: ({ number }) => shortened(data.previous.origins[number] ?? "–", 26),
+        cell: ({ number }) => shorten(data.previous.origins[number] ?? "–", 26),
       },
     {
       title: "Leading members",

@@ -5,7 +5,7 @@ const MOST_TIPS = 30;
 /** A small tree is shown whole, and a larger one to a little past the cut, or to the next level. */
 function treeTips(k) {
   const next = tree.levels.find((level) => level > k && level <= MOST_TIPS) ?? 0;
-  const tips = runsAt(n <= MOST_TIPS + 4 ? n : Math.min(Math.max(k + 3, next, 12), MOST_TIPS));
+  const tips = runsAt(n <= MOST_TIPS + 4 ? n : clamp(Math.max(k + 3, next), 12, MOST_TIPS));
   // In the opening cut, a branch may hold unlinked pieces, or be folded into a neighbour.
   return tips.map((tip, row) => {
     const held = tally(tip.members, (node) => state.cut.labels[node]);
@@ -44,19 +44,19 @@ function tipLabels(tips, room) {
   });
 }
 
-function tipTip({ members, held, community }) {
+function tipTooltip({ members, held, community }) {
   if (!community) return `${counted(members.length, "node")} in ${whole(held.length)} communities`;
   const share = held[0][1] < community.size ? `<br>${whole(held[0][1])} are on this branch` : "";
   return communityTip(community) + share;
 }
 
-/** The stretches of a subtree, each {tips, from, to, row}, with its root first. */
-function limbsOf(tips, from, end) {
+/** The level lines of a subtree, each {tips, from, to, row}, with its root first. */
+function segmentsOf(tips, from, end) {
   if (tips.length === 1) return [{ tips, from, to: end, row: tips[0].row }];
   const branch = Math.min(...tips.slice(1).map((tip) => tip.branch));
   const at = tips.findIndex((tip) => tip.branch === branch);
   const to = branch + 0.5;
-  const sides = [tips.slice(0, at), tips.slice(at)].map((side) => limbsOf(side, to, end));
+  const sides = [tips.slice(0, at), tips.slice(at)].map((side) => segmentsOf(side, to, end));
   const row = (sides[0][0].row + sides[1][0].row) / 2;
   for (const [side] of sides) side.parentRow = row;
   return [{ tips, from, to, row }, ...sides.flat()];
@@ -70,19 +70,15 @@ function drawTree(target) {
   const end = (tips.length + 0.5) * 1.1;
   const cutAtX = treeX(Math.min(k, end));
   const isLit = ({ members }) =>
-    !state.community || members.some((node) => homeOf(node) === state.community);
-  const upright = (x) => [x, -0.6, x, tips.length - 0.4];
+    !state.community || members.some((node) => communityOf(node) === state.community);
+  const upright = (at) => [treeX(at), -0.6, treeX(at), tips.length - 0.4];
   const levels = tree.levels.filter((level) => level <= tips.length);
-  const shapes = strokes(
-    levels.map((level) => upright(treeX(level))),
-    "#e8f1f8",
-    7,
-  );
+  const shapes = strokes(levels.map(upright), "#e8f1f8", 7);
 
-  for (const { tips: below, from, to, row, parentRow = row } of limbsOf(tips, 0.8, end)) {
+  for (const { tips: below, from, to, row, parentRow = row } of segmentsOf(tips, 0.8, end)) {
     const [largest] = [...below].sort((one, other) => other.members.length - one.members.length);
     const [left, right] = [treeX(from), treeX(to)];
-    const turn = Math.max(left, Math.min(right, cutAtX));
+    const turn = clamp(cutAtX, left, right);
     const [above, inside] = [[], []];
     (from < k ? above : inside).push([left, parentRow, left, row]);
     if (turn > left) above.push([left, row, turn, row]);
@@ -92,16 +88,7 @@ function drawTree(target) {
       ...strokes(inside, colourOf(largest.community), 2, below.some(isLit) ? 1 : 0.25),
     );
   }
-  const [x0, y0, x1, y1] = upright(cutAtX);
-  if (k <= tips.length)
-    shapes.push({
-      type: "line",
-      x0,
-      y0,
-      x1,
-      y1,
-      line: { color: INK, width: 1.25, dash: "4px,3px" },
-    });
+  if (k <= tips.length) shapes.push(...onTop(strokes([upright(k)], INK, 1.25, 1, DASH)));
 
   const largest = Math.max(...tips.map(({ members }) => members.length));
   const texts = tipLabels(tips, 0.62 * target.clientWidth);
@@ -113,23 +100,14 @@ function drawTree(target) {
     const bar = [treeX(end), row - 1, treeX(end), row];
     shapes.push(...strokes([bar], colourOf(community), 12, isDimmed(community) ? 0.08 : 0.25));
   }
-  const tipTrace = {
-    x: tips.map(() => treeX(end)),
-    y: tips.map(({ row }) => row),
-    mode: "markers",
-    cliponaxis: false,
-    hoverinfo: "text",
-    hovertext: tips.map(tipTip),
-    marker: {
-      color: tips.map((tip) => colourOf(tip.community)),
-      symbol: tips.map((tip) => palette.shapes[styleOf(tip.community)]),
-      size: tips.map(({ members }) =>
-        largest > 1 ? 5 + 7 * Math.sqrt(members.length / largest) : 8,
-      ),
-      opacity: tips.map((tip) => (isLit(tip) ? 1 : 0.25)),
-      line: { width: 0 },
-    },
-  };
+  const markers = tips.map((tip) => ({
+    x: treeX(end),
+    y: tip.row,
+    size: largest > 1 ? 5 + 7 * Math.sqrt(tip.members.length / largest) : 8,
+    ...looksOf(styleOf(tip.community)),
+    opacity: isLit(tip) ? 1 : 0.25,
+    tip: tipTooltip(tip),
+  }));
   const labels = {
     x: texts.map(() => treeX(end)),
     y: texts.map(({ row }) => row),
@@ -138,33 +116,28 @@ function drawTree(target) {
     hoverinfo: "skip",
     textposition: "middle right",
     textfont: { size: 11, color: texts.map(({ row }) => (isLit(tips[row | 0]) ? INK : "#8d95a3")) },
-    text: texts.map(({ number, text }) => `\u00a0\u00a0\u00a0<b>${number}</b>${plain(text)}`),
+    text: texts.map(
+      ({ number, text }) => `\u00a0\u00a0\u00a0<b>${number}</b>${escapeMarkup(text)}`,
+    ),
   };
   const scale = (target.clientWidth - right) / (treeX(end) - treeX(0.8));
-  const ticks = treeTicks(
-    [k, ...levels, 1, 2, 5, 10, 20].filter((tick) => tick <= tips.length),
-    scale,
-  );
+  const ticks = [k, ...levels, 1, 2, 5, 10, 20].filter((tick) => tick <= tips.length);
   target.pick = (at) => chooseCommunity(tips[at].community);
-  return draw(target, [tipTrace, labels], {
+  return draw(target, [markerTrace(markers, { cliponaxis: false }), labels], {
     shapes,
     dragmode: false,
     margin: { l: 0, t: 0, b: 36, r: right },
-    xaxis: { ...ticks, range: [treeX(0.8), treeX(end) + 0.02], showgrid: false, zeroline: false },
+    xaxis: { ...treeAxis(ticks, scale), range: [treeX(0.8), treeX(end) + 0.02] },
     yaxis: hiddenAxis([Math.max(tips.length, 12) - 0.4, -0.6]),
   });
 }
 
-function treeTicks(wanted, scale) {
+function treeAxis(wanted, scale) {
   const boxes = wanted.map((k) => ({ k, x: treeX(k) * scale, y: 0, width: 20, height: 1 }));
   const ticks = uncrowded(boxes).map(({ k }) => k);
-  return {
-    tickvals: ticks.map(treeX),
-    ticktext: ticks.map((k) => (k === state.cut.k ? `<b>${k}</b>` : `${k}`)),
-    tickfont: { size: 11 },
-    tickangle: 0,
-    title: { text: "communities, k", standoff: 4, font: { size: 11, color: MUTED } },
-  };
+  const texts = ticks.map((k) => (k === state.cut.k ? `<b>${k}</b>` : `${k}`));
+  const title = { text: "communities, k", standoff: 4, font: { size: 11, color: MUTED } };
+  return labelledAxis(ticks.map(treeX), texts, { size: 11 }, { tickangle: 0, title });
 }
 
 function treeNote() {

@@ -7,11 +7,11 @@ from coterie.core import progress
 from coterie.core.errors import InputError
 from coterie.io.atomic import PathLike, check_outputs, expanded
 from coterie.report.study import method_means
-from coterie.report.study.exhibits import Exhibit, markdown_text
 from coterie.report.study.paper_figures import paper_figures
 from coterie.report.study.paper_results import PaperResults
 from coterie.report.study.paper_tables import paper_tables
 from coterie.report.study.report_folder import PAGE, RECORD, ReportFolder
+from coterie.report.study.sections import Section, markdown_text
 from coterie.study.aggregates import by_method, status
 from coterie.study.papers import brzozowski
 from coterie.study.results import Results
@@ -22,14 +22,14 @@ def write_report(path: PathLike, folder: PathLike) -> list[Path]:
     state = status(path)
     if not state.finished:
         raise InputError(f"{path} has no results yet. Run the study first.")
-    exhibits: list[Exhibit] = []
+    sections: list[Section] = []
     with Results(path) as results:
         if results.name == brzozowski.NAME:
             sample = PaperResults.of(results)
-            exhibits += [*paper_tables(sample), *paper_figures(sample)]
-        exhibits += method_means.exhibits(by_method(results), state)
+            sections += [*paper_tables(sample), *paper_figures(sample)]
+        sections += method_means.sections(by_method(results), state)
         notes = [*state.notes, *method_means.partial_truths(results)]
-    names = [PAGE, *(each.file for each in exhibits)]
+    names = [PAGE, *(each.file for each in sections)]
     target = ReportFolder(expanded(folder), names)
     check_outputs([target.path / name for name in (*names, RECORD)], [path])
     if target.kept:
@@ -41,11 +41,11 @@ def write_report(path: PathLike, folder: PathLike) -> list[Path]:
         f"# {markdown_text(state.name or 'Study')}",
         method_means.introduction(state),
         *(f"**Note.** {markdown_text(note)}" for note in notes),
-        *(each.markdown() for each in exhibits),
+        *(each.markdown() for each in sections),
     ]
     files = {PAGE: "\n\n".join(parts).encode() + b"\n"}
-    for exhibit in progress.track(exhibits, "Writing the report"):
-        exhibit.write(stream := BytesIO())
-        files[exhibit.file] = stream.getvalue()
+    for section in progress.track(sections, "Writing the report"):
+        section.write(stream := BytesIO())
+        files[section.file] = stream.getvalue()
     target.write(files)
     return [target.path / name for name in names]

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from matplotlib.figure import Figure
 
 from coterie.core.strings import counted
-from coterie.report.method_names import short_method_names
+from coterie.report.display_names import short_method_names
 from coterie.report.palette import HUES
-from coterie.report.study.exhibits import Exhibit, ReportFigure, ReportTable, mark_timeouts
+from coterie.report.study.sections import ReportFigure, ReportTable, Section, mark_timeouts
 from coterie.study.aggregates import MethodMeans, Status
 from coterie.study.results import Results
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MOST_BARS, LONGEST_NAME = 100, 60
 SHORTEST_TIME = 1e-5  # on a logarithmic axis
@@ -51,7 +50,7 @@ def partial_truths(results: Results) -> list[str]:
     ]
 
 
-def exhibits(methods: list[MethodMeans], state: Status) -> Iterator[Exhibit]:
+def sections(methods: list[MethodMeans], state: Status) -> Iterator[Section]:
     for measure, words in MEASURES.items():
         if scored := [each for each in methods if each.means[measure].value is not None]:
             best = sorted(scored, key=partial(_rank, measure))[:MOST_BARS]
@@ -87,7 +86,7 @@ def _row(summary: MethodMeans) -> dict[str, Any]:
     )
 
 
-def _bars(methods: list[MethodMeans], measure: str, figure: "Figure") -> None:
+def _bars(methods: list[MethodMeans], measure: str, figure: Figure) -> None:
     figure.set_size_inches(9, 1.3 + 0.17 * max(len(methods), 6))
     quality, speed = figure.subplots(1, 2, sharey=True)
     names = short_method_names([each.method for each in methods], LONGEST_NAME)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from coterie.core.spelling import option
 from coterie.report.study import published
-from coterie.report.study.exhibits import ReportTable, mark_timeouts
 from coterie.report.study.paper_results import PaperResults, Statistics
+from coterie.report.study.sections import ReportTable, mark_timeouts
 from coterie.study.papers.brzozowski import (
     CLASSICAL,
     EMBEDDINGS,
@@ -19,7 +19,7 @@ from coterie.study.papers.brzozowski import (
 )
 
 
-class Layout(NamedTuple):
+class PipelineTable(NamedTuple):
     title: str
     stages: dict[str, tuple[str, tuple[Any, ...]]]
     linkages: tuple[str, ...]
@@ -27,34 +27,36 @@ class Layout(NamedTuple):
 
 
 TIMEOUTS_NOTE = " A timeout counts at its limit, and ≥ marks such a time."
-LAYOUTS = {
-    4: Layout("Dissimilarities with Genie", SIMILARITIES, GENIES),
-    5: Layout("Dissimilarities with the other linkages", SIMILARITIES, CLASSICAL),
-    6: Layout("Eigenvectors with Genie", SIMILARITIES, GENIES, spectral=True),
-    7: Layout("Eigenvectors with the other linkages", SIMILARITIES, CLASSICAL, spectral=True),
-    8: Layout("Representations with Genie", EMBEDDINGS, GENIES),
-    9: Layout("Representations with the other linkages", EMBEDDINGS, CLASSICAL),
+PIPELINE_TABLES = {
+    4: PipelineTable("Dissimilarities with Genie", SIMILARITIES, GENIES),
+    5: PipelineTable("Dissimilarities with the other linkages", SIMILARITIES, CLASSICAL),
+    6: PipelineTable("Eigenvectors with Genie", SIMILARITIES, GENIES, spectral=True),
+    7: PipelineTable(
+        "Eigenvectors with the other linkages", SIMILARITIES, CLASSICAL, spectral=True
+    ),
+    8: PipelineTable("Representations with Genie", EMBEDDINGS, GENIES),
+    9: PipelineTable("Representations with the other linkages", EMBEDDINGS, CLASSICAL),
 }
 
 
 def paper_tables(sample: PaperResults) -> Iterator[ReportTable]:
     yield _references(sample)
-    for number, layout in LAYOUTS.items():
+    for number, table in PIPELINE_TABLES.items():
         note = (
             "Mean ARI at the true k and its standard deviation, at our best value of the parameter "
             f"and at the paper's, on {sample.whole_grid.sum():,} graphs. The paper has 2,880, and "
             "leaves out what it could not compute."
         )
-        if layout.spectral:
+        if table.spectral:
             note += " We take the largest eigenvalues; the paper's scores match the smallest."
-        if layout.stages is EMBEDDINGS:
+        if table.stages is EMBEDDINGS:
             note += TIMEOUTS_NOTE
         rows = [
             _pipeline_row(sample, number, stage, linkage)
-            for stage in layout.stages
-            for linkage in layout.linkages
+            for stage in table.stages
+            for linkage in table.linkages
         ]
-        yield ReportTable(f"table_{number}.csv", f"Table {number}: {layout.title}", note, rows)
+        yield ReportTable(f"table_{number}.csv", f"Table {number}: {table.title}", note, rows)
     yield _real_networks(sample)
 
 
@@ -141,9 +143,9 @@ def _real_networks(sample: PaperResults) -> ReportTable:
 
 def _methods(number: int, stage: str, linkage: str) -> dict[Any, str]:
     """By the value of the stage's parameter."""
-    layout = LAYOUTS[number]
-    _, values = layout.stages[stage]
-    return {value: f"{route(stage, value, layout.spectral)}+{linkage}" for value in values}
+    table = PIPELINE_TABLES[number]
+    _, values = table.stages[stage]
+    return {value: f"{route(stage, value, table.spectral)}+{linkage}" for value in values}
 
 
 def _value(cell: published.Cell) -> float | None:

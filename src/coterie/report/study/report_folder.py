@@ -15,7 +15,7 @@ from coterie.io.atomic import atomic_write
 
 PAGE, RECORD = "report.md", ".coterie-report.json"
 FORMAT_VERSION = 1
-EXHIBIT = r"(?:methods|failures|table_\d+|figure_\d+)\.(?:csv|png)"
+SECTION_FILE = r"(?:methods|failures|table_\d+|figure_\d+)\.(?:csv|png)"
 
 
 class ReportFolder:
@@ -30,7 +30,7 @@ class ReportFolder:
         self._stale = {
             name: digest
             for name, digest in self._earlier_files().items()
-            if name not in names and re.fullmatch(EXHIBIT, name) and (path / name).is_file()
+            if name not in names and re.fullmatch(SECTION_FILE, name) and (path / name).is_file()
         }
         # The stale files that somebody may have changed, and that therefore stay.
         self.kept = [name for name in sorted(self._stale) if not self._is_as_written(name)]
@@ -52,7 +52,7 @@ class ReportFolder:
             return {**json.loads((self.path / RECORD).read_bytes())["sha256"]}
         with suppress(OSError, ValueError):
             page = (self.path / PAGE).read_text("utf-8")
-            return dict.fromkeys(re.findall(rf"\]\(({EXHIBIT})\)", page), "")
+            return dict.fromkeys(re.findall(rf"\]\(({SECTION_FILE})\)", page), "")
         return {}
 
     def _is_as_written(self, name: str) -> bool:

@@ -1,1 +1,0 @@
-document.body.setAttribute("aria-busy", "false");
