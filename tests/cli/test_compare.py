@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from coterie.cli.commands.compare import _separated
+from coterie.cli.commands.compare import _split_methods
 from coterie.cli.terminal import Terminal
 
 
@@ -76,5 +76,5 @@ def test_mistakes_get_one_line(coterie, arguments, message):
 
 
 def test_commas_and_spaces_separate_only_whole_methods():
-    assert _separated("a, f(x=1,g(y=2),z=3)+b,c,") == ["a", "f(x=1,g(y=2),z=3)+b", "c"]
-    assert _separated("a f (x = 1) b + c  d") == ["a", "f (x = 1)", "b + c", "d"]
+    assert _split_methods("a, f(x=1,g(y=2),z=3)+b,c,") == ["a", "f(x=1,g(y=2),z=3)+b", "c"]
+    assert _split_methods("a f (x = 1) b + c  d") == ["a", "f (x = 1)", "b + c", "d"]

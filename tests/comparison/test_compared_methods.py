@@ -35,7 +35,7 @@ def test_a_method_that_finds_nothing_is_flagged_and_changes_nothing():
     assert after.agreement.equals(before.agreement) and after.families == before.families
     assert (after.consensus.merges == before.consensus.merges).all()
     assert after.records()[1:] == before.records()
-    assert comparison_text.findings(after) == comparison_text.findings(before)
+    assert comparison_text.main_facts(after) == comparison_text.main_facts(before)
     assert comparison_text.warnings(after) == ["1 of 4 methods gave no answer: none (empty)."]
     with pytest.raises(ct.CoterieError, match="It found no community"):
         comparison(RING, {"none": []}).consensus.cut()

@@ -65,7 +65,7 @@ class ComparedMethods:
     def families(self) -> list[list[str]]:
         """Groups of methods whose answers agree by 0.5 or more on average, largest first."""
         methods = list(self.answers)
-        return [[methods[place] for place in family] for family in self._families]
+        return [[methods[place] for place in family] for family in families_of(self._agreement)]
 
     @cached_property
     def consensus(self) -> Hierarchy:
@@ -172,10 +172,6 @@ class ComparedMethods:
     @cached_property
     def _agreement(self) -> Floats:
         return agreement_matrix(list(self.answers.values()))
-
-    @cached_property
-    def _families(self) -> list[list[int]]:
-        return families_of(self._agreement)
 
     @cached_property
     def _consensus_agreement(self) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """What the table says of each method."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,35 +37,25 @@ def score_method(
     method: str, outcome: Outcome, graph: Graph, answers: Sequence[Partition | Cover]
 ) -> MethodScores:
     """From the outcome of a method's first run, and the answers of all its runs."""
+    row = MethodScores(method=method, status=outcome.status, seconds=outcome.least_seconds)
     if not outcome.ok:
-        return MethodScores(
-            method=method, status=outcome.status, seconds=outcome.least_seconds, cause=outcome.cause
-        )
+        return replace(row, cause=outcome.cause)
+    row = replace(row, runs=len(answers))
     if not outcome.communities:
-        return MethodScores(
-            method=method,
-            status="empty",
-            communities=0,
-            coverage=0.0,
-            seconds=outcome.seconds,
-            runs=len(answers),
-            cause="It found no community.",
-        )
+        cause = "It found no community."
+        return replace(row, status="empty", communities=0, coverage=0.0, cause=cause)
     pairs = agreement_matrix(answers)[np.triu_indices(len(answers), 1)]
-    return MethodScores(
-        method=method,
-        status=outcome.status,
+    return replace(
+        row,
         communities=outcome.communities,
         modularity=outcome.modularity,
         lazar_modularity=outcome.lazar_modularity if outcome.modularity is None else None,
         conductance=metrics.conductance(graph, answers[0]),
         coverage=outcome.coverage,
-        seconds=outcome.seconds,
         seed_agreement=float(pairs.mean()) if len(pairs) else None,
         truth_onmi=outcome.onmi,
         truth_ari=outcome.ari,
         truth_nmi=outcome.nmi,
-        runs=len(answers),
     )
 
 

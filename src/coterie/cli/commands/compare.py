@@ -70,7 +70,7 @@ def compare(
     from coterie.study.result_table import separator_for
 
     separator_for(table or "")  # refuses an unknown format before the work
-    named = [name for text in (*(methods or ()), *(further or ())) for name in _separated(text)]
+    named = [name for text in (*(methods or ()), *(further or ())) for name in _split_methods(text)]
     chosen = [entry.method for entry in list_methods(named if methods or further else None)]
     output.writers()  # refuses an unknown format before the file is read
     graph = reading.read(file)
@@ -96,7 +96,7 @@ def compare(
     require_answers(found)
 
 
-def _separated(text: str) -> list[str]:
+def _split_methods(text: str) -> list[str]:
     """Split where methods meet outside brackets."""
     depths = list(accumulate((letter in "([") - (letter in ")]") for letter in text))
     gaps = [gap.start() for gap in BETWEEN_METHODS.finditer(text) if not depths[gap.start()]]

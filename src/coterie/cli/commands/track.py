@@ -52,7 +52,8 @@ def track(
         writer.check_timeline()
     graphs = _snapshots(files, time, window, reading, has_start=run.previous is not None)
     truths = [reading.read_truth(graph) for graph in graphs.values()]
-    options = asdict(cutting) | asdict(run) | ({} if features is None else {"features": features})
+    options: dict[str, Any] = asdict(cutting) | asdict(run)
+    options |= {} if features is None else {"features": features}
     with long_work():
         timeline = tracking.track(graphs, **options)
         summary = timeline_summary(timeline, truths)

@@ -72,7 +72,7 @@ function labelPlacer(view, markers, fontSize = 11) {
       y: view.y[0] + best.spot.y / view.scale,
       text: escapeMarkup(text),
       showarrow: false,
-      borderpad: fontSize > 11 ? 0 : 1,
+      borderpad: 0,
       bgcolor: "#ffffffd0",
       font: { size: fontSize, color, weight },
       ...style,

@@ -16,13 +16,6 @@ function drawAgreement(target = byId("agreement")) {
   });
   const each = (valueOf) => positions.map((row) => positions.map((at) => valueOf(row, at)));
   const figure = (row, column) => data.agreement[row][column].toFixed(2);
-  const figures = each((row, column) => ({
-    x: column,
-    y: row,
-    text: figure(row, column).replace(/^0|\.00$/, ""),
-    showarrow: false,
-    font: { size: cell < 30 ? 10 : 12, color: data.agreement[row][column] > 0.62 ? "white" : INK },
-  }));
   let start = -0.5;
   const frames = data.familySizes.flatMap((size) => {
     const [low, high] = [start, (start += size)];
@@ -44,7 +37,12 @@ function drawAgreement(target = byId("agreement")) {
     xgap: cell > 12 ? 1 : 0,
     ygap: cell > 12 ? 1 : 0,
     hoverinfo: "text",
-    text: each((row, at) => escapeMarkup(`${methods[row]} and ${methods[at]}: ${figure(row, at)}`)),
+    text: each((row, at) => figure(row, at).replace(/^0|\.00$/, "")),
+    texttemplate: cell >= 22 ? "%{text}" : "",
+    textfont: { size: cell < 30 ? 10 : 12 },
+    hovertext: each((row, at) =>
+      escapeMarkup(`${methods[row]} and ${methods[at]}: ${figure(row, at)}`),
+    ),
   };
   const range = [-0.55, methods.length - 0.45];
   return draw(target, [cells], {
@@ -53,6 +51,5 @@ function drawAgreement(target = byId("agreement")) {
     xaxis: { ...axis, range, tickangle: -90 },
     yaxis: { ...axis, range: range.toReversed() },
     shapes: frames,
-    annotations: cell >= 22 ? figures.flat() : [],
   });
 }

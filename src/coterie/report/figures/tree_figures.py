@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator
 
 from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
@@ -116,8 +116,8 @@ def quality(tree: Hierarchy, *, ax: Axes | None = None) -> Axes:
         ax.plot(list(stability), list(stability.values()), "D", color=orange, label="stability")
     ax.set(xscale="log", xlabel="communities, k", ylabel="quality" if stability else "modularity")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if n <= 1000 else (1,)))
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.xaxis.set_major_formatter("{x:,g}")
+    ax.xaxis.set_minor_formatter("")
     ax.legend(frameon=False, fontsize="small")
     keep_spines(ax, "left", "bottom")
     return ax

@@ -8,7 +8,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
+
+import networkx as nx
+import pandas as pd
+from matplotlib.figure import Figure
 
 from coterie.asn.analysis import Analysis
 from coterie.asn.method_map import FILE_NAME
@@ -20,10 +24,6 @@ from coterie.report.map import charts
 from coterie.report.map.map_figure import draw_map
 from coterie.report.method_map import map_page
 from coterie.study.result_table import write_rows
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.figure import Figure
 
 __all__ = ["FILES", "check_folder", "draw_map", "figures", "write_map"]
 
@@ -87,7 +87,7 @@ def write_map(analysis: Analysis, folder: PathLike) -> None:
             write(files.enter_context(atomic_write(path / name)))
 
 
-def figures(analysis: Analysis) -> "dict[str, Figure]":
+def figures(analysis: Analysis) -> dict[str, Figure]:
     """The paper's Figures 1 to 6, and the map with the truth. One with no data says why.
 
     Args:
@@ -128,14 +128,12 @@ def figures(analysis: Analysis) -> "dict[str, Figure]":
     return dict(zip(FIGURES, drawn, strict=True))
 
 
-def _write_table(table: "pd.DataFrame", stream: BinaryIO) -> None:
+def _write_table(table: pd.DataFrame, stream: BinaryIO) -> None:
     cells = table.round(6).astype(object).where(table.notna(), None)
     write_rows([list(table.columns), *cells.itertuples(index=False)], stream)
 
 
 def _write_graphml(network: SimilarityNetwork | None, stream: BinaryIO) -> None:
-    import networkx as nx
-
     def attributes(record: Any) -> dict[str, Any]:
         return {
             name: " ".join(map(str, value)) if isinstance(value, tuple) else value

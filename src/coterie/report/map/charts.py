@@ -1,19 +1,16 @@
 """The paper's Figures 2, 3, 4 and 6."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from coterie.asn.ground_truth import PathTest
 from coterie.asn.robustness import Contrast
 from coterie.report.palette import GREY, HUES
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 BLUE = HUES[0]
 BINS = 24
@@ -25,14 +22,16 @@ def blank(reason: str) -> Figure:
     return figure
 
 
-def weight_distribution(weights: "pd.DataFrame") -> Figure:
+def weight_distribution(weights: pd.DataFrame) -> Figure:
     figure, (axes,) = _panels(1, "The weights before the backbone")
     axes.loglog(weights["weight"], weights["share_at_least"], "o", color=BLUE, markersize=4)
     axes.set_xlabel("Weight: graphs on which each of a pair was in the other's top")
     axes.set_ylabel("Share of linked pairs with at least this weight")
     axes.set_xlim(0.8, max(10, weights["weight"].max()) * 1.25)
     axes.set_ylim(min(0.1, weights["share_at_least"].min()) * 0.8, 1.25)
-    _plain_numbers(axes)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter("{x:g}")
+        axis.set_minor_formatter("")
     return figure
 
 
@@ -85,9 +84,3 @@ def _panels(count: int, title: str) -> tuple[Figure, list[Any]]:
     for axes in panels:
         axes.spines[["top", "right"]].set_visible(False)
     return figure, panels
-
-
-def _plain_numbers(axes: Any) -> None:
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(StrMethodFormatter("{x:g}"))
-        axis.set_minor_formatter(NullFormatter())

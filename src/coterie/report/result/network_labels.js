@@ -23,12 +23,8 @@ function networkLabels(scene, view, markers, rings, namesInside) {
     if (!members.length || isMinor || (!isWhole && members.length === inView.length)) continue;
     const bordercolor = colourOf(state.colouring ? null : community);
     const anchors = markersOf(topNodes(scene, own.length ? own : members));
-    place(
-      anchors,
-      `#${community.number}`,
-      { bgcolor: "white", bordercolor, weight: 600 },
-      () => true,
-    );
+    const style = { bgcolor: "white", bordercolor, borderpad: 1, weight: 600 };
+    place(anchors, `#${community.number}`, style, () => true);
   }
   // A larger picture has room for more names. In a crowd, only the best connected get one.
   const [width, height] = [view.x, view.y].map(([low, high]) => (high - low) * view.scale);
