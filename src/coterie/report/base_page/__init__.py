@@ -1,8 +1,8 @@
 """What every page shares: one file that works offline, with Plotly and its data inside.
 
-A page is a folder under coterie/report. Its page.html extends "base_page/page.html", and its
-page.css follows the base's. Its scripts are joined after the base's into one module, so they see
-`data`, `Plotly` and the base's helpers.
+A page is a folder under coterie/report. Its page.html extends "base_page/page.html" and fills the
+blocks `lead` and `body`. Its page.css follows the base's. Its scripts are joined after the base's
+into one module, so they see `data`, `Plotly` and the base's helpers.
 """
 
 import base64
@@ -47,6 +47,7 @@ def render(folder: str, scripts: Iterable[str], data: dict[str, Any], **context:
         "library": _library(),
         "data": pack(data | {"palette": PALETTE}),
     }
+    context = {"facts": [], "warnings": []} | context
     return fragment(f"{folder}/page.html", base=base, **context).encode(errors="xmlcharrefreplace")
 
 
