@@ -59,7 +59,8 @@ function labelPlacer(view, markers, fontSize = 11) {
   }
 
   function place(anchors, text, { color, weight, ...style } = {}, mayCover = () => false) {
-    const label = { width: textWidth(text, fontSize) + 6, height: 16 };
+    const padding = 2 * (style.borderpad ?? 0);
+    const label = { width: textWidth(text, fontSize) + 4 + padding, height: 14 + padding };
     const [best] = anchors
       .flatMap((anchor) => spotsBeside(anchor, label).filter(isFree))
       .map((spot) => ({ spot, covered: boxes.filter((box) => overlap(spot, box)) }))
