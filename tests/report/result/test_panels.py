@@ -242,8 +242,9 @@ def test_printing_clips_nothing(show):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
     page.add_style_tag(content="main { width: 700px; margin: 0 }")  # as paper, with no resize event
-    clipped = """all => all.filter(each => {
+    # Plotly may be drawing again, so the elements are found and measured in one step.
+    clipped = """selector => [...document.querySelectorAll(selector)].filter(each => {
       const [box, card] = [each, each.closest(".card")].map(one => one.getBoundingClientRect());
       return box.right > card.right || box.bottom > card.bottom;
     }).length"""
-    assert page.eval_on_selector_all(".point, .textpoint, .xtick, td", clipped) == 0
+    assert page.evaluate(clipped, ".point, .textpoint, .xtick, td") == 0
