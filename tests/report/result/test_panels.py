@@ -204,7 +204,8 @@ def test_numbers_and_changes_follow_the_previous_result(show, tmp_path):
     tree = ct.hierarchy(graph, previous=tmp_path / "a.csv")
     page, cut = show(tree, k=6), tree.cut(6)
     changes = cut.changes
-    assert f"{changes.stayed} stayed, {changes.moved} moved, 6 arrived" in page.inner_text("header")
+    counts = f"{changes.moved} nodes moved, {changes.stayed} kept their number, 6 arrived"
+    assert counts in page.inner_text("header") and "7, 8 into" in page.inner_text("header")
     assert [row[0] for row in rows(page)] == [f"#{number}" for number in cut.numbers]
     said = {row[0]: row[-2] for row in rows(page)}
     assert [said[f"#{cut.labels[node]}"] for node in (0, 6, 12, 18, 30)] == [
@@ -241,8 +242,9 @@ def test_printing_clips_nothing(show):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
     page.add_style_tag(content="main { width: 700px; margin: 0 }")  # as paper, with no resize event
-    clipped = """all => all.filter(each => {
+    # Plotly may be drawing again, so the elements are found and measured in one step.
+    clipped = """selector => [...document.querySelectorAll(selector)].filter(each => {
       const [box, card] = [each, each.closest(".card")].map(one => one.getBoundingClientRect());
       return box.right > card.right || box.bottom > card.bottom;
     }).length"""
-    assert page.eval_on_selector_all(".point, .textpoint, .xtick, td", clipped) == 0
+    assert page.evaluate(clipped, ".point, .textpoint, .xtick, td") == 0
