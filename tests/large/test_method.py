@@ -6,8 +6,9 @@ from scipy.sparse import coo_array, triu
 
 import coterie as ct
 from coterie.algorithms.shared.batch_moves import move_in_batches
-from coterie.algorithms.shared.contraction import contract, contract_network
+from coterie.algorithms.shared.contraction import contract_network
 from coterie.algorithms.shared.network import network_of
+from coterie.core.aggregation import aggregate
 from coterie.core.errors import TooLargeError
 from coterie.core.numerics import memory, offsets, scratch
 from coterie.core.numerics.seeds import generator, new_state
@@ -65,7 +66,7 @@ def test_contraction_from_disk_is_the_matrix_product(huge, use_disk):
     # One group has more edges than are fetched at a time.
     labels = np.random.default_rng(0).integers(-40, 40, network.n).clip(0).astype(np.int32)
     expected, found = (
-        contract(network.adjacency, labels).toarray(),
+        aggregate(network.adjacency, labels).toarray(),
         contract_network(network, labels),
     )
     assert np.allclose(found.volumes, expected.sum(axis=1))

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 
 import coterie as ct
+from coterie.core.numerics.csr import transitions
 from coterie.similarities import SIMILARITIES
-from coterie.similarities.algebra import transitions
 from coterie.similarities.partners import strongest_partners
 from tests.graphs import small_graphs
 

@@ -13,8 +13,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
 

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from coterie.algorithms.description_length import description_length
 from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.core import progress
+from coterie.core.aggregation import newman_modularity
 from coterie.core.cover import distinct_groups, membership_matrix
 from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import MethodError
@@ -19,7 +20,7 @@ from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
 from coterie.core.trees import completed, modularity_by_k
-from coterie.metrics.objectives import lazar_modularity, newman_modularity
+from coterie.metrics.objectives import lazar_modularity
 
 Grids = Mapping[str, Sequence[Any]]
 

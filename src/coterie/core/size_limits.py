@@ -4,8 +4,8 @@ from dataclasses import replace
 from numbers import Integral
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Ints, first_of_each
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
@@ -85,8 +85,7 @@ def _merge_with_neighbours(
     between, total = weights.adjacency, weights.strengths.sum()
     while weights.n_edges:
         sizes, shares = np.bincount(labels), np.bincount(labels, weights.strengths) / total
-        members = csr_array((np.ones(len(groups)), (np.arange(len(groups)), groups)))
-        between = members.T @ between @ members
+        between = aggregate(between, groups)
         links = between.tocoo()
         is_open = (links.row != links.col) & (sizes[links.row] < min_size)
         is_open &= sizes[links.row] + sizes[links.col] <= max_size

@@ -1,9 +1,10 @@
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 from scipy.special import gammaln, pdtrc
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.component import DIMENSION
+from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.kernel import kernel
 from coterie.core.parameter import Parameter
 from coterie.core.progress import track
@@ -43,8 +44,7 @@ def graphwave(
     scale = scale or -np.log(DECAYS[-1]) * np.sqrt(min(n, WIDEST_SCALE_AT) / 2)
     if tolerance is None:
         tolerance = 0.0 if n * adjacency.nnz <= EXACT_WORK else FAINT_HEAT
-    scaling = diags_array(adjacency.sum(axis=1) ** -0.5)
-    spread = scaling @ adjacency @ scaling
+    spread = normalised_adjacency(adjacency, adjacency.sum(axis=1))
     series = _heat_series(scale * np.log(DECAYS) / np.log(DECAYS[-1]))
     remaining = pdtrc(np.arange(len(series)), scale)
 

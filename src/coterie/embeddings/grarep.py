@@ -6,13 +6,13 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
+from coterie.core.numerics.csr import transitions
 from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.subspace import needs_sketch
 from coterie.core.parameter import Parameter
 from coterie.core.progress import track
 from coterie.embeddings.embedding import Embedder, unit_rows
 from coterie.embeddings.shared.svd import left_factor
-from coterie.similarities.algebra import transitions
 
 DEFAULT_STEPS = 3
 AFFORDABLE_ENTRIES = 2e7

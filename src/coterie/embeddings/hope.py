@@ -3,6 +3,7 @@ from scipy.sparse import csr_array, diags_array
 
 from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
+from coterie.core.numerics.csr import transitions
 from coterie.core.numerics.eigen import spectral_radius
 from coterie.core.numerics.memory import require_dense
 from coterie.core.numerics.subspace import LANCZOS_SIZE, dominant_eigenpairs, needs_sketch, sketch
@@ -10,7 +11,6 @@ from coterie.core.parameter import Parameter
 from coterie.embeddings.embedding import Embedder
 from coterie.embeddings.shared.svd import left_factor
 from coterie.similarities import rooted_pagerank
-from coterie.similarities.algebra import transitions
 from coterie.similarities.partners import SERIES_POWERS, strongest_partners
 from coterie.similarities.path_counts import RELATIVE_DECAY
 

@@ -1,9 +1,10 @@
 import numpy as np
-from scipy.sparse import csr_array, dia_array, diags_array
+from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
 from coterie.core.arrays import Floats, Mask
 from coterie.core.component import DIMENSION
+from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.subspace import dominant_eigenpairs, needs_sketch, sketch
 from coterie.embeddings.embedding import Embedder
 
@@ -43,18 +44,13 @@ def _eigenmap(adjacency: csr_array, dim: int, rng: np.random.Generator) -> Float
     flat = (mixtures[:, 1:] / roots)[components]
     if count > dim:
         return flat
-    scaling, normalised = _normalise_adjacency(adjacency)
-    _, vectors = dominant_eigenpairs(normalised, dim + 1, rng)
-    return np.hstack([flat, scaling @ vectors[:, count:]])
+    _, vectors = dominant_eigenpairs(normalised_adjacency(adjacency, strengths), dim + 1, rng)
+    return np.hstack([flat, diags_array(strengths**-0.5) @ vectors[:, count:]])
 
 
 def _sketched_eigenmap(adjacency: csr_array, dim: int, rng: np.random.Generator) -> Floats:
-    scaling, normalised = _normalise_adjacency(adjacency)
-    vectors = scaling @ sketch(normalised, dim + 1, rng)
-    vectors -= np.average(vectors, axis=0, weights=adjacency.sum(axis=1))  # the constant solution
+    strengths = adjacency.sum(axis=1)
+    vectors = sketch(normalised_adjacency(adjacency, strengths), dim + 1, rng)
+    vectors *= strengths[:, None] ** -0.5
+    vectors -= np.average(vectors, axis=0, weights=strengths)  # the constant solution
     return vectors
-
-
-def _normalise_adjacency(adjacency: csr_array) -> tuple[dia_array, csr_array]:
-    scaling = diags_array(adjacency.sum(axis=1) ** -0.5)
-    return scaling, scaling @ adjacency @ scaling

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
+from coterie.core.aggregation import label_matrix
 from coterie.core.arrays import Floats, Ints
 from coterie.core.component import DIMENSION
 from coterie.core.numerics.kernel import kernel
@@ -64,7 +65,7 @@ def structural_distances(
     """For each layer, the pairs that both have a ring that far out, and their distances so far."""
     n, degrees = adjacency.shape[0], _degrees(adjacency)
     values, classes = np.unique(degrees, return_inverse=True)
-    membership = csr_array((np.ones(n), classes, np.arange(n + 1)))
+    membership = label_matrix(classes)
     gaps = range(1, min(partners, n - 1) + 1)
     room = BYTES_PER_PAIR * n * len(gaps)
     require_memory(room, "struc2vec", "Use fewer partners.")

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.core.aggregation import label_matrix
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.forests import component_labels
 from coterie.core.numerics.kernel import kernel
@@ -139,8 +140,7 @@ def _merge_nearest(
 
 def _clusters(links: Ints, n: int) -> tuple[csr_array, Floats]:
     """A row of ones for each cluster that the links make, and their sizes."""
-    labels = component_labels(n, *links.T).astype(np.int32)
-    members = csr_array((np.ones(n, np.float32), (labels, np.arange(n, dtype=np.int32))))
+    members = label_matrix(component_labels(n, *links.T), np.float32).T.tocsr()
     return members, np.diff(members.indptr).astype(np.float64)
 
 

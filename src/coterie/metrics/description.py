@@ -4,12 +4,12 @@ from typing import Any
 
 from scipy.sparse import csr_array
 
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
 from coterie.core.spelling import option
 from coterie.core.strings import counted, listed, shortened
-from coterie.metrics.objectives import newman_modularity
 
 SHOWN_LAYERS = 12
 

@@ -1,4 +1,4 @@
-"""The two modularities on bare arrays, as the search for parameters needs them."""
+"""Scores of a cover on bare arrays, as the search for parameters needs them."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
-from coterie.core.graph import row_sums
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.kernel import kernel
 
 
@@ -25,18 +25,7 @@ def member_entries(adjacency: csr_array, membership: csr_array) -> MemberEntries
     edges, weights, marks = np.zeros(len(nodes)), np.zeros(len(nodes)), adjacency.shape[0]
     graph = adjacency.indptr, adjacency.indices, adjacency.data
     _count_inside(*graph, starts, nodes, np.full(marks, -1, np.int32), edges, weights)
-    return MemberEntries(
-        nodes, np.repeat(np.arange(len(starts) - 1), np.diff(starts)), edges, weights
-    )
-
-
-def newman_modularity(adjacency: csr_array, labels: Ints) -> float:
-    """Newman's Q for labels that are not negative."""
-    strengths = row_sums(adjacency.indptr, adjacency.data)
-    if (total := strengths.sum()) == 0:
-        return 0.0
-    inside = _weight_inside(adjacency.indptr, adjacency.indices, adjacency.data, labels)
-    return float(inside / total - ((np.bincount(labels, strengths) / total) ** 2).sum())
+    return MemberEntries(nodes, entry_rows(by_group.T), edges, weights)
 
 
 def lazar_modularity(adjacency: csr_array, membership: csr_array) -> float:
@@ -49,17 +38,6 @@ def lazar_modularity(adjacency: csr_array, membership: csr_array) -> float:
     sizes = np.bincount(groups)
     density = np.bincount(groups, inside) / np.maximum(sizes * (sizes - 1), 1)
     return float(np.mean(np.bincount(groups, balance) / sizes * density))
-
-
-@kernel
-def _weight_inside(indptr: Ints, indices: Ints, weights: Floats, labels: Ints) -> float:
-    total = 0.0
-    for node in range(len(labels)):
-        inside = 0.0
-        for edge in range(indptr[node], indptr[node + 1]):
-            inside += weights[edge] * (labels[indices[edge]] == labels[node])
-        total += inside
-    return total
 
 
 @kernel

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
@@ -42,7 +43,7 @@ def modularity(graph: Any, result: Any) -> float:
     """Newman's Q, with weights. A node in no community counts as one of its own."""
     fit = _Fit.of(graph, result)
     labels = as_labels(fit.membership, "modularity", "lazar_modularity")
-    return objectives.newman_modularity(fit.graph.adjacency, labels)
+    return newman_modularity(fit.graph.adjacency, labels)
 
 
 def lazar_modularity(graph: Any, result: Any) -> float:

@@ -7,7 +7,7 @@ springs decide who sits next to whom.
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from coterie.algorithms.shared.contraction import contract
+from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 
@@ -88,7 +88,7 @@ def group_links(adjacency: csr_array, labels: Ints) -> csr_array:
     """The weight between each two groups, as a share of the heaviest edge."""
     shares = adjacency.astype(float)
     shares.data /= shares.data.max(initial=0)
-    links = contract(shares, labels)
+    links = aggregate(shares, labels)
     return links - diags_array(links.diagonal())
 
 

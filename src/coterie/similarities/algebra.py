@@ -19,20 +19,6 @@ def row_blocks(n: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS))
 
 
-def with_weights(adjacency: csr_array, weights: Floats) -> csr_array:
-    return csr_array((weights, adjacency.indices, adjacency.indptr), shape=adjacency.shape)
-
-
-def row_sums(matrix: csr_array) -> Floats:
-    return matrix @ np.ones(matrix.shape[1])
-
-
-def transitions(adjacency: csr_array) -> csr_array:
-    """The chance of each step of a random walk. An isolated node's row is empty."""
-    strengths = np.repeat(row_sums(adjacency), np.diff(adjacency.indptr))
-    return with_weights(adjacency, adjacency.data / strengths)
-
-
 def symmetrise(matrix: Floats) -> Floats:
     """The mean of a matrix and its transpose, in its own memory on the CPU."""
     if not isinstance(matrix, np.ndarray):

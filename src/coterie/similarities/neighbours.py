@@ -5,9 +5,10 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.errors import InputError
+from coterie.core.numerics.csr import entry_rows, node_strengths, with_weights
 from coterie.core.numerics.device import assigned, entrywise, namespace
 from coterie.core.numerics.pairs import Pairs
-from coterie.similarities.algebra import product, row_sums, with_weights
+from coterie.similarities.algebra import product
 from coterie.similarities.partners import strongest_partners
 from coterie.similarities.similarity import Similarity
 
@@ -18,7 +19,7 @@ def _sparse_wasserman_faust(adjacency: csr_array) -> Pairs:
     unit, scale = _at_most_one(adjacency)
     squares = unit.power(2)
     common = strongest_partners(unit, TWO_STEPS).symmetric() + squares.astype(np.float32)
-    return Pairs(2 * common, row_sums(squares), scale, exponent=0.5)
+    return Pairs(2 * common, node_strengths(squares), scale, exponent=0.5)
 
 
 @Similarity.declare(
@@ -34,7 +35,7 @@ def wasserman_faust(adjacency: csr_array) -> Floats:
     unit, scale = _at_most_one(adjacency)
     squares = product(unit, unit)
     norms = squares.diagonal().copy()
-    links = np.repeat(np.arange(len(norms)), np.diff(unit.indptr)), unit.indices
+    links = entry_rows(unit), unit.indices
     squares = assigned(squares, links, squares[links] + unit.data**2)  # leaves out their own link
     distances = entrywise(_distances, squares, norms)
     distances *= scale
@@ -48,7 +49,7 @@ def _distances(products: Floats, first_norms: Floats, second_norms: Floats) -> F
 
 def _sparse_overlap(adjacency: csr_array) -> Pairs:
     unit, _ = _at_most_one(adjacency)
-    norms = np.maximum(row_sums(unit.power(2)), 1e-30).astype(np.float32)
+    norms = np.maximum(node_strengths(unit.power(2)), 1e-30).astype(np.float32)
     found = strongest_partners(unit, TWO_STEPS, sizes=norms)
     found.values[:] = _shares(found.values, norms[:, None], norms[found.columns])
     return Pairs.of_similarity(found.symmetric())

@@ -5,17 +5,11 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.errors import MethodError
+from coterie.core.numerics.csr import node_strengths, transitions, with_weights
 from coterie.core.numerics.device import assigned, entrywise, namespace, on_host
 from coterie.core.numerics.pairs import Pairs
 from coterie.core.parameter import Parameter
-from coterie.similarities.algebra import (
-    polynomial,
-    resolvent,
-    row_blocks,
-    row_sums,
-    transitions,
-    with_weights,
-)
+from coterie.similarities.algebra import polynomial, resolvent, row_blocks
 from coterie.similarities.partners import SERIES_POWERS, Partners, strongest_partners
 from coterie.similarities.similarity import Similarity
 
@@ -29,7 +23,7 @@ def _steps(default: int) -> Parameter:
 
 def _arrivals(adjacency: csr_array, worths: Floats) -> tuple[Partners, Floats]:
     """The chances of walks to the row's node from its partners, and the nodes' shares of weight."""
-    strengths = row_sums(adjacency)
+    strengths = node_strengths(adjacency)
     backwards = with_weights(adjacency, adjacency.data / strengths[adjacency.indices])
     shares = np.maximum(strengths / (strengths.sum() or 1), 1e-30).astype(np.float32)
     return strongest_partners(backwards, worths), shares
@@ -113,7 +107,7 @@ def ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Floats:
     Walks start from nodes in proportion to their strengths, which makes the matrix symmetric.
     """
     meetings = polynomial(transitions(adjacency), _visits(continuation, steps))
-    strengths = row_sums(adjacency)
+    strengths = node_strengths(adjacency)
     meetings *= (strengths / (strengths.max() or 1))[:, None]
     meetings = assigned(meetings, np.diag_indices(len(strengths)), 0)
     totals = on_host(meetings.sum(axis=1))

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from coterie import metrics
+from coterie.core.aggregation import newman_modularity
 from coterie.core.cover import Cover
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
@@ -14,7 +15,7 @@ from coterie.core.result import Provenance
 from coterie.core.version import __version__
 from coterie.io.stored_records import decoded_record
 from coterie.io.stored_values import decoded
-from coterie.metrics.objectives import lazar_modularity, newman_modularity
+from coterie.metrics.objectives import lazar_modularity
 from coterie.study.packed_graph import unpack_communities
 
 # "refused" is a CoterieError, such as a graph past a method's limit. "error" is any other

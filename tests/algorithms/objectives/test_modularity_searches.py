@@ -9,8 +9,8 @@ from coterie.algorithms.objectives import _moves
 from coterie.algorithms.objectives.extremal import _at_rank
 from coterie.algorithms.objectives.spinglass import _heat_bath
 from coterie.algorithms.shared.igraph_bridge import as_igraph, seeded_igraph
+from coterie.core.aggregation import newman_modularity
 from coterie.core.numerics.seeds import generator, new_state
-from coterie.metrics.objectives import newman_modularity
 from tests.graphs import as_sets, karate, small_graphs
 
 KARATE_MAXIMUM = 0.419790  # proved by Brandes et al. 2008

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from coterie.algorithms.inference._fitting import block_weights
 from coterie.algorithms.inference._starts import Starts, usual_starts
+from coterie.core.aggregation import block_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges

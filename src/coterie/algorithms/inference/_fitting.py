@@ -45,15 +45,6 @@ def softmax(values: Floats) -> float:
     return top + np.log(total)
 
 
-def block_weights(adjacency: csr_array, labels: Ints, k: int) -> Floats:
-    """The dense k x k matrix of the weights between groups.
-
-    The fits call this in their inner loops, where `contract` would make them up to 3 times slower.
-    """
-    pairs = np.repeat(labels, np.diff(adjacency.indptr)) * k + labels[adjacency.indices]
-    return np.bincount(pairs, adjacency.data, k * k).reshape(k, k).astype(float)
-
-
 def excess_degree(adjacency: csr_array) -> float:
     """The mean number of further edges at the end of a random edge."""
     degrees = np.diff(adjacency.indptr).astype(float)

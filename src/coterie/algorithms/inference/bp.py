@@ -9,10 +9,10 @@ from coterie.algorithms.inference._assignment import strongest
 from coterie.algorithms.inference._fitting import excess_degree, softmax
 from coterie.algorithms.inference._starts import STARTS, Starts, require_room, usual_starts
 from coterie.algorithms.shared.edges import reverse_edges
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.kernel import kernel
-from coterie.metrics.objectives import newman_modularity
 
 MAX_SWEEPS = 80
 TOLERANCE = 1e-4

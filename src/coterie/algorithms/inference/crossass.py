@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import entr
 
-from coterie.algorithms.inference._fitting import block_weights
 from coterie.core import progress
+from coterie.core.aggregation import block_weights, label_matrix
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.eigen import one_blas_thread
@@ -80,8 +80,8 @@ def _reassign_nodes(adjacency: csr_array, labels: Ints) -> Ints:
         best, least = labels, bits
         densities = (ones + 0.5) / (np.outer(sizes, sizes) + 1)
         for_zero = -np.log1p(-densities)
-        members = csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
-        costs = (adjacency @ members) @ (-np.log(densities) - for_zero) + sizes @ for_zero
+        edges_to = adjacency @ label_matrix(labels)
+        costs = edges_to @ (-np.log(densities) - for_zero) + sizes @ for_zero
         labels = costs.argmin(axis=1)
     return best
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.eigen import one_blas_thread
 
 DIMENSIONS, LEAST_DIMENSIONS = 50, 40

@@ -8,12 +8,11 @@ which it has no edge.
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.contraction import contract
-from coterie.algorithms.shared.edges import entry_rows
+from coterie.core.aggregation import aggregate, newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.cleaning import positive_part
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.kernel import kernel
-from coterie.metrics.objectives import newman_modularity
 
 ROUNDS, SWEEPS = 3, 20
 LARGEST = 16  # Every node also considers this many camps with the most negative weight.
@@ -32,7 +31,7 @@ def signed_louvain(signed: csr_array, rng: np.random.Generator) -> tuple[Ints, f
         labels, count = _move_nodes(signed, strengths, labels, rng), n + 1
         while count > (count := labels.max() + 1):
             totals = _camp_strengths(strengths, labels, count)
-            labels = _move_nodes(contract(signed, labels), totals, np.arange(count), rng)[labels]
+            labels = _move_nodes(aggregate(signed, labels), totals, np.arange(count), rng)[labels]
     labels = _move_nodes(signed, strengths, labels, rng)
     # Signed modularity is (P Q+ - N Q-) / (P + N), for the modularities of the two parts.
     positive, negative = (

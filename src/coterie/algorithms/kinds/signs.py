@@ -5,10 +5,10 @@ from scipy.sparse import csr_array, triu
 
 from coterie.algorithms.kinds.signed_louvain import signed_louvain
 from coterie.algorithms.kinds.step import STRONGEST, Step, mutual_edges
-from coterie.algorithms.shared.contraction import contract
-from coterie.algorithms.shared.edges import entry_rows
+from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Ints
 from coterie.core.cleaning import positive_part
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.threads import parallel_map
 
 RUNS, SHUFFLES = 8, 6
@@ -64,7 +64,7 @@ def _reweigh_by_camps(
     rows, weighed = entry_rows(positive), positive.copy()
     ends = labels[rows], labels[positive.indices]
     if positive.nnz:
-        friendly, total = (contract(each, labels)[ends] for each in (positive, abs(signed)))
+        friendly, total = (aggregate(each, labels)[ends] for each in (positive, abs(signed)))
         weighed.data *= (friendly / total).clip(LEAST_SHARE)
 
     # A node with no positive edge into its camp gets a few, so that it stays in that camp.

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
+from coterie.core.numerics.csr import entry_rows
 
 STRONGEST = 15
 ONE_SIDED = 0.1

@@ -6,8 +6,8 @@ from scipy.sparse import coo_array, csr_array
 from coterie.algorithms.kinds.held_out import held_out_fit
 from coterie.algorithms.kinds.reduction import leading_components, tf_idf
 from coterie.algorithms.kinds.step import STRONGEST, Step, strongest_edges
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Mask
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.nearest import unit_rows
 
 LEAST_COSINE, LEAST_RARITY = 0.01, 0.1

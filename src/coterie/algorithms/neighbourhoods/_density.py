@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import component_labels, groups_of_pairs
 from coterie.core.parameter import Parameter
 

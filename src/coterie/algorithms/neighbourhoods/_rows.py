@@ -8,8 +8,9 @@ from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from coterie.algorithms.shared.edges import entry_rows, with_loops
+from coterie.algorithms.shared.edges import with_loops
 from coterie.core.arrays import Floats
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.memory import require_memory
 from coterie.core.trees import Tree
 

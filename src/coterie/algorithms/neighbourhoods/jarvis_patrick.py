@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._rows import jaccard_similarities
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import component_labels
 from coterie.core.parameter import Parameter
 

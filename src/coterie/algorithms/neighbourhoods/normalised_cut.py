@@ -7,6 +7,7 @@ from coterie.algorithms.shared.kmeans import kmeans_labels
 from coterie.algorithms.shared.spectra import normalised_spectrum
 from coterie.core.arrays import Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
+from coterie.core.numerics.csr import node_strengths
 
 
 @algorithm(
@@ -20,7 +21,7 @@ from coterie.core.method import COMMUNITY_COUNT, algorithm
 )
 def normalised_cut(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Ints]:
     """Spectral clustering: k-means on the k leading eigenvectors of the random walk."""
-    strengths = adjacency @ np.ones(adjacency.shape[0])
+    strengths = node_strengths(adjacency)
     spectrum = normalised_spectrum(adjacency, strengths, rng)
 
     def labels(k: int, rng: np.random.Generator) -> Ints:

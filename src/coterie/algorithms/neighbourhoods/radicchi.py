@@ -2,10 +2,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._rows import DIGITS
-from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
+from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import merges_along
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
@@ -37,7 +38,7 @@ def removal_order(adjacency: csr_array) -> Ints:
     """The edges in order of removal, each as the position of its entry above the diagonal."""
     size, indptr, indices = adjacency.nnz, adjacency.indptr, adjacency.indices
     edges = np.minimum(np.arange(size), reverse_edges(adjacency))
-    triangles = two_step_weights(csr_array((np.ones(size), indices, indptr), adjacency.shape))
+    triangles = two_step_weights(adjacency.sign())
     weights = in_mean_edges(adjacency).data.round(DIGITS)
     graph = indptr, indices, entry_rows(adjacency), edges, weights, triangles, np.diff(indptr)
     # A knock-out tournament: entry e sits at leaves + e, and each place holds its lower child.

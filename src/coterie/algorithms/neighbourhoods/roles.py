@@ -6,12 +6,12 @@ from scipy.sparse import csr_array, hstack
 from coterie.algorithms.kinds.derivation import on_nodes_of
 from coterie.algorithms.kinds.reduction import leading_components, relative_weights
 from coterie.algorithms.nested.default_method import nested_tree
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.cleaning import arc_matrix
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.nearest import neighbour_count, neighbour_graph
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter

@@ -4,9 +4,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._density import CORE_SIZE, THRESHOLDS, density_clusters
-from coterie.algorithms.shared.edges import entry_rows, two_step_weights, with_loops
+from coterie.algorithms.shared.edges import two_step_weights, with_loops
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.parameter import Parameter
 
 

@@ -2,8 +2,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._rows import DIGITS, linkage_tree
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows, node_strengths
 from coterie.core.trees import Tree
 
 
@@ -21,7 +21,7 @@ def topoverlap(adjacency: csr_array) -> Tree:
     The overlap is Zhang and Horvath's form, with weights as shares of the largest.
     """
     links = adjacency / adjacency.data.max()
-    strengths, nodes = links @ np.ones(links.shape[0]), entry_rows(links)
+    strengths, nodes = node_strengths(links), entry_rows(links)
     overlaps = (links @ links + links).toarray()
     most = np.minimum.outer(strengths, strengths)
     most += 1

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.kmeans import kmeans_labels
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT
+from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.dimension import estimated_k
 from coterie.core.numerics.eigen import leading_eigenpairs
 from coterie.core.parameter import Parameter
@@ -36,8 +37,7 @@ def spectral_rows(adjacency: csr_array, k: int, rng: np.random.Generator) -> tup
     The matrix is regularised against dangling parts, after Qin and Rohe (2013).
     """
     strengths = adjacency.sum(axis=1)
-    scaling = diags_array((strengths + strengths.mean()) ** -0.5)
-    matrix = scaling @ adjacency @ scaling
+    matrix = normalised_adjacency(adjacency, strengths + strengths.mean())
     values, vectors = leading_eigenpairs(matrix, k, rng)
     # A random matrix's eigenvalues end at 2, in units of its rows' length. A signal of strength
     # s > 1 shows at s + 1/s, in a vector that has s² - 1 parts of signal to one of noise.

@@ -16,13 +16,13 @@ from coterie.algorithms.neural._communities import (
 )
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats
+from coterie.core.numerics.csr import with_weights
 from coterie.core.numerics.device import jax
 from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 from coterie.embeddings.shared.padding import pad_array, padded_size, real_part
 from coterie.embeddings.shared.training import Schedule, evaluate_on_device, train_parameters
-from coterie.similarities.algebra import with_weights
 
 RATE = 0.05
 JITTER = 0.03
@@ -95,7 +95,7 @@ def at_nodes(edges: coo_array, per_edge: Floats) -> Floats:
 def _jaccard(adjacency: csr_array) -> csr_array:
     """For each edge, the share of its ends' neighbours that they have in common."""
     degrees = np.diff(adjacency.indptr)
-    common = two_step_weights(with_weights(adjacency, np.ones(adjacency.nnz)))
+    common = two_step_weights(adjacency.sign())
     either = np.repeat(degrees, degrees) + degrees[adjacency.indices] - common
     return with_weights(adjacency, common / either)
 

@@ -17,6 +17,7 @@ from coterie.algorithms.neural._communities import (
 )
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import transitions
 from coterie.core.numerics.device import jax
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.memory import require_memory
@@ -25,7 +26,6 @@ from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 from coterie.embeddings.shared.padding import as_table, pad_array, padded_size, real_part, times
 from coterie.embeddings.shared.training import Schedule, evaluate_on_device, train_parameters
-from coterie.similarities.algebra import transitions
 
 RATE = 0.001
 CLUSTERING_WEIGHT, CONVOLUTION_WEIGHT = 0.1, 0.01

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.objectives._moves import ALONE, LEAST_GAIN, vacant_group
-from coterie.algorithms.shared.contraction import contract
+from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
@@ -25,7 +25,7 @@ def maximise_divergence(adjacency: csr_array, rng: np.random.Generator, *, poole
         """Move whole parts, each of which lies in one community."""
         sizes = np.bincount(parts)
         homes = labels[np.unique(parts, return_index=True)[1]]
-        return _move_nodes(contract(adjacency, parts), sizes, homes, pooled, rng)[parts]
+        return _move_nodes(aggregate(adjacency, parts), sizes, homes, pooled, rng)[parts]
 
     labels = singles
     for _ in range(ROUNDS):

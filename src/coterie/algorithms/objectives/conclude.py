@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
+from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
 from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows, with_weights
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below, new_state
 from coterie.core.parameter import Parameter
@@ -28,10 +29,9 @@ LEAST_PROXIMITY = 1e-6
 )
 def conclude(adjacency: csr_array, rng: np.random.Generator, steps: int) -> Ints:
     """Run Louvain with heavier edges between nodes whose edges random walks use alike."""
-    proximity = np.maximum(
-        1 - _distances(adjacency, _centrality(adjacency, steps, rng)), LEAST_PROXIMITY
-    )
-    return louvain(csr_array((proximity, adjacency.indices, adjacency.indptr)), rng)
+    distances = _distances(adjacency, _centrality(adjacency, steps, rng))
+    proximity = np.maximum(1 - distances, LEAST_PROXIMITY)
+    return louvain(with_weights(adjacency, proximity), rng)
 
 
 def _centrality(adjacency: csr_array, steps: int, rng: np.random.Generator) -> csr_array:
@@ -41,7 +41,7 @@ def _centrality(adjacency: csr_array, steps: int, rng: np.random.Generator) -> c
     for done in range(0, m - 1, WALKS_PER_CALL):
         starts = rng.integers(adjacency.shape[0], size=min(WALKS_PER_CALL, m - 1 - done))
         _walk(adjacency.indptr, adjacency.indices, reverse, starts, min(steps, m), counts, state)
-    return csr_array((counts / m, adjacency.indices, adjacency.indptr))
+    return with_weights(adjacency, counts / m)
 
 
 def _distances(adjacency: csr_array, centrality: csr_array) -> Floats:

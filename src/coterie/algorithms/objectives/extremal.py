@@ -17,6 +17,7 @@ from coterie.algorithms.objectives._moves import (
 )
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import csr_indices
 from coterie.core.numerics.kernel import kernel
 from coterie.core.parameter import Parameter
 
@@ -45,8 +46,7 @@ def _halves(
     subgraph: csr_array, strengths: Floats, total: float, rng: np.random.Generator, patience: int
 ) -> Iterator[Ints]:
     n = len(strengths)
-    links = subgraph.indptr.astype(np.int32), subgraph.indices.astype(np.int32)
-    graph = ScaledGraph(*links, subgraph.data, strengths, total)
+    graph = ScaledGraph(*csr_indices(subgraph, np.int32), subgraph.data, strengths, total)
     best = rng.permutation(n) % 2
     sides, order = as_groups(graph, best, 2), np.arange(n)
     odds = np.cumsum(np.arange(1.0, n + 1) ** -(1 + 1 / np.log(n)))

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from coterie.algorithms.objectives._division import divide_recursively
 from coterie.algorithms.shared.kmeans import kmeans_labels
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.eigen import leading_eigenpairs
 from coterie.core.parameter import Parameter
 from coterie.embeddings.embedding import unit_rows
@@ -28,9 +29,8 @@ def kcut(adjacency: csr_array, rng: np.random.Generator, max_parts: int) -> Ints
     """Keep dividing communities by spectral clustering, into the parts of highest modularity."""
 
     def divisions(subgraph: csr_array, _strengths: Floats, _total: float) -> Iterator[Ints]:
-        degrees = subgraph.sum(axis=1)
-        scale = diags_array(np.where(degrees > 0, degrees, 1) ** -0.5)
-        vectors = leading_eigenpairs(scale @ subgraph @ scale, max_parts, rng)[1]
+        normalised = normalised_adjacency(subgraph, subgraph.sum(axis=1))
+        vectors = leading_eigenpairs(normalised, max_parts, rng)[1]
         for parts in range(2, vectors.shape[1] + 1):
             yield kmeans_labels(unit_rows(vectors[:, :parts]), parts, rng, restarts=3)
 

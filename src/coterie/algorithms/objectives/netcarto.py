@@ -14,13 +14,13 @@ from coterie.algorithms.objectives._moves import (
     scaled_graph,
 )
 from coterie.core import progress
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.disjoint_sets import connected_pieces
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, below, new_state, uniform
 from coterie.core.parameter import Parameter
-from coterie.metrics.objectives import newman_modularity
 
 HOTTEST, COLDEST = 2.0, 0.002
 NODE_SWEEPS, SPLIT_SWEEPS = 10, 8

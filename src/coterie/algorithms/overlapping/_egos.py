@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._sparse import csr_indices
-from coterie.algorithms.shared.edges import entry_rows, reverse_edges, two_step_weights
+from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
 from coterie.core import progress
 from coterie.core.arrays import Ints
+from coterie.core.numerics.csr import csr_indices, entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.memory import require_memory

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints, Mask
+from coterie.core.numerics.csr import csr_indices
 from coterie.core.numerics.kernel import kernel
 
 # What a node adds to the volume; the weight and number of its edges into the group; its place.
@@ -48,8 +49,8 @@ class Group(NamedTuple):
         nodes = np.zeros(n, NODE)
         nodes["place"] = np.arange(n)
         nodes["cost"] = np.bincount(adjacency.indices, weights, n) if costs is None else costs
-        links = adjacency.indptr.astype(np.int32), adjacency.indices.astype(np.int32)
-        return cls(*links, weights, nodes, np.arange(n), np.zeros(1, TALLY))
+        layout = csr_indices(adjacency, np.int32)
+        return cls(*layout, weights, nodes, np.arange(n), np.zeros(1, TALLY))
 
     def members(self) -> Ints:
         return self.order[: self.tally["size"][0]].copy()

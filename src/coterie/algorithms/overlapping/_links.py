@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import TooLargeError
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE, require_memory
 

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._group import Group
 from coterie.algorithms.overlapping._oslom_cleanup import clean, pad, regroup, scores
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.disjoint_sets import connected_pieces
 from coterie.core.numerics.seeds import new_state
 

@@ -5,11 +5,11 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._fitness import fitness_after
 from coterie.algorithms.overlapping._group import REAL_GAIN, Group, toggle
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.cover import membership_matrix
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import component_labels, groups_of_pairs
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges

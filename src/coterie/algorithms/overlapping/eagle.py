@@ -9,12 +9,11 @@ from scipy.sparse import csr_array, eye_array, vstack
 from coterie.algorithms.overlapping._cliques import at_least, maximal_cliques, smallest_clique
 from coterie.algorithms.overlapping._group import Group, fill, toggle
 from coterie.algorithms.overlapping._links import edge_ends, edge_numbers
-from coterie.algorithms.overlapping._sparse import csr_indices, row_groups
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.errors import TooLargeError
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import csr_indices, entry_rows, row_groups
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE

@@ -5,10 +5,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.overlapping._egos import ego_networks
-from coterie.algorithms.shared.edges import entry_rows, reverse_edges
+from coterie.algorithms.shared.edges import reverse_edges
 from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.parameter import Parameter
 

@@ -12,10 +12,10 @@ from coterie.algorithms.overlapping._cliques import (
 from coterie.algorithms.overlapping._fitness import climb, resolution
 from coterie.algorithms.overlapping._group import Group
 from coterie.algorithms.overlapping._pool import Pool
-from coterie.algorithms.overlapping._sparse import csr_indices, row_groups
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import csr_indices, row_groups
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter

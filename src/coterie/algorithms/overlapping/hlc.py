@@ -9,9 +9,9 @@ from coterie.algorithms.overlapping._links import (
     pair_limit,
     require_few_pairs,
 )
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows, with_weights
 from coterie.core.numerics.forests import component_labels, merges_along
 from coterie.core.numerics.units import in_mean_edges
 
@@ -54,7 +54,7 @@ def _distances(adjacency: csr_array) -> csr_array:
 
     weights = in_mean_edges(adjacency).data
     mean_weights = np.bincount(rows, weights) / np.diff(adjacency.indptr)
-    profiles = csr_array((weights, adjacency.indices, adjacency.indptr)) + diags_array(mean_weights)
+    profiles = with_weights(adjacency, weights) + diags_array(mean_weights)
     products = profiles @ profiles
     products.sort_indices()
     squares = products.diagonal()

@@ -9,10 +9,9 @@ from coterie.algorithms.overlapping._cliques import (
     maximal_cliques,
     smallest_clique,
 )
-from coterie.algorithms.overlapping._sparse import csr_indices
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import csr_indices, entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
 

@@ -9,10 +9,10 @@ from coterie.algorithms.overlapping._links import (
     pair_limit,
     require_few_pairs,
 )
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter

@@ -5,9 +5,10 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._fitness import resolution
 from coterie.algorithms.overlapping._group import REAL_GAIN, Group, cover_from_seeds, toggle
-from coterie.algorithms.shared.edges import entry_rows, two_step_weights
+from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
 

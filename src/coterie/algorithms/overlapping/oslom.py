@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._oslom_scope import Module, Scope
 from coterie.algorithms.overlapping._pool import Pool
-from coterie.algorithms.overlapping._sparse import row_groups
 from coterie.core import progress
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import row_groups
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 

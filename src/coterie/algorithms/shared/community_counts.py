@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.louvain_levels import louvain_levels
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.seeds import generator
-from coterie.metrics.objectives import newman_modularity
 
 NEARLY = 0.9  # a finer level counts if it has this much of the best modularity
 LEAST_SPAN, WIDEST_SPAN = 1.25, 3  # of the highest count over the lowest; a fit costs by its count

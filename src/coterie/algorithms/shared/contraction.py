@@ -3,7 +3,6 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.network import Network, Shard, block_size
 from coterie.algorithms.shared.rows import Rows, fetch_rows_ahead, map_rows
@@ -12,15 +11,6 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics import scratch
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.offsets import batch_bounds, offsets
-
-
-def contract(adjacency: csr_array, labels: Ints) -> csr_array:
-    """The weights between communities numbered from 0, with the inner ones on the diagonal."""
-    n = len(labels)
-    members = csr_array((np.ones(n), (np.arange(n, dtype=np.int32), labels.astype(np.int32))))
-    between = csr_array(members.T @ adjacency @ members)
-    between.sort_indices()
-    return between
 
 
 def contract_network(network: Network, labels: Ints) -> Network:

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import transitions
 from coterie.core.numerics.kernel import kernel
 
 
@@ -37,11 +38,6 @@ def _two_steps_down(indptr: Ints, indices: Ints, weights: Floats) -> Floats:
     return found
 
 
-def entry_rows(matrix: csr_array) -> Ints:
-    """The row of each entry."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
 def heaviest_edges(adjacency: csr_array) -> Floats:
     """The largest weight at each node."""
     return np.maximum.reduceat(adjacency.data, adjacency.indptr[:-1])
@@ -54,6 +50,4 @@ def with_loops(adjacency: csr_array) -> csr_array:
 
 def lazy_walk(adjacency: csr_array) -> csr_array:
     """The transition matrix of the walk on the graph `with_loops`."""
-    walk = with_loops(adjacency)
-    walk.data /= (walk @ np.ones(walk.shape[0]))[entry_rows(walk)]
-    return walk
+    return transitions(with_loops(adjacency))

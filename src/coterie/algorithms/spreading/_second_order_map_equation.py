@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import entry_rows, reverse_edges
+from coterie.algorithms.shared.edges import reverse_edges
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.kernel import kernel
 
 MAX_SWEEPS = 10

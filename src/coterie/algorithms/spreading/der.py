@@ -4,10 +4,10 @@ from math import log
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.algorithms.shared.kmeans import MANY_GROUPS, fill_empty
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.memory import require_memory
 from coterie.core.parameter import Parameter

@@ -7,12 +7,12 @@ from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.shared.edges import heaviest_edges
 from coterie.algorithms.spreading._propagation import cast, winner
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, new_state
 from coterie.core.parameter import Parameter
-from coterie.metrics.objectives import newman_modularity
 
 MAX_SWEEPS = 100  # counted once the fluids have reached every node that they can
 

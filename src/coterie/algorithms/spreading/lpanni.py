@@ -1,10 +1,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.edges import entry_rows, two_step_weights
+from coterie.algorithms.shared.edges import two_step_weights
 from coterie.algorithms.spreading._propagation import TIED, cast, winner
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.seeds import State, new_state

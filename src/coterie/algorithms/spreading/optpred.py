@@ -8,6 +8,7 @@ from coterie.algorithms.shared.kmeans import MANY_GROUPS, fill_empty, kmeans_lab
 from coterie.algorithms.shared.spectra import normalised_spectrum
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
+from coterie.core.numerics.csr import node_strengths
 from coterie.core.numerics.kernel import kernel
 
 MAX_ROUNDS = 50
@@ -25,7 +26,7 @@ RESTARTS = 5
 def optpred(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Ints]:
     """Optimal prediction: lump the nodes so that the lumped walk is closest to the real one."""
     looped, walk = with_loops(adjacency), lazy_walk(adjacency)
-    strengths = looped @ np.ones(adjacency.shape[0])
+    strengths = node_strengths(looped)
     spectrum, visits = normalised_spectrum(looped, strengths, rng), strengths / strengths.sum()
 
     def labels(k: int, rng: np.random.Generator) -> Ints:

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import csr_indices
 from coterie.core.numerics.forests import merges_along
 from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.units import in_mean_edges
@@ -24,7 +25,7 @@ def paris(adjacency: csr_array) -> Tree:
     A merge's height is vol(a) vol(b) / (weight between a and b x total volume).
     """
     scaled = in_mean_edges(adjacency)
-    layout = scaled.indptr.astype(np.int32), scaled.indices.astype(np.int32)
+    layout = csr_indices(scaled, np.int32)
     criterion = _WeightPerVolume(scaled.sum(axis=1))
     links, scores = agglomerate(*layout, scaled.data, criterion, is_strict=True)
     order = np.argsort(-scores, kind="stable")

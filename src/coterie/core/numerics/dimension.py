@@ -2,9 +2,11 @@
 
 import numpy as np
 from scipy.linalg import qr, svd
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import node_strengths, normalised_adjacency
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.subspace import dominant_eigenpairs
 
@@ -13,14 +15,14 @@ CANDIDATES = (*range(2, 13), 14, 16, 18, 20, 23, 26, 30, 35, 40, 46, 54, 64)
 
 def estimated_k(adjacency: csr_array, rng: np.random.Generator) -> int:
     """The number of eigenvectors, from 2 to 64, whose spectral clustering has most modularity."""
-    strengths = adjacency @ np.ones(adjacency.shape[0])
+    strengths = node_strengths(adjacency)
     if not strengths.any():
         return 1
-    scaling = diags_array(np.where(strengths > 0, strengths, np.inf) ** -0.5)
-    values, vectors = dominant_eigenpairs(scaling @ adjacency @ scaling, CANDIDATES[-1], rng)
+    normalised = normalised_adjacency(adjacency, strengths)
+    values, vectors = dominant_eigenpairs(normalised, CANDIDATES[-1], rng)
     counts = [count for count in CANDIDATES if count <= max(2, (values > 1e-9).sum())]
     with one_blas_thread():
-        scores = [_modularity(adjacency, strengths, _groups(vectors[:, :n])) for n in counts]
+        scores = [newman_modularity(adjacency, _groups(vectors[:, :n])) for n in counts]
     return counts[int(np.argmax(np.round(scores, 9)))]
 
 
@@ -29,9 +31,3 @@ def _groups(vectors: Floats) -> Ints:
     pivots = qr(vectors.T, mode="r", pivoting=True, check_finite=False)[1][: vectors.shape[1]]
     left, _, right = svd(vectors[pivots].T, check_finite=False, lapack_driver="gesvd")
     return np.abs(vectors @ (left @ right)).argmax(axis=1)
-
-
-def _modularity(adjacency: csr_array, strengths: Floats, labels: Ints) -> float:
-    inside = np.repeat(labels, np.diff(adjacency.indptr)) == labels[adjacency.indices]
-    shares = np.bincount(labels, strengths) / strengths.sum()
-    return float(adjacency.data[inside].sum() / strengths.sum() - shares @ shares)

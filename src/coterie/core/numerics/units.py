@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.core.numerics.csr import with_weights
+
 LIGHTEST = 1e-30  # no edge rounds to nothing, even in float32
 
 
@@ -10,4 +12,4 @@ def in_mean_edges(adjacency: csr_array) -> csr_array:
     """The same graph with a mean weight of 1."""
     weights = adjacency.data / adjacency.data.max()
     weights = np.maximum(weights / weights.mean(), LIGHTEST)
-    return csr_array((weights, adjacency.indices, adjacency.indptr), adjacency.shape)
+    return with_weights(adjacency, weights)

@@ -11,12 +11,12 @@ from scipy.sparse import csr_array, issparse
 from scipy.special import logit
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import with_weights
 from coterie.core.numerics.device import jax
 from coterie.core.parameter import Parameter
 from coterie.embeddings.shared.autoencoder import Layer, encode_rows, new_layer, traced_codes
 from coterie.embeddings.shared.padding import as_table, pad_array, real_part, rows_of
 from coterie.embeddings.shared.training import in_batches, noise, noise_keys, train_parameters
-from coterie.similarities.algebra import with_weights
 
 PRETRAINING_RATE, RATE = 0.01, 0.02
 ACTIVITY = 0.2  # the mean output of a unit that the sparsity penalty aims at
