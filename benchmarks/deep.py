@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 
 import coterie as ct
-from coterie.algorithms.shared.kmeans import kmeans_labels
+from coterie.algorithms.shared.lloyd import kmeans_labels
 
 METHODS = ("vgraph", "vgraph_overlapping", "sdcn", "lcden", "leiden")
 BLOCKS = [30] * 4

@@ -11,12 +11,12 @@ from coterie.algorithms.search import Answer, best_answer
 from coterie.core.arrays import Ints
 from coterie.core.cover import Cover
 from coterie.core.declaration import accepted_arguments
-from coterie.core.errors import MethodError, TooLargeError
+from coterie.core.errors import MethodError
 from coterie.core.graph import Graph, adjacency_view
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.method import Method
 from coterie.core.notation import Stage
-from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE, require_dense
+from coterie.core.numerics.memory import require_dense, too_large
 from coterie.core.numerics.seeds import generator
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance
@@ -102,10 +102,7 @@ def _check_limits(method: Method, n_nodes: int, n_edges: int) -> None:
         (n_edges, method.max_edges, "edges"),
     ):
         if limit is not None and count > limit:
-            raise TooLargeError(
-                f"{method.name} takes at most {limit:,} {noun}, and this graph has {count:,}. "
-                + DEFAULT_ALTERNATIVE
-            )
+            raise too_large(method.name, f"at most {limit:,} {noun}", f"{count:,}")
     require_dense(n_nodes, method.name, method.dense_copies)
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array, triu
 
-from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Floats, Ints
 from coterie.core.component import DIMENSION
 from coterie.core.numerics.kernel import kernel
@@ -124,6 +123,9 @@ def _match_greedily(firsts: Ints, seconds: Ints, partners: Ints) -> None:
 
 def _contract_without_loops(adjacency: csr_array, labels: Ints) -> csr_array:
     """Contract the graph. Only a node that would be isolated keeps a loop, for its walks."""
-    coarse = aggregate(adjacency, labels)
-    coarse = coarse - diags_array(coarse.diagonal())
+    # `aggregate` adds weights in another order, and that rounding would change a seed's walks.
+    edges, size = adjacency.tocoo(), labels.max() + 1
+    rows, columns = labels[edges.row], labels[edges.col]
+    apart = rows != columns
+    coarse = csr_array((edges.data[apart], (rows[apart], columns[apart])), shape=(size, size))
     return coarse + diags_array((np.diff(coarse.indptr) == 0).astype(float), format="csr")

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.aggregation import label_matrix
-from coterie.core.arrays import Floats, Ints
+from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.forests import component_labels
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.nearest_neighbour_chain import agglomerate
@@ -86,11 +86,7 @@ def complete_of_pairs(pairs: Pairs) -> Links:
     order = np.argsort(gaps[: -pairs.n], kind="stable")  # the last n pairs are not stored ones
     firsts, seconds, turns = firsts[order], seconds[order], np.arange(len(order), dtype=np.int32)
     known = csr_array((turns, (firsts, seconds)), shape=pairs.closeness.shape)
-    merges = np.zeros(len(order), bool)
-    clusters, following = np.tile(np.arange(pairs.n), (2, 1))
-    _join_cliques(
-        firsts, seconds, known.indptr, known.indices, known.data, clusters, following, merges
-    )
+    merges = _join_cliques(firsts, seconds, known.indptr, known.indices, known.data)
     links = np.column_stack([firsts[merges], seconds[merges]])
     return _finish_by_average(pairs, (links, gaps[order[merges]]))
 
@@ -155,17 +151,10 @@ def _with_heights(space: Pairs | Points, found: Links) -> Links:
 
 
 @kernel
-def _join_cliques(
-    firsts: Ints,
-    seconds: Ints,
-    indptr: Ints,
-    indices: Ints,
-    turns: Ints,
-    clusters: Ints,
-    following: Ints,
-    merges: Ints,
-) -> None:
-    """Mark each pair that is the last between two clusters. `following` makes a ring of each."""
+def _join_cliques(firsts: Ints, seconds: Ints, indptr: Ints, indices: Ints, turns: Ints) -> Mask:
+    """Which pairs are the last between two clusters. `following` makes a ring of each cluster."""
+    clusters, following = np.arange(len(indptr) - 1), np.arange(len(indptr) - 1)
+    merges = np.zeros(len(firsts), np.bool_)
     for turn in range(len(firsts)):
         first, second = np.int64(firsts[turn]), np.int64(seconds[turn])
         one, other, is_whole = first, second, clusters[first] != clusters[second]
@@ -185,3 +174,4 @@ def _join_cliques(
                 clusters[other], other = clusters[first], following[other]
             following[first], following[second] = following[second], following[first]
             merges[turn] = True
+    return merges

@@ -1,7 +1,7 @@
 """Each node's strongest partners in a power series of a sparse matrix, by a beam search."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,8 +25,7 @@ FAINTEST = np.float32(1e-36)  # keeps every sum above 0, which marks a node as u
 GRADES, GRADE_SHIFT = 1024, 17  # values are ranked in 64 grades for each halving, by their bits
 
 
-@dataclass(frozen=True)
-class Partners:
+class Partners(NamedTuple):
     """Rows of equal length. A node with too few partners is listed again itself, at 0."""
 
     columns: Ints
@@ -73,52 +72,31 @@ def strongest_partners(
         np.zeros(n, np.float32),
     )
     onward = matrix.data.astype(np.float32)
-    search = partial(
-        _search,
-        matrix.indptr.astype(np.int32),
-        matrix.indices.astype(np.int32, copy=False),
-        onward if first is None else first.astype(np.float32),
-        onward,
-        worths.astype(np.float32),
-        FADED,
-        np.asarray([] if sizes is None else sizes, np.float32),
-        found.columns,
-        found.values,
-        found.diagonal,
-    )
-
-    def fill(start: int, stop: int) -> None:
-        beam, arrivals, reached = np.empty((3, n + 1), np.uint32)
-        sums, amounts = np.zeros((n, 2), np.float32), np.empty(n + 1, np.float32)
-        search(start, stop, sums, beam, arrivals, reached, amounts, amounts.view(np.int32))
-
-    map_ranges(fill, n, RUN, "Finding partners")
+    layout = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32, copy=False)
+    factors = onward if first is None else first.astype(np.float32), onward
+    ranking = np.asarray([] if sizes is None else sizes, np.float32)
+    search = partial(_search, layout, factors, worths.astype(np.float32), FADED, ranking, found)
+    map_ranges(search, n, RUN, "Finding partners")
     return found
 
 
 @kernel
 def _search(
-    indptr: Ints,
-    indices: Ints,
-    first: Floats,
-    onward: Floats,
+    layout: tuple[Ints, Ints],
+    factors: tuple[Floats, Floats],
     worths: Floats,
     faded: float,
     sizes: Floats,
-    columns: Ints,
-    values: Floats,
-    diagonal: Floats,
+    found: Partners,
     start: int,
     stop: int,
-    sums: Floats,
-    beam: Ints,
-    arrivals: Ints,
-    reached: Ints,
-    amounts: Floats,
-    bits: Ints,
 ) -> None:
-    """A node's two `sums` are of the current power, and of the series so far."""
-    counts = np.empty(GRADES, np.int32)
+    (indptr, indices), (first, onward), (columns, values, diagonal) = layout, factors, found
+    n = len(diagonal)
+    beam, arrivals, reached = np.empty((3, n + 1), np.uint32)
+    # A node's two sums are of the current power, and of the series so far.
+    sums, amounts = np.zeros((n, 2), np.float32), np.empty(n + 1, np.float32)
+    bits, counts = amounts.view(np.int32), np.empty(GRADES, np.int32)
     for source in range(start, stop):
         beam[0], amounts[0], n_beam, n_reached, gathered = source, 1, 1, 0, 0.0
         for power in range(len(worths)):

@@ -8,7 +8,7 @@ from scipy.special import digamma, xlogy
 
 import coterie as ct
 from coterie.algorithms.inference import _blocks, bigclam, bnmf, bp, crossass, em, mmsb, olc, vbmod
-from coterie.algorithms.inference._assignment import as_shares
+from coterie.algorithms.shared.assignment import as_shares
 from coterie.algorithms.shared.edges import reverse_edges
 from coterie.core.numerics.seeds import generator
 from tests.graphs import as_sets, karate

@@ -16,7 +16,7 @@ from scipy.stats import entropy
 import coterie as ct
 from benchmarks.deep import noisy_features
 from coterie.algorithms.neural import _edge_model
-from coterie.algorithms.neural._communities import best_columns
+from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.cli import main
 from coterie.core.errors import MissingExtraError
 from coterie.embeddings.shared.training import evaluate_on_device
@@ -115,6 +115,6 @@ def test_a_node_table_gives_features_on_the_command_line(weak, tmp_path, capsys)
 
 @given(arrays(float, array_shapes(min_dims=2, max_dims=2), elements=st.floats(-9, 9)))
 def test_every_community_gets_a_node_and_few_are_moved(scores):
-    labels, best = best_columns(scores), scores.argmax(axis=1)
+    labels, best = strongest_groups(scores), scores.argmax(axis=1)
     assert len(set(labels)) == min(scores.shape)
     assert (labels != best).sum() == min(scores.shape) - len(set(best))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import coterie as ct
-from coterie.algorithms.overlapping._betweenness import betweenness
+from coterie.algorithms.shared.betweenness import split_betweenness
 from tests.algorithms.overlapping.samples import blurred
 from tests.graphs import as_sets, karate
 
@@ -14,7 +14,7 @@ from tests.graphs import as_sets, karate
 @pytest.mark.parametrize("graph", [karate(), blurred(0, weighted=False)])
 def test_betweenness_counts_the_shortest_paths_that_each_move_cuts(graph):
     ends = np.array(graph.edges)
-    rated = betweenness(ends, len(graph), moves=len(ends))
+    rated = split_betweenness(ends, len(graph), moves=len(ends))
     by_edge = nx.edge_betweenness_centrality(graph, normalized=False)
     assert rated.edges == pytest.approx([by_edge[edge] for edge in graph.edges])
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie as ct
+from coterie.algorithms.shared.rows import Rows
 from coterie.algorithms.spreading import _flow, der, optpred
 from coterie.algorithms.spreading.labelrank import labelrank
 from coterie.algorithms.spreading.mcl import mcl
@@ -99,7 +100,7 @@ def test_a_round_of_optimal_prediction_follows_the_articles_cost(seed):
     lumped = stochastic(members.T @ weights @ members) / (visits @ members)
     costs = visits[:, None] * ((walk[:, None] / visits - lumped[:, labels]) ** 2 @ visits)
     error, sparse = costs[np.arange(30), labels].sum(), matrix_of(nx.DiGraph(walk))
-    explained = optpred._reassign(sparse.indptr, sparse.indices, sparse.data, visits, labels, 3)
+    explained = optpred._reassign(Rows.of(sparse), visits, labels, 3)
     assert explained == pytest.approx(visits @ (walk**2 / visits).sum(axis=1) - error)
     assert labels.tolist() == costs.argmin(axis=1).tolist()
 

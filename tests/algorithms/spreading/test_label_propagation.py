@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 
 import coterie as ct
-from coterie.algorithms.spreading._propagation import connected_communities, winner
+from coterie.algorithms.spreading._propagation import connected_communities, heaviest_label
 from coterie.algorithms.spreading.copra import _propagate
 from coterie.algorithms.spreading.lpa_semisync import lpa_semisync
 from coterie.algorithms.spreading.lpanni import importance_and_influence
@@ -27,11 +27,11 @@ def pulls(graph, labels, node):
 
 
 def test_ties_are_broken_evenly_unless_the_incumbent_is_in_them():
-    state, ballot = new_state(np.random.default_rng(0)), np.arange(4)
+    state, seen = new_state(np.random.default_rng(0)), np.arange(4)
 
-    def winners(incumbent):
-        votes = (np.array([0.3, 0.1 + 0.2, 0.2, 0.3]) for _ in range(900))
-        return Counter(winner(each, ballot, 4, incumbent, state) for each in votes)
+    def winners(own):
+        weight_to = (np.array([0.3, 0.1 + 0.2, 0.2, 0.3]) for _ in range(900))
+        return Counter(heaviest_label(each, seen, 4, own, state) for each in weight_to)
 
     assert winners(3) == {3: 900}
     assert winners(2) == pytest.approx({0: 300, 1: 300, 3: 300}, abs=50)

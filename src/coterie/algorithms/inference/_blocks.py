@@ -10,7 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from coterie.algorithms.inference._starts import Starts, usual_starts
+from coterie.algorithms.inference._starts import USUAL_STARTS, Starts
+from coterie.algorithms.shared.label_weights import add_weight
+from coterie.algorithms.shared.lloyd import start_count
+from coterie.algorithms.shared.rows import Rows
 from coterie.core.aggregation import block_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
@@ -30,7 +33,7 @@ def block_fitter(
     def at(k: int, rng: np.random.Generator) -> Ints:
         candidates = (
             rng.permutation(n) % k if start else spectral_labels(k, rng)
-            for start in range(starts or usual_starts(k))
+            for start in range(starts or start_count(k, USUAL_STARTS))
         )
         return max(candidates, key=lambda labels: round(_fit(adjacency, masses, labels, k), 7))
 
@@ -41,9 +44,8 @@ def _fit(adjacency: csr_array, masses: Floats, labels: Ints, k: int) -> float:
     """Improve the labels in place, and return their log-likelihood."""
     between = block_weights(adjacency, labels, k)
     sizes, totals = np.bincount(labels), np.bincount(labels, masses).astype(float)
-    arrays = adjacency.indptr, adjacency.indices, adjacency.data
     for _ in range(MAX_SWEEPS):
-        if not _sweep(*arrays, masses, labels, between, sizes, totals):
+        if not _sweep(Rows.of(adjacency), masses, labels, between, sizes, totals):
             break
     between, logs = np.maximum(between, 0), np.log(np.bincount(labels, masses))
     return float(xlogy(between, between).sum() - 2 * between.sum(axis=1) @ logs)
@@ -56,18 +58,12 @@ def _xlogy(x: float, y: float) -> float:
 
 @kernel
 def _sweep(
-    indptr: Ints,
-    indices: Ints,
-    weights: Floats,
-    masses: Floats,
-    labels: Ints,
-    between: Floats,
-    sizes: Ints,
-    totals: Floats,
+    rows: Rows, masses: Floats, labels: Ints, between: Floats, sizes: Ints, totals: Floats
 ) -> bool:
     """Take each node out and put it in the likeliest block, leaving none empty."""
+    indptr, indices, weights = rows
     k = len(sizes)
-    links, nearby, volumes = np.zeros(k), np.empty(k, np.int64), np.zeros(k)
+    weight_to, seen, volumes = np.zeros(k), np.empty(k, np.int64), np.zeros(k)
     for block in range(k):
         for other in range(k):
             volumes[block] += between[block, other]
@@ -77,15 +73,11 @@ def _sweep(
         if sizes[own] == 1:
             continue
         for edge in range(indptr[node], indptr[node + 1]):
-            block = labels[indices[edge]]
-            if links[block] == 0:
-                nearby[count] = block
-                count += 1
-            links[block] += weights[edge]
+            count = add_weight(weight_to, seen, count, labels[indices[edge]], weights[edge])
             strength += weights[edge]
         for place in range(count):
-            between[own, nearby[place]] -= links[nearby[place]]
-            between[nearby[place], own] -= links[nearby[place]]
+            between[own, seen[place]] -= weight_to[seen[place]]
+            between[seen[place], own] -= weight_to[seen[place]]
         volumes[own] -= strength
         totals[own] -= masses[node]
 
@@ -94,18 +86,18 @@ def _sweep(
             gain = 1e-9 * (block == own) + _xlogy(volumes[block], totals[block])
             gain -= _xlogy(volumes[block] + strength, totals[block] + masses[node])
             for place in range(count):
-                other = nearby[place]
+                other = seen[place]
                 ends = 2 if other == block else 1
                 before = between[block, other]
-                after = before + ends * links[other]
+                after = before + ends * weight_to[other]
                 gain += (_xlogy(after, after) - _xlogy(before, before)) / ends
             if gain > top:
                 best, top = block, gain
 
         for place in range(count):
-            between[best, nearby[place]] += links[nearby[place]]
-            between[nearby[place], best] += links[nearby[place]]
-            links[nearby[place]] = 0.0
+            between[best, seen[place]] += weight_to[seen[place]]
+            between[seen[place], best] += weight_to[seen[place]]
+            weight_to[seen[place]] = 0.0
         volumes[best] += strength
         totals[best] += masses[node]
         sizes[own] -= 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.kmeans import MANY_GROUPS, kmeans_labels
+from coterie.algorithms.shared.lloyd import MANY_GROUPS, kmeans_labels, start_count
 from coterie.algorithms.shared.spectra import regularised_spectrum
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.memory import require_memory
@@ -18,7 +18,8 @@ STARTS = Parameter(
     f"or one for over {MANY_GROUPS} groups",
     at_least=1,
 )
-DOUBT = 0.1  # the part of a spectral start that is spread over all groups
+USUAL_STARTS = 4
+SMOOTHING = 0.1  # the part of a spectral start that is spread over all groups
 
 
 class Starts:
@@ -31,17 +32,12 @@ class Starts:
         require_room(self._n, k)
         return kmeans_labels(unit_rows(self._spectrum(k)[1]), k, rng, restarts=2)
 
-    def memberships(self, k: int, count: int, rng: np.random.Generator) -> Iterator[Floats]:
+    def memberships(self, k: int, count: int | None, rng: np.random.Generator) -> Iterator[Floats]:
         """Positive matrices of nodes by groups, each row of which sums to 1."""
-        yield (1 - DOUBT) * one_hot(self.spectral_labels(k, rng), k) + DOUBT / k
-        for _ in range(count - 1):
+        yield (1 - SMOOTHING) * one_hot(self.spectral_labels(k, rng), k) + SMOOTHING / k
+        for _ in range((count or start_count(k, USUAL_STARTS)) - 1):
             shares = 1 - rng.random((self._n, k))
             yield shares / shares.sum(axis=1, keepdims=True)
-
-
-def usual_starts(k: int, few: int = 4) -> int:
-    """Among many groups, a random start is slow to settle and seldom wins."""
-    return few if k <= MANY_GROUPS else 1
 
 
 def one_hot(labels: Ints, k: int) -> Floats:

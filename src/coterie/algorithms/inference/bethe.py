@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array
 from coterie.algorithms.inference._fitting import excess_degree
 from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.algorithms.shared.components import per_component
-from coterie.algorithms.shared.kmeans import kmeans_labels
+from coterie.algorithms.shared.lloyd import kmeans_labels
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.eigen import DIRECT_SIZE, leading_eigenpairs

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.inference._assignment import as_cover, strongest
 from coterie.algorithms.inference._starts import require_room
+from coterie.algorithms.shared.assignment import as_cover, strongest_groups
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.cover import distinct_groups
@@ -39,7 +39,7 @@ def bigclam(adjacency: csr_array) -> Callable[..., list[Ints]]:
         affiliations = _fit_affiliations(adjacency, seeds, k, rng)
         belongs = affiliations >= threshold
         groups = distinct_groups(map(np.flatnonzero, belongs.T))
-        return groups if len(groups) == k else as_cover(belongs, strongest(affiliations))
+        return groups if len(groups) == k else as_cover(belongs, strongest_groups(affiliations))
 
     return at
 

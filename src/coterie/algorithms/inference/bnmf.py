@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from coterie.algorithms.inference._assignment import as_cover, as_shares, share_parameter
 from coterie.algorithms.inference._fitting import TINY, edge_ratios
 from coterie.algorithms.inference._starts import require_room
+from coterie.algorithms.shared.assignment import as_cover, as_shares, share_parameter
 from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints

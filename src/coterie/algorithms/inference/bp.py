@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.inference._assignment import strongest
 from coterie.algorithms.inference._fitting import excess_degree, softmax
-from coterie.algorithms.inference._starts import STARTS, Starts, require_room, usual_starts
+from coterie.algorithms.inference._starts import STARTS, Starts, require_room
+from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.algorithms.shared.edges import reverse_edges
+from coterie.algorithms.shared.lloyd import start_count
 from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
@@ -35,9 +36,11 @@ def bp(adjacency: csr_array, rng: np.random.Generator, starts: int | None) -> Ca
     memberships = Starts(adjacency, rng).memberships
 
     def at(k: int, rng: np.random.Generator) -> Ints:
-        candidates = memberships(k, starts or usual_starts(k, few=2), rng)
+        candidates = memberships(k, starts or start_count(k, 2), rng)
         fits = (_marginals(adjacency, start, rng) for start in candidates)
-        return max(map(strongest, fits), key=lambda labels: newman_modularity(adjacency, labels))
+        return max(
+            map(strongest_groups, fits), key=lambda labels: newman_modularity(adjacency, labels)
+        )
 
     return at
 

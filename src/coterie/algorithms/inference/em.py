@@ -1,13 +1,14 @@
 """Newman and Leicht's mixture model."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.inference._assignment import strongest
 from coterie.algorithms.inference._fitting import TINY, softmax
-from coterie.algorithms.inference._starts import STARTS, Starts, usual_starts
+from coterie.algorithms.inference._starts import STARTS, Starts
+from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.kernel import kernel
@@ -31,8 +32,7 @@ def em(adjacency: csr_array, rng: np.random.Generator, starts: int | None) -> Ca
     memberships = Starts(adjacency, rng).memberships
 
     def at(k: int, rng: np.random.Generator) -> Ints:
-        candidates = memberships(k, starts or usual_starts(k), rng)
-        return strongest(max(candidates, key=lambda shares: _fit(adjacency, shares)))
+        return strongest_groups(max(memberships(k, starts, rng), key=partial(_fit, adjacency)))
 
     return at
 

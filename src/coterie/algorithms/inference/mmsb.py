@@ -6,9 +6,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import digamma
 
-from coterie.algorithms.inference._assignment import as_cover, as_shares, share_parameter, strongest
 from coterie.algorithms.inference._fitting import edge_ratios
 from coterie.algorithms.inference._starts import Starts, one_hot
+from coterie.algorithms.shared.assignment import (
+    as_cover,
+    as_shares,
+    share_parameter,
+    strongest_groups,
+)
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.eigen import one_blas_thread
@@ -44,7 +49,7 @@ def mmsb(
             for _ in range(ROUNDS):
                 counts, chances = _round(adjacency, no_gaps, counts, chances)
         shares = as_shares(counts)
-        labels = strongest(shares)
+        labels = strongest_groups(shares)
         return lambda share: as_cover(shares >= share, labels)
 
     return at

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.inference._assignment import as_cover, as_shares, strongest
 from coterie.algorithms.inference._fitting import TINY, edge_ratios
-from coterie.algorithms.inference._starts import STARTS, Starts, usual_starts
+from coterie.algorithms.inference._starts import STARTS, Starts
+from coterie.algorithms.shared.assignment import as_cover, as_shares, strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.units import in_mean_edges
@@ -36,12 +36,9 @@ def olc(
     memberships = Starts(adjacency, rng).memberships
 
     def at(k: int, rng: np.random.Generator) -> list[Ints]:
-        fits = (
-            _fit_colours(adjacency, shares)
-            for shares in memberships(k, starts or usual_starts(k), rng)
-        )
+        fits = (_fit_colours(adjacency, shares) for shares in memberships(k, starts, rng))
         ends = max(fits, key=lambda ends: _likelihood(adjacency, ends))
-        return as_cover(ends > ONE_EDGE, strongest(as_shares(ends)))
+        return as_cover(ends > ONE_EDGE, strongest_groups(as_shares(ends)))
 
     return at
 

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.special import betaln, digamma, gammaln, xlogy
 
 from coterie.algorithms.inference._fitting import softmax
-from coterie.algorithms.inference._starts import STARTS, Starts, usual_starts
+from coterie.algorithms.inference._starts import STARTS, Starts
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import CRITERION, algorithm
 from coterie.core.numerics.kernel import kernel
@@ -43,8 +43,7 @@ def vbmod(
     memberships = Starts(adjacency, rng).memberships
 
     def at(max_communities: int, rng: np.random.Generator) -> Ints:
-        k = min(max_communities, adjacency.shape[0])
-        candidates = memberships(k, starts or usual_starts(k), rng)
+        candidates = memberships(min(max_communities, adjacency.shape[0]), starts, rng)
         best = min(candidates, key=lambda shares: _free_energies(adjacency, shares)[-1])
         return best.argmax(axis=1)
 

@@ -3,6 +3,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.neighbourhoods._rows import DIGITS
 from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
+from coterie.algorithms.shared.rows import Rows
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
@@ -40,13 +41,13 @@ def removal_order(adjacency: csr_array) -> Ints:
     edges = np.minimum(np.arange(size), reverse_edges(adjacency))
     triangles = two_step_weights(adjacency.sign())
     weights = in_mean_edges(adjacency).data.round(DIGITS)
-    graph = indptr, indices, entry_rows(adjacency), edges, weights, triangles, np.diff(indptr)
-    # A knock-out tournament: entry e sits at leaves + e, and each place holds its lower child.
+    graph, nodes, degrees = Rows(indptr, indices, weights), entry_rows(adjacency), np.diff(indptr)
+    # A tournament tree: entry e sits at leaves + e, and each place holds its lower child.
     leaves = 1 << size.bit_length()
     tournament, removed = np.full(2 * leaves, GONE), np.empty(size // 2, np.int64)
-    _enter_all(*graph, tournament)
+    _enter_all(tournament, edges, triangles * weights, degrees[nodes], degrees[indices])
     for start in progress.track(range(0, len(removed), CHUNK), "Removing edges"):
-        _remove(*graph, tournament, removed[start : start + CHUNK])
+        _remove(graph, nodes, edges, triangles, degrees, tournament, removed[start : start + CHUNK])
     return removed
 
 
@@ -65,32 +66,24 @@ def _coefficient(triangles: float, first_degree: int, second_degree: int) -> flo
 
 @kernel
 def _enter_all(
-    indptr: Ints,
-    indices: Ints,
-    rows: Ints,
-    edges: Ints,
-    weights: Floats,
-    triangles: Floats,
-    degrees: Ints,
-    tournament: Floats,
+    tournament: Floats, edges: Ints, triangles: Floats, first_degrees: Ints, second_degrees: Ints
 ) -> None:
     for edge in edges:
-        ends = degrees[rows[edge]], degrees[indices[edge]]
-        _enter(tournament, edge, _coefficient(triangles[edge] * weights[edge], *ends))
+        score = _coefficient(triangles[edge], first_degrees[edge], second_degrees[edge])
+        _enter(tournament, edge, score)
 
 
 @kernel
 def _remove(
-    indptr: Ints,
-    indices: Ints,
-    rows: Ints,
+    graph: Rows,
+    nodes: Ints,
     edges: Ints,
-    weights: Floats,
     triangles: Floats,
     degrees: Ints,
     tournament: Floats,
     removed: Ints,
 ) -> None:
+    indptr, indices, weights = graph
     leaves, ends_beside = len(tournament) // 2, np.zeros(len(degrees), np.int64)
     for step in range(len(removed)):
         place = 1
@@ -98,7 +91,7 @@ def _remove(
             place = 2 * place + (tournament[2 * place] > tournament[2 * place + 1])
         gone = removed[step] = place - leaves
         _enter(tournament, gone, GONE)
-        both = rows[gone], np.int64(indices[gone])
+        both = nodes[gone], np.int64(indices[gone])
         for end in both:
             degrees[end] -= 1
             for entry in range(indptr[end], indptr[end + 1]):
@@ -108,10 +101,8 @@ def _remove(
                 edge, other = edges[entry], indices[entry]
                 if tournament[leaves + edge] < GONE:
                     triangles[edge] -= ends_beside[other] == 2
-                    score = _coefficient(
-                        triangles[edge] * weights[edge], degrees[end], degrees[other]
-                    )
-                    _enter(tournament, edge, score)
+                    weighted = triangles[edge] * weights[edge]
+                    _enter(tournament, edge, _coefficient(weighted, degrees[end], degrees[other]))
         for end in both:
             for entry in range(indptr[end], indptr[end + 1]):
                 ends_beside[indices[entry]] = 0

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.kmeans import kmeans_labels
+from coterie.algorithms.shared.lloyd import kmeans_labels
 from coterie.algorithms.shared.spectra import regularised_spectrum
 from coterie.core.arrays import Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm

@@ -1,12 +1,12 @@
-"""What the neural methods share: their number of communities, and labels from scores."""
+"""What the neural methods share: their number of communities, and a spectral start."""
 
 from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.kmeans import kmeans_labels
-from coterie.core.arrays import Floats, Ints
+from coterie.algorithms.shared.lloyd import kmeans_labels
+from coterie.core.arrays import Floats
 from coterie.core.method import COMMUNITY_COUNT
 from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.dimension import estimated_k
@@ -49,14 +49,3 @@ def spectral_rows(adjacency: csr_array, k: int, rng: np.random.Generator) -> tup
 def kmeans_centres(points: Floats, k: int, rng: np.random.Generator) -> Floats:
     groups = kmeans_labels(points, k, rng, RESTARTS)
     return np.array([points[groups == group].mean(axis=0) for group in range(k)])
-
-
-def best_columns(scores: Floats) -> Ints:
-    """Each row's best column. A column that none chose takes the row that loses least by it."""
-    labels, best = scores.argmax(axis=1), scores.max(axis=1)
-    sizes = np.bincount(labels, minlength=scores.shape[1])
-    for column in np.flatnonzero(sizes == 0)[: len(scores) - np.count_nonzero(sizes)]:
-        row = np.where(sizes[labels] > 1, best - scores[:, column], np.inf).argmin()
-        sizes[labels[row]] -= 1
-        labels[row], sizes[column] = column, 1
-    return labels

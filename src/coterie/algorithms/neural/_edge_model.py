@@ -1,5 +1,6 @@
 """vGraph's model: a node picks a community, and the community picks the edge's other end."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from coterie.algorithms.neural._communities import (
 )
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats
+from coterie.core.method import algorithm
 from coterie.core.numerics.csr import with_weights
 from coterie.core.numerics.device import jax
 from coterie.core.numerics.memory import require_memory
@@ -29,11 +31,6 @@ JITTER = 0.03
 FEWEST_EDGES = 512
 BYTES_PER_ENTRY = 64  # of an edges x communities array, in all its copies
 
-CITATION = "Sun, Qu, Hoffmann, Huang and Tang (2019), NeurIPS"
-SIMPLIFIES = (
-    "It starts from a spectral clustering and sums over the communities of an edge, where the "
-    "authors start at random and sample one."
-)
 PARAMETERS = {
     "k": ESTIMATED_COUNT,
     "smoothing": Parameter(
@@ -41,6 +38,16 @@ PARAMETERS = {
     ),
     "steps": STEPS,
 }
+# What `vgraph` and `vgraph_overlapping` declare alike.
+vgraph_algorithm = partial(
+    algorithm,
+    weighted=True,
+    citation="Sun, Qu, Hoffmann, Huang and Tang (2019), NeurIPS",
+    simplifies="It starts from a spectral clustering and sums over the communities of an edge, "
+    "where the authors start at random and sample one.",
+    extra="neural",
+    uses_gpu=True,
+)
 
 
 class Vectors(NamedTuple):

@@ -7,7 +7,7 @@ from coterie.algorithms.neural._communities import (
     community_count,
     community_slots,
 )
-from coterie.algorithms.shared.kmeans import kmeans_labels
+from coterie.algorithms.shared.lloyd import kmeans_labels
 from coterie.core.arrays import Ints
 from coterie.core.component import DIMENSION
 from coterie.core.method import algorithm

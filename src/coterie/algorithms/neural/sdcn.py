@@ -9,12 +9,12 @@ from coterie.algorithms.neural._communities import (
     ESTIMATED_COUNT,
     IMPOSSIBLE,
     STEPS,
-    best_columns,
     community_count,
     community_slots,
     kmeans_centres,
     spectral_rows,
 )
+from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import transitions
@@ -96,7 +96,7 @@ def sdcn(
     inputs = Inputs(pad_array(codes, padded_size(n), width), real_part(n), real_part(count, width))
     constants = inputs, as_table(walk), real_part(k, slots)
     network = train_parameters(_loss, network, *constants, schedule=Schedule(steps), rate=RATE)
-    return best_columns(evaluate_on_device(_predictions, network, *constants)[:n, :k])
+    return strongest_groups(evaluate_on_device(_predictions, network, *constants)[:n, :k])
 
 
 def _principal_components(features: Floats, count: int, rng: np.random.Generator) -> Floats:

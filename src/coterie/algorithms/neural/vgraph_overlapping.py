@@ -1,25 +1,20 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neural._communities import best_columns
 from coterie.algorithms.neural._edge_model import (
-    CITATION,
     PARAMETERS,
-    SIMPLIFIES,
     at_nodes,
     edge_posteriors,
+    vgraph_algorithm,
 )
+from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.core.arrays import Ints
-from coterie.core.method import algorithm
 from coterie.core.parameter import Parameter
 
 
-@algorithm(
-    family="neural",
+@vgraph_algorithm(
     output="cover",
     traits=["overlapping"],
-    weighted=True,
-    citation=CITATION,
     parameters={
         **PARAMETERS,
         "threshold": Parameter(
@@ -30,9 +25,6 @@ from coterie.core.parameter import Parameter
             at_most=1,
         ),
     },
-    simplifies=SIMPLIFIES,
-    extra="neural",
-    uses_gpu=True,
 )
 def vgraph_overlapping(
     adjacency: csr_array,
@@ -45,7 +37,7 @@ def vgraph_overlapping(
 ) -> list[Ints]:
     """Learn which community made each edge, and put each node in the communities of its edges."""
     edges, chances = edge_posteriors(adjacency, rng, k, smoothing, steps)
-    totals = at_nodes(edges, best_columns(chances)[:, None] == np.arange(chances.shape[1]))
+    totals = at_nodes(edges, strongest_groups(chances)[:, None] == np.arange(chances.shape[1]))
     shares = totals / totals.max(axis=1, keepdims=True)
     # A community that no node has enough edges in keeps those that come nearest.
     needed = np.minimum(threshold, shares.max(axis=0)) * (1 - 1e-9)

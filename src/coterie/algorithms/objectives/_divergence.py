@@ -8,8 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.objectives._moves import ALONE, LEAST_GAIN, vacant_group
+from coterie.algorithms.shared.label_weights import add_weight
+from coterie.algorithms.shared.rows import Rows
 from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import csr_indices
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
 
@@ -44,14 +47,14 @@ def _move_nodes(
 ) -> Ints:
     """Labels from 0, once no node of this level gains by moving."""
     n, labels = len(sizes), labels.copy()
-    arrays = level.indptr.astype(np.int32), level.indices.astype(np.int32), level.data
+    rows = Rows(*csr_indices(level, np.int32), level.data)
     homes = np.repeat(labels, np.diff(level.indptr))
     inner = np.bincount(homes, level.data * (homes == labels[level.indices]), minlength=n) / 2
     members = np.bincount(labels, sizes, minlength=n).astype(np.int64)
     weight, pairs = level.data.sum() / 2, sizes.sum() * (sizes.sum() - 1) / 2
     for _ in range(MAX_SWEEPS):
         order = rng.permutation(n)
-        if not _sweep(*arrays, sizes, labels, members, inner, order, weight, pairs, pooled):
+        if not _sweep(rows, sizes, labels, members, inner, order, weight, pairs, pooled):
             break
     return np.unique(labels, return_inverse=True)[1]
 
@@ -75,9 +78,7 @@ def _significance(size: int, inner: float, density: float) -> float:
 
 @kernel
 def _sweep(
-    indptr: Ints,
-    indices: Ints,
-    weights: Floats,
+    rows: Rows,
     sizes: Ints,
     labels: Ints,
     members: Ints,
@@ -87,7 +88,8 @@ def _sweep(
     pairs: float,
     pooled: bool,
 ) -> bool:
-    links, nearby = np.zeros(len(order)), np.empty(len(order) + 2, np.int64)
+    indptr, indices, weights = rows
+    weight_to, seen = np.zeros(len(order)), np.empty(len(order) + 2, np.int64)
     inner_weight = inner_pairs = 0.0
     for group in range(len(order)):
         inner_weight += inner[group]
@@ -95,43 +97,39 @@ def _sweep(
     moved = False
     for node in order:
         own, size, loop, count = labels[node], sizes[node], 0.0, 2
-        nearby[0], nearby[1] = own, ALONE
+        seen[0], seen[1] = own, ALONE
         for edge in range(indptr[node], indptr[node + 1]):
-            group = labels[indices[edge]]
             if indices[edge] == node:
                 loop = weights[edge] / 2
-            elif weights[edge] > 0:
-                if links[group] == 0 and group != own:
-                    nearby[count] = group
-                    count += 1
-                links[group] += weights[edge]
+            else:
+                count = add_weight(weight_to, seen, count, labels[indices[edge]], weights[edge])
         members[own] -= size
-        inner[own] -= links[own] + loop
-        inner_weight -= links[own]
+        inner[own] -= weight_to[own] + loop
+        inner_weight -= weight_to[own]
         inner_pairs -= size * members[own]
 
         best, top = own, -np.inf
         for place in range(count):
-            group = nearby[place]
-            link, others, inside = 0.0, 0, 0.0
+            group = seen[place]
+            between, others, inside = 0.0, 0, 0.0
             if group != ALONE:
-                link, others, inside = links[group], members[group], inner[group]
+                between, others, inside = weight_to[group], members[group], inner[group]
             if pooled:
-                observed = (inner_weight + link) / weight
+                observed = (inner_weight + between) / weight
                 score = weight * _excess(observed, (inner_pairs + size * others) / pairs)
             else:
-                score = _significance(others + size, inside + link + loop, weight / pairs)
+                score = _significance(others + size, inside + between + loop, weight / pairs)
                 score -= _significance(others, inside, weight / pairs)
             if score > top + LEAST_GAIN:
                 best, top = group, score
 
         best = vacant_group(members, node) if best == ALONE else best
-        inner_weight += links[best]
+        inner_weight += weight_to[best]
         inner_pairs += size * members[best]
         members[best] += size
-        inner[best] += links[best] + loop
+        inner[best] += weight_to[best] + loop
         labels[node] = best
         moved |= best != own
-        for edge in range(indptr[node], indptr[node + 1]):
-            links[labels[indices[edge]]] = 0.0
+        for group in seen[2:count]:
+            weight_to[group] = 0.0
     return moved

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.objectives._division import divide_recursively
-from coterie.algorithms.shared.kmeans import kmeans_labels
+from coterie.algorithms.shared.lloyd import kmeans_labels
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import normalised_adjacency

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.igraph_bridge import as_igraph
-from coterie.core.errors import TooLargeError
-from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE
+from coterie.core.numerics.memory import too_large
 from coterie.core.parameter import Parameter
 
 MAX_CLIQUES = 250_000
@@ -23,10 +22,7 @@ def maximal_cliques(adjacency: csr_array, name: str) -> csr_array:
     most = MAX_CLIQUES + adjacency.nnz // 2
     cliques = as_igraph(adjacency).maximal_cliques(max_results=most + 1)
     if len(cliques) > most:
-        raise TooLargeError(
-            f"{name} takes {CLIQUE_LIMIT}, and this graph has over {most:,} of them. "
-            + DEFAULT_ALTERNATIVE
-        )
+        raise too_large(name, CLIQUE_LIMIT, f"over {most:,} of them")
     cliques.sort(key=len, reverse=True)
     starts = np.r_[0, np.cumsum(list(map(len, cliques)))]
     members = np.fromiter(chain.from_iterable(cliques), np.int64, starts[-1])

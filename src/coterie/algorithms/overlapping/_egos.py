@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
+from coterie.algorithms.shared.label_weights import add_weight
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.numerics.csr import csr_indices, entry_rows
@@ -98,27 +99,24 @@ def _sweep(
     A node's labels are `counts` entries from `starts` on. Both arrays are updated.
     """
     n, first = len(order), len(labels)
-    votes, candidates = np.zeros(n, np.int64), np.empty(n, np.int64)
+    frequencies, seen = np.zeros(n, np.int64), np.empty(n, np.int64)
     size = first  # the new labels follow the old ones, as a sweep reads both
     for node in order:
-        n_candidates = most = 0
+        n_seen = most = 0
         for edge in range(indptr[node], indptr[node + 1]):
             other = indices[edge]
             for entry in range(starts[other], starts[other] + counts[other]):
                 label = labels[entry]
-                if votes[label] == 0:
-                    candidates[n_candidates] = label
-                    n_candidates += 1
-                votes[label] += 1
-                most = max(most, votes[label])
-        if size + n_candidates > len(labels):
-            labels = np.concatenate((labels, np.empty(size + n_candidates, np.int64)))
+                n_seen = add_weight(frequencies, seen, n_seen, label, 1)
+                most = max(most, frequencies[label])
+        if size + n_seen > len(labels):
+            labels = np.concatenate((labels, np.empty(size + n_seen, np.int64)))
         starts[node] = size
-        for place in range(n_candidates):
-            if votes[candidates[place]] == most:
-                labels[size] = candidates[place]
+        for place in range(n_seen):
+            if frequencies[seen[place]] == most:
+                labels[size] = seen[place]
                 size += 1
-            votes[candidates[place]] = 0
+            frequencies[seen[place]] = 0
         counts[node] = size - starts[node]
     starts -= first
     return labels[first:size]

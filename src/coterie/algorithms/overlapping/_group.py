@@ -1,4 +1,4 @@
-"""One group of nodes that grows and shrinks, with its links to every node kept up to date."""
+"""One group of nodes that grows and shrinks, with its edges to every node kept up to date."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ TALLY = np.dtype(
 )
 # A move must gain this factor, so that rounding errors cannot undo and redo it for ever.
 REAL_GAIN = 1 + 1e-9
+UNLABELLED = -2
 
 
 class Group(NamedTuple):
@@ -68,16 +69,19 @@ class Group(NamedTuple):
         fill(self, np.array(members, np.int64, ndmin=1))
 
 
-def cover_from_seeds(group: Group, seeds: Ints, grow: Callable[[int], None]) -> list[Ints]:
-    """Start the group at each seed that is in no community yet, and see what it grows into."""
+def cover_from_seeds(group: Group, seeds: Ints, grow: Callable[[int], bool | None]) -> list[Ints]:
+    """Start the group at each seed that is in no community yet, and see what it grows into.
+
+    If `grow` returns False the group is dropped, and its nodes may still be seeds.
+    """
     covered = np.zeros(len(group.order), bool)
     communities = []
     for seed in progress.track(seeds.tolist(), "Growing communities"):
         if not covered[seed]:
             group.reset(seed)
-            grow(seed)
-            communities.append(group.members())
-            covered[communities[-1]] = True
+            if grow(seed) is not False:
+                communities.append(group.members())
+                covered[communities[-1]] = True
     return communities
 
 
@@ -152,3 +156,26 @@ def _move(nodes: NDArray[Any], order: Ints, node: int, place: int) -> None:
     displaced, vacated = order[place], nodes[node].place
     order[vacated], nodes[displaced].place = displaced, vacated
     order[place], nodes[node].place = node, place
+
+
+@kernel
+def label_pieces(group: Group, labels: Ints) -> int:
+    """Number the connected pieces among the members that are `UNLABELLED`, and count them.
+
+    `labels` has an entry for each member's place.
+    """
+    size, count = len(labels), 0
+    stack = np.empty(size, np.int64)
+    for first in range(size):
+        if labels[first] == UNLABELLED:
+            labels[first], stack[0], height = count, group.order[first], 1
+            while height:
+                height -= 1
+                node = stack[height]
+                for edge in range(group.indptr[node], group.indptr[node + 1]):
+                    place = group.nodes[group.indices[edge]].place
+                    if place < size and labels[place] == UNLABELLED:
+                        labels[place], stack[height] = count, group.order[place]
+                        height += 1
+            count += 1
+    return count

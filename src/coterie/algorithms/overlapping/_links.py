@@ -4,10 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
-from coterie.core.errors import TooLargeError
 from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
-from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE, require_memory
+from coterie.core.numerics.memory import require_memory, too_large
 
 MAX_PAIRS = 30_000_000
 BYTES_PER_PAIR = 100
@@ -21,9 +20,7 @@ def require_few_pairs(adjacency: csr_array, name: str, most: int = MAX_PAIRS) ->
     degrees = np.diff(adjacency.indptr).astype(np.int64)
     pairs = int(degrees @ (degrees - 1)) // 2
     if pairs > most:
-        raise TooLargeError(
-            f"{name} takes {pair_limit(most)}, and this graph has {pairs:,}. {DEFAULT_ALTERNATIVE}"
-        )
+        raise too_large(name, pair_limit(most), f"{pairs:,}")
     require_memory(BYTES_PER_PAIR * pairs, f"{name} on {pairs:,} pairs of edges")
 
 

@@ -4,8 +4,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._fitness import fitness_after
-from coterie.algorithms.overlapping._group import REAL_GAIN, Group, toggle
-from coterie.core import progress
+from coterie.algorithms.overlapping._group import (
+    REAL_GAIN,
+    UNLABELLED,
+    Group,
+    cover_from_seeds,
+    label_pieces,
+    toggle,
+)
 from coterie.core.arrays import Ints
 from coterie.core.cover import membership_matrix
 from coterie.core.method import algorithm
@@ -45,17 +51,10 @@ def clusterone(adjacency: csr_array, penalty: float) -> Callable[..., list[Ints]
     strengths = np.bincount(adjacency.indices, weights)
     # Cohesiveness, inside / (inside + boundary + penalties), rises and falls with this fitness.
     group = Group.on(adjacency, weights, strengths + penalty)
-    seeds = np.argsort(-strengths.round(9), kind="stable").tolist()
+    seeds = np.argsort(-strengths.round(9), kind="stable")
 
     def communities(min_density: float) -> list[Ints]:
-        covered, grown = np.zeros(len(seeds), bool), []
-        for seed in progress.track(seeds, "Growing communities"):
-            if not covered[seed]:
-                group.reset(seed)
-                # The nodes of a rejected group may still be seeds.
-                if _grow(group, min_density):
-                    grown.append(group.members())
-                    covered[grown[-1]] = True
+        grown = cover_from_seeds(group, seeds, lambda _: _grow(group, min_density))
         return _unite_near_copies(grown, len(seeds)) if grown else []
 
     return communities
@@ -114,16 +113,6 @@ def _best_moves(group: Group, min_density: float) -> Ints:
 @kernel
 def _is_cut_node(group: Group, place: int) -> bool:
     """Whether the group would fall apart without the member at this place."""
-    size = group.tally[0].size
-    queue, is_seen = np.empty(size, np.int64), np.zeros(size, np.bool_)
-    queue[0], done, queued = (place + 1) % size, 0, 1
-    is_seen[place] = is_seen[queue[0]] = True
-    while done < queued:
-        node = group.order[queue[done]]
-        done += 1
-        for edge in range(group.indptr[node], group.indptr[node + 1]):
-            other = group.nodes[group.indices[edge]].place
-            if other < size and not is_seen[other]:
-                is_seen[other], queue[queued] = True, other
-                queued += 1
-    return queued < size - 1
+    labels = np.full(group.tally[0].size, UNLABELLED)
+    labels[place] = -1
+    return label_pieces(group, labels) > 1

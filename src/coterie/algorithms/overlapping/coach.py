@@ -4,10 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._group import (
+    UNLABELLED,
     Group,
     closest_neighbour,
     density_with,
     fill,
+    label_pieces,
     toggle,
 )
 from coterie.algorithms.overlapping._pool import Pool
@@ -111,24 +113,12 @@ def _pieces_without_hubs(group: Group, part: Ints) -> Ints:
     """Label nodes of at least mean degree -1, and the rest by piece. Empty for a dense part."""
     fill(group, part)
     size, ends = len(part), group.tally[0].inner_ends
-    labels, stack = np.empty(size, np.int64), np.empty(size, np.int64)
+    labels = np.empty(size, np.int64)
     if size == 1 or ends / (size * (size - 1)) >= DENSE:
         return labels[:0]
-    unseen, pieces = -2, 0
     for place in range(size):
-        labels[place] = -1 if group.nodes[part[place]].edges * size >= ends else unseen
-    for first in range(size):
-        if labels[first] == unseen:
-            labels[first], stack[0], height = pieces, part[first], 1
-            while height:
-                height -= 1
-                node = stack[height]
-                for edge in range(group.indptr[node], group.indptr[node + 1]):
-                    place = group.nodes[group.indices[edge]].place
-                    if place < size and labels[place] == unseen:
-                        labels[place], stack[height] = pieces, part[place]
-                        height += 1
-            pieces += 1
+        labels[place] = -1 if group.nodes[part[place]].edges * size >= ends else UNLABELLED
+    label_pieces(group, labels)
     return labels
 
 

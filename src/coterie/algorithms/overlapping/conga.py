@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._betweenness import betweenness
 from coterie.algorithms.overlapping._links import edge_ends, pair_limit, require_few_pairs
+from coterie.algorithms.shared.betweenness import split_betweenness
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.method import COMMUNITY_COUNT, algorithm
@@ -77,7 +77,7 @@ class _Piece:
         """The best move's betweenness; the next moves (edges, then nodes); the ends that move."""
         n, m = len(self.nodes), len(self.ends)
         size = min(m, self.batch or 1 + min(n * m * m // EXACT_WORK, m // MIN_COUNTS))
-        rated = betweenness(self.ends, n, size)
+        rated = split_betweenness(self.ends, n, size)
         scores = np.concatenate([rated.edges, rated.splits]).round(6)
         moves = np.argsort(-scores, kind="stable")[:size]
         return scores[moves[0]], _compatible(moves, self.ends), rated.moved

@@ -9,22 +9,22 @@ from scipy.sparse import csr_array, eye_array, vstack
 from coterie.algorithms.overlapping._cliques import at_least, maximal_cliques, smallest_clique
 from coterie.algorithms.overlapping._group import Group, fill, toggle
 from coterie.algorithms.overlapping._links import edge_ends, edge_numbers
+from coterie.algorithms.shared.label_weights import add_weight
 from coterie.core import progress
-from coterie.core.arrays import Ints, Mask
-from coterie.core.errors import TooLargeError
+from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import csr_indices, entry_rows, row_groups
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE
+from coterie.core.numerics.memory import too_large
 from coterie.core.numerics.units import in_mean_edges
 
 MAX_CLIQUES = 100_000
 MAX_MEETINGS = 100_000_000
 LIMIT = f"at most {MAX_CLIQUES:,} maximal cliques, with {MAX_MEETINGS:,} meetings of two at a node"
 
-# `mass` is the volume with each node divided among its communities; `pull` is scratch space.
-COMMUNITY = np.dtype([("volume", "f8"), ("mass", "f8"), ("pull", "f8"), ("changed_at", "i8")])
+# `mass` is the volume with each node divided among its communities.
+COMMUNITY = np.dtype([("volume", "f8"), ("mass", "f8"), ("changed_at", "i8")])
 
 
 class _Cover(NamedTuple):
@@ -36,6 +36,7 @@ class _Cover(NamedTuple):
     communities: NDArray[Any]
     edge_numbers: Ints
     sharing: Ints  # for each edge, how many communities hold both ends
+    weight_to: Floats  # scratch space, with a 0 for each community
 
 
 @algorithm(
@@ -56,7 +57,9 @@ def eagle(adjacency: csr_array) -> Callable[..., list[Ints]]:
     def best_level(clique_size: int) -> list[Ints]:
         cliques = at_least(every_clique, clique_size)
         counts = np.bincount(cliques.indices, minlength=adjacency.shape[0])
-        _require_few(cliques.shape[0], int(counts @ (counts - 1)) // 2)
+        meetings = int(counts @ (counts - 1)) // 2
+        if cliques.shape[0] > MAX_CLIQUES or meetings > MAX_MEETINGS:
+            raise too_large("eagle", LIMIT, f"{cliques.shape[0]:,} with {meetings:,}")
         left_out = eye_array(len(counts), format="csr")[np.flatnonzero(counts == 0)]
         first_level = vstack([cliques, left_out], format="csr")
         merges = list(_merges(adjacency, first_level))
@@ -70,14 +73,6 @@ def eagle(adjacency: csr_array) -> Callable[..., list[Ints]]:
     return best_level
 
 
-def _require_few(cliques: int, meetings: int) -> None:
-    if cliques > MAX_CLIQUES or meetings > MAX_MEETINGS:
-        raise TooLargeError(
-            f"eagle takes {LIMIT}, and this graph has {cliques:,} with {meetings:,}. "
-            + DEFAULT_ALTERNATIVE
-        )
-
-
 def _merges(adjacency: csr_array, first_level: csr_array) -> Iterator[tuple[int, int, float]]:
     """Each merge in turn: the community kept, the one absorbed, and the change in modularity."""
     weights = in_mean_edges(adjacency).data
@@ -88,13 +83,13 @@ def _merges(adjacency: csr_array, first_level: csr_array) -> Iterator[tuple[int,
     )
     n = len(members)
     changed_at = cover.communities["changed_at"]
-    touched, is_leaving = np.empty(n, np.int64), np.zeros(adjacency.shape[0], bool)
+    seen, is_leaving = np.empty(n, np.int64), np.zeros(adjacency.shape[0], bool)
     # Each community offers its best partner among those that have not changed since it did.
     # That set only shrinks, so an outdated offer need not be renewed until it is the best.
     queue: list[tuple[float, int, int]] = []
 
     def find_partner(community: int) -> None:
-        partner, similarity = _most_alike(group, cover, community, members[community], touched)
+        partner, similarity = _most_alike(group, cover, community, members[community], seen)
         if partner >= 0:
             heapq.heappush(queue, (-similarity, community, partner))
 
@@ -126,33 +121,30 @@ def _first_cover(adjacency: csr_array, first_level: csr_array, group: Group) -> 
     communities["volume"] = first_level @ strengths
     communities["mass"] = first_level @ (strengths / counts)
     sharing = (by_node @ first_level)[tuple(edge_ends(adjacency).T)].astype(np.int64)
-    return _Cover(starts, counts, holding, communities, edge_numbers(adjacency), sharing)
+    weight_to = np.zeros(len(communities))
+    return _Cover(starts, counts, holding, communities, edge_numbers(adjacency), sharing, weight_to)
 
 
 @kernel
 def _most_alike(
-    group: Group, cover: _Cover, community: int, members: Ints, touched: Ints
+    group: Group, cover: _Cover, community: int, members: Ints, seen: Ints
 ) -> tuple[int, float]:
     """The partner with most weight to the community, less what chance would give."""
     fill(group, members)
-    tally, communities = group.tally[0], cover.communities
-    n_touched = 0
+    tally, communities, weight_to = group.tally[0], cover.communities, cover.weight_to
+    n_seen = 0
     for place in range(tally.reach):
         node = group.order[place]
         state = group.nodes[node]
         # A shared node is not paired with itself, so its share of the chance term comes back.
-        pull = state.weight + (state.cost * state.cost if place < tally.size else 0.0)
+        weight = state.weight + (state.cost * state.cost if place < tally.size else 0.0)
         for slot in range(cover.starts[node], cover.starts[node] + cover.counts[node]):
-            other = cover.holders[slot]
-            if communities[other].pull == 0 and pull > 0:
-                touched[n_touched] = other
-                n_touched += 1
-            communities[other].pull += pull
+            n_seen = add_weight(weight_to, seen, n_seen, cover.holders[slot], weight)
     partner, best = -1, -np.inf
-    for slot in range(n_touched):
-        other = touched[slot]
-        similarity = communities[other].pull - tally.volume * communities[other].volume
-        communities[other].pull = 0.0
+    for slot in range(n_seen):
+        other = seen[slot]
+        similarity = weight_to[other] - tally.volume * communities[other].volume
+        weight_to[other] = 0.0
         is_older = communities[other].changed_at <= communities[community].changed_at
         if other != community and is_older and similarity > best:
             partner, best = other, similarity

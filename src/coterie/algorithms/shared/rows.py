@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics import scratch
@@ -20,6 +21,10 @@ class Rows(NamedTuple):
     indptr: Ints
     indices: Ints
     weights: Floats
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> "Rows":
+        return cls(matrix.indptr, matrix.indices, matrix.data)
 
 
 def map_rows(

@@ -16,7 +16,7 @@ from coterie.core.parameter import Parameter
 from coterie.core.trees import Tree
 
 # From a connected graph, as its number of nodes, its edges' ends (2 x m) and their weights.
-Betweenness: TypeAlias = Callable[[int, Ints, Floats], Floats]
+EdgeScorer: TypeAlias = Callable[[int, Ints, Floats], Floats]
 
 BATCH = Parameter(
     int, "the edges removed between measurements; by default 1, or more if too slow", at_least=1
@@ -29,7 +29,7 @@ BATCHES_NOTE = (
 )
 
 
-def divisive_tree(adjacency: csr_array, betweenness: Betweenness, batch: int | None) -> Tree:
+def divisive_tree(adjacency: csr_array, betweenness: EdgeScorer, batch: int | None) -> Tree:
     """The order in which the graph falls apart. Only the component that changed is measured."""
     edges = triu(adjacency, format="coo")
     all_ends = np.array([edges.row, edges.col], np.int64)

@@ -58,7 +58,7 @@ def advance_flow(
         if new.indptr[done] + n > room:
             room *= 2
             new = Flow(new.indptr, np.resize(new.targets, room), np.resize(new.shares, room))
-        done, most = _advance(*step, *flow, *new, inflation, cutoff, active, done)
+        done, most = _advance(step, flow, new, inflation, cutoff, active, done)
         change = max(change, most)
     return Flow(new.indptr, new.targets[: new.indptr[n]], new.shares[: new.indptr[n]]), change
 
@@ -80,37 +80,25 @@ def markov_clusters(flow: Flow, inflation: float, step: Flow | None = None) -> I
 
 @kernel
 def _advance(
-    step_indptr: Ints,
-    step_targets: Ints,
-    step_shares: Floats,
-    indptr: Ints,
-    targets: Ints,
-    shares: Floats,
-    new_indptr: Ints,
-    new_targets: Ints,
-    new_shares: Floats,
-    inflation: float,
-    cutoff: float,
-    active: Mask,
-    first: int,
+    step: Flow, flow: Flow, new: Flow, inflation: float, cutoff: float, active: Mask, first: int
 ) -> tuple[int, float]:
     """Write new rows from `first` on, until room or the batch runs out. Returns where it got."""
-    n = len(active)
+    n, (indptr, targets, shares) = len(active), flow
     row, reached = np.zeros(n), np.empty(n + 1, np.int32)
-    size, change, work = new_indptr[first], 0.0, 0
+    size, change, work = new.indptr[first], 0.0, 0
     for node in range(first, n):
-        if size + n > len(new_shares) or work > BATCH_WORK:
+        if size + n > len(new.shares) or work > BATCH_WORK:
             return node, change
         if not active[node]:
             for entry in range(indptr[node], indptr[node + 1]):
-                new_targets[size], new_shares[size] = targets[entry], shares[entry]
+                new.targets[size], new.shares[size] = targets[entry], shares[entry]
                 size += 1
-            new_indptr[node + 1] = size
+            new.indptr[node + 1] = size
             continue
 
         count = 0
-        for hop in range(step_indptr[node], step_indptr[node + 1]):
-            via, share = step_targets[hop], step_shares[hop]
+        for hop in range(step.indptr[node], step.indptr[node + 1]):
+            via, share = step.targets[hop], step.shares[hop]
             work += indptr[via + 1] - indptr[via]
             for entry in range(indptr[via], indptr[via + 1]):
                 target = reached[count] = targets[entry]
@@ -120,9 +108,9 @@ def _advance(
         for place in range(count):
             if row[reached[place]] > 0:
                 row[reached[place]] /= total
-                new_targets[size], new_shares[size] = reached[place], row[reached[place]]
+                new.targets[size], new.shares[size] = reached[place], row[reached[place]]
                 size += 1
-        new_indptr[node + 1] = size
+        new.indptr[node + 1] = size
 
         for entry in range(indptr[node], indptr[node + 1]):
             change = max(change, abs(row[targets[entry]] - shares[entry]))

@@ -1,4 +1,4 @@
-"""What the label propagations share: counting neighbours' labels, and labels to communities."""
+"""What the label propagations share: choosing a label, and labels to communities."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,29 +13,19 @@ TIED = 1 - 1e-9  # a total of at least this share of another ties with it
 
 
 @kernel
-def cast(votes: Floats, ballot: Ints, count: int, label: int, weight: float) -> int:
-    """Add a vote. The first `count` of `ballot` are the labels with any; returns the new count."""
-    if votes[label] == 0 and weight > 0:
-        ballot[count] = label
-        count += 1
-    votes[label] += weight
-    return count
-
-
-@kernel
-def winner(votes: Floats, ballot: Ints, count: int, incumbent: int, state: State) -> int:
-    """The label with most votes: on a tie the incumbent, or else any. Clears the votes."""
+def heaviest_label(weight_to: Floats, seen: Ints, count: int, own: int, state: State) -> int:
+    """The label with most weight: on a tie the node's `own`, or else any. Clears `weight_to`."""
     most = 0.0
     for place in range(count):
-        most = max(most, votes[ballot[place]])
-    chosen, n_tied = incumbent, 0
-    stays = incumbent >= 0 and votes[incumbent] >= TIED * most
+        most = max(most, weight_to[seen[place]])
+    chosen, n_tied = own, 0
+    stays = own >= 0 and weight_to[own] >= TIED * most
     for place in range(count):
-        if not stays and votes[ballot[place]] >= TIED * most:
+        if not stays and weight_to[seen[place]] >= TIED * most:
             n_tied += 1
             if n_tied == 1 or below(state, n_tied) == 0:
-                chosen = ballot[place]
-        votes[ballot[place]] = 0
+                chosen = seen[place]
+        weight_to[seen[place]] = 0
     return chosen
 
 

@@ -50,7 +50,7 @@ class Tallies(NamedTuple):
         size = len(modules)
         empty = np.empty(2 * size, np.int64), np.zeros((2 * size, 3)), np.zeros((size, 3))
         tallies = cls(2 * walk.indptr[:-1], *empty)
-        _tally(*walk, *tallies, modules, np.full(size, -1))
+        _tally(walk, tallies, modules, np.full(size, -1))
         return tallies
 
 
@@ -76,7 +76,7 @@ def move_states(walk: Walk, modules: Ints, keys: Ints, rng: np.random.Generator)
     for _ in range(MAX_SWEEPS):
         order = rng.permutation(len(starts) - 1)
         unused = np.flatnonzero(tallies.of_module[:, SIZE] == 0)
-        if not _sweep(*walk, *tallies, modules, members, starts, order, unused):
+        if not _sweep(walk, tallies, modules, members, starts, order, unused):
             break
     return (np.cumsum(tallies.of_module[:, SIZE] > 0) - 1)[modules]
 
@@ -87,19 +87,8 @@ def _plogp(flow: float) -> float:
 
 
 @kernel
-def _tally(
-    indptr: Ints,
-    ends: Ints,
-    mirrors: Ints,
-    flows: Floats,
-    visits: Floats,
-    stops: Ints,
-    listed: Ints,
-    at_node: Floats,
-    of_module: Floats,
-    modules: Ints,
-    slots: Ints,
-) -> None:
+def _tally(walk: Walk, tallies: Tallies, modules: Ints, slots: Ints) -> None:
+    (indptr, _, mirrors, flows, visits), (stops, listed, at_node, of_module) = walk, tallies
     for node in range(len(visits)):
         for leaving in range(indptr[node], indptr[node + 1]):
             of_module[modules[leaving], SIZE] += 1
@@ -118,15 +107,8 @@ def _tally(
 
 @kernel
 def _sweep(
-    indptr: Ints,
-    ends: Ints,
-    mirrors: Ints,
-    flows: Floats,
-    visits: Floats,
-    stops: Ints,
-    listed: Ints,
-    at_node: Floats,
-    of_module: Floats,
+    walk: Walk,
+    tallies: Tallies,
     modules: Ints,
     members: Ints,
     starts: Ints,
@@ -134,6 +116,7 @@ def _sweep(
     unused: Ints,
 ) -> int:
     """Move each block to the module that shortens the code most. Returns how many moved."""
+    (indptr, ends, _, flows, visits), (stops, listed, at_node, of_module) = walk, tallies
     block_at, nodes = np.zeros((len(visits), 3)), np.empty(len(visits), np.int64)
     linked, shared = np.zeros(len(flows)), np.zeros(len(flows))
     met_by, candidates = np.zeros(len(flows), np.int64), np.empty(len(flows) + 1, np.int64)
@@ -218,8 +201,7 @@ def _sweep(
             listed[slot] = best
             stops[node] += is_new
             for column in range(3):
-                at_node[slot, column] = block_at[node, column] + (
-                    0.0 if is_new else at_node[slot, column]
-                )
+                earlier = 0.0 if is_new else at_node[slot, column]
+                at_node[slot, column] = block_at[node, column] + earlier
                 block_at[node, column] = 0
     return n_moved

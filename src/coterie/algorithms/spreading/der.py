@@ -4,10 +4,11 @@ from math import log
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.kmeans import MANY_GROUPS, fill_empty
+from coterie.algorithms.shared.lloyd import fill_empty, start_count
+from coterie.algorithms.shared.rows import Rows
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
-from coterie.core.numerics.csr import entry_rows
+from coterie.core.numerics.csr import node_strengths, transitions
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.memory import require_memory
 from coterie.core.parameter import Parameter
@@ -30,18 +31,17 @@ RESTARTS = 5
 def der(adjacency: csr_array) -> Callable[..., Ints]:
     """Diffusion entropy reducer: k-means by likelihood, on where short walks from each node go."""
     n = adjacency.shape[0]
-    strengths = adjacency @ np.ones(n)
-    chances = adjacency.data / strengths[entry_rows(adjacency)]
-    walk = adjacency.indptr, adjacency.indices, chances, strengths / strengths.sum()
+    walk, strengths = Rows.of(transitions(adjacency)), node_strengths(adjacency)
+    visits = strengths / strengths.sum()
 
     def labels(k: int, steps: int, rng: np.random.Generator) -> Ints:
         require_memory(32.0 * n * k, f"der with {k:,} communities")
         best, highest = np.empty(0, np.int64), -np.inf
-        for _ in range(RESTARTS if k <= MANY_GROUPS else 1):
+        for _ in range(start_count(k, RESTARTS)):
             groups = rng.permutation(n) % k
             for _ in range(MAX_ROUNDS):
                 before = groups.copy()
-                likelihood = _reassign(*walk, groups, k, steps)
+                likelihood = _reassign(walk, visits, groups, k, steps)
                 if np.array_equal(before, groups):
                     break
             if likelihood > highest + 1e-9:
@@ -52,9 +52,7 @@ def der(adjacency: csr_array) -> Callable[..., Ints]:
 
 
 @kernel
-def _reassign(
-    indptr: Ints, indices: Ints, chances: Floats, visits: Floats, labels: Ints, k: int, steps: int
-) -> float:
+def _reassign(walk: Rows, visits: Floats, labels: Ints, k: int, steps: int) -> float:
     """Move each node to the group whose walks explain its own best. Returns the likelihood."""
     n = len(labels)
     members, volumes, sizes = np.zeros((n, k)), np.zeros(k), np.zeros(k)
@@ -62,13 +60,12 @@ def _reassign(
         members[node, labels[node]] = 1
         volumes[labels[node]] += visits[node]
     # The walk is reversible, so walks into a group tell where the walks out of it go.
-    centres = _walk_mean(indptr, indices, chances, members, steps)
+    centres = _walk_mean(walk, members, steps)
     for node in range(n):
         for group in range(k):
-            centres[node, group] = log(
-                max(centres[node, group] * visits[node] / volumes[group], 1e-12)
-            )
-    scores = _walk_mean(indptr, indices, chances, centres, steps)
+            chance = centres[node, group] * visits[node] / volumes[group]
+            centres[node, group] = log(max(chance, 1e-12))
+    scores = _walk_mean(walk, centres, steps)
     misfits, likelihood = np.empty(n), 0.0
     for node in range(n):
         for group in range(k):
@@ -82,8 +79,9 @@ def _reassign(
 
 
 @kernel
-def _walk_mean(indptr: Ints, indices: Ints, chances: Floats, values: Floats, steps: int) -> Floats:
+def _walk_mean(walk: Rows, values: Floats, steps: int) -> Floats:
     """(T + T² + ... + T^steps) @ values / steps, for the walk T. It overwrites `values`."""
+    indptr, indices, chances = walk
     n, k = values.shape
     mean, stepped = np.zeros((n, k)), np.empty((n, k))
     for _ in range(steps):

@@ -6,7 +6,9 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.shared.edges import heaviest_edges
-from coterie.algorithms.spreading._propagation import cast, winner
+from coterie.algorithms.shared.label_weights import add_weight
+from coterie.algorithms.shared.rows import Rows
+from coterie.algorithms.spreading._propagation import heaviest_label
 from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
@@ -33,8 +35,7 @@ def fluid(adjacency: csr_array, trials: int) -> Callable[..., Ints]:
     n = adjacency.shape[0]
     pieces = connected_components(adjacency, directed=False)[1]
     largest_first = np.argsort(-np.bincount(pieces), kind="stable")
-    own_weights = heaviest_edges(adjacency)
-    graph = adjacency.indptr, adjacency.indices, adjacency.data, own_weights
+    rows, own_weights = Rows.of(adjacency), heaviest_edges(adjacency)
 
     def propagate_fluids(k: int, rng: np.random.Generator) -> Ints:
         # No fluid can leave its component, so each gets one before any gets a second.
@@ -45,7 +46,7 @@ def fluid(adjacency: csr_array, trials: int) -> Callable[..., Ints]:
         sweeps = 0
         while sweeps < MAX_SWEEPS:
             filled = sizes.sum()
-            if not _sweep(*graph, rng.permutation(n), labels, sizes, state):
+            if not _sweep(rows, own_weights, rng.permutation(n), labels, sizes, state):
                 break
             sweeps += sizes.sum() == filled
         return labels % k  # Components that got no fluid join the last one.
@@ -59,28 +60,22 @@ def fluid(adjacency: csr_array, trials: int) -> Callable[..., Ints]:
 
 @kernel
 def _sweep(
-    indptr: Ints,
-    indices: Ints,
-    weights: Floats,
-    own_weights: Floats,
-    order: Ints,
-    labels: Ints,
-    sizes: Floats,
-    state: State,
+    rows: Rows, own_weights: Floats, order: Ints, labels: Ints, sizes: Floats, state: State
 ) -> bool:
-    votes, ballot = np.zeros(len(sizes)), np.empty(len(sizes), np.int64)
+    indptr, indices, weights = rows
+    weight_to, seen = np.zeros(len(sizes)), np.empty(len(sizes), np.int64)
     changed = False
     for node in order:
         own, count = labels[node], 0
         if own >= 0:
             if sizes[own] == 1:  # nothing is denser, so no fluid vanishes
                 continue
-            count = cast(votes, ballot, count, own, own_weights[node] / sizes[own])
+            count = add_weight(weight_to, seen, count, own, own_weights[node] / sizes[own])
         for edge in range(indptr[node], indptr[node + 1]):
             label = labels[indices[edge]]
             if label >= 0:
-                count = cast(votes, ballot, count, label, weights[edge] / sizes[label])
-        labels[node] = winner(votes, ballot, count, own, state)
+                count = add_weight(weight_to, seen, count, label, weights[edge] / sizes[label])
+        labels[node] = heaviest_label(weight_to, seen, count, own, state)
         if labels[node] != own:
             changed = True
             sizes[labels[node]] += 1

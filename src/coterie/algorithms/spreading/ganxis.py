@@ -3,9 +3,11 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.spreading._propagation import TIED, cast, connected_communities, winner
+from coterie.algorithms.shared.label_weights import add_weight
+from coterie.algorithms.shared.rows import Rows
+from coterie.algorithms.spreading._propagation import TIED, connected_communities, heaviest_label
 from coterie.core import progress
-from coterie.core.arrays import Floats, Ints
+from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.memory import require_memory
@@ -38,9 +40,8 @@ def ganxis(
     require_memory(24.0 * n * rounds, f"ganxis with {rounds:,} rounds", "Use fewer rounds.")
     memories = np.repeat(np.arange(n), rounds + 1).reshape(n, -1)
     lengths = np.ones(n, np.int64)
-    graph = adjacency.indptr, adjacency.indices, adjacency.data
     for _ in progress.track(range(rounds), "Passing labels on"):
-        _listen(*graph, rng.permutation(n), memories, lengths, state)
+        _listen(Rows.of(adjacency), rng.permutation(n), memories, lengths, state)
 
     pairs, counts = np.unique(memories + n * np.arange(n)[:, None], return_counts=True)
     nodes, labels = np.divmod(pairs, n)
@@ -55,21 +56,14 @@ def ganxis(
 
 
 @kernel
-def _listen(
-    indptr: Ints,
-    indices: Ints,
-    weights: Floats,
-    order: Ints,
-    memories: Ints,
-    lengths: Ints,
-    state: State,
-) -> None:
-    votes, ballot = np.zeros(len(order)), np.empty(len(order), np.int64)
+def _listen(rows: Rows, order: Ints, memories: Ints, lengths: Ints, state: State) -> None:
+    indptr, indices, weights = rows
+    weight_to, seen = np.zeros(len(order)), np.empty(len(order), np.int64)
     for node in order:
         count = 0
         for edge in range(indptr[node], indptr[node + 1]):
             speaker = indices[edge]
             spoken = memories[speaker, below(state, lengths[speaker])]
-            count = cast(votes, ballot, count, spoken, weights[edge])
-        memories[node, lengths[node]] = winner(votes, ballot, count, -1, state)
+            count = add_weight(weight_to, seen, count, spoken, weights[edge])
+        memories[node, lengths[node]] = heaviest_label(weight_to, seen, count, -1, state)
         lengths[node] += 1

@@ -1,7 +1,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.spreading._propagation import TIED, cast
+from coterie.algorithms.shared.label_weights import add_weight
+from coterie.algorithms.spreading._propagation import TIED
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.kernel import kernel
@@ -45,18 +46,18 @@ def _greedy_colours(indptr: Ints, indices: Ints, order: Ints) -> Ints:
 @kernel
 def _sweep(indptr: Ints, indices: Ints, weights: Floats, order: Ints, labels: Ints) -> bool:
     """The article's Prec-Max rule: on a tie keep the label, or else take the highest."""
-    votes, ballot = np.zeros(len(order)), np.empty(len(order), np.int64)
+    weight_to, seen = np.zeros(len(order)), np.empty(len(order), np.int64)
     changed = False
     for node in order:
         count, most = 0, 0.0
         for edge in range(indptr[node], indptr[node + 1]):
-            count = cast(votes, ballot, count, labels[indices[edge]], weights[edge])
-            most = max(most, votes[labels[indices[edge]]])
-        if votes[labels[node]] < TIED * most:
+            count = add_weight(weight_to, seen, count, labels[indices[edge]], weights[edge])
+            most = max(most, weight_to[labels[indices[edge]]])
+        if weight_to[labels[node]] < TIED * most:
             changed, labels[node] = True, 0
             for place in range(count):
-                if votes[ballot[place]] >= TIED * most:
-                    labels[node] = max(labels[node], ballot[place])
+                if weight_to[seen[place]] >= TIED * most:
+                    labels[node] = max(labels[node], seen[place])
         for place in range(count):
-            votes[ballot[place]] = 0
+            weight_to[seen[place]] = 0
     return changed

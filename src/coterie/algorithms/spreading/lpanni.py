@@ -2,7 +2,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.edges import two_step_weights
-from coterie.algorithms.spreading._propagation import TIED, cast, winner
+from coterie.algorithms.shared.label_weights import add_weight
+from coterie.algorithms.shared.rows import Rows
+from coterie.algorithms.spreading._propagation import TIED, heaviest_label
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import entry_rows
@@ -25,12 +27,12 @@ def lpanni(adjacency: csr_array, rng: np.random.Generator) -> list[Ints]:
     """Propagate labels in order of node importance, weighing each neighbour by its influence."""
     n, state = adjacency.shape[0], new_state(rng)
     importance, influence = importance_and_influence(adjacency)
+    rows = Rows(adjacency.indptr, adjacency.indices, influence)
     order = np.argsort(importance, kind="stable")
     dominant, shares = np.arange(n), np.ones(n)
     for _ in range(MAX_SWEEPS):
         held = np.full(adjacency.nnz, -1)  # a node holds at most one label for each of its edges
-        graph = adjacency.indptr, adjacency.indices, influence
-        if not _sweep(*graph, order, dominant, shares, held, state):
+        if not _sweep(rows, order, dominant, shares, held, state):
             break
     return groups_of_pairs(entry_rows(adjacency)[held >= 0], held[held >= 0])
 
@@ -67,30 +69,24 @@ def _three_step_walks(indptr: Ints, indices: Ints) -> Floats:
 
 @kernel
 def _sweep(
-    indptr: Ints,
-    indices: Ints,
-    influence: Floats,
-    order: Ints,
-    dominant: Ints,
-    shares: Floats,
-    held: Ints,
-    state: State,
+    rows: Rows, order: Ints, dominant: Ints, shares: Floats, held: Ints, state: State
 ) -> bool:
-    votes, ballot = np.zeros(len(order)), np.empty(len(order), np.int64)
+    indptr, indices, influence = rows
+    weight_to, seen = np.zeros(len(order)), np.empty(len(order), np.int64)
     changed = False
     for node in order:
         count, total = 0, 0.0
         for edge in range(indptr[node], indptr[node + 1]):
-            vote = shares[indices[edge]] * influence[edge]
-            count = cast(votes, ballot, count, dominant[indices[edge]], vote)
-            total += vote
+            weight = shares[indices[edge]] * influence[edge]
+            count = add_weight(weight_to, seen, count, dominant[indices[edge]], weight)
+            total += weight
         kept, most = 0.0, 0.0
         for place in range(count):
-            vote = votes[ballot[place]]
-            if vote >= TIED * total / count:
-                held[indptr[node] + place] = ballot[place]
-                kept, most = kept + vote, max(most, vote)
-        label = winner(votes, ballot, count, dominant[node], state)
+            weight = weight_to[seen[place]]
+            if weight >= TIED * total / count:
+                held[indptr[node] + place] = seen[place]
+                kept, most = kept + weight, max(most, weight)
+        label = heaviest_label(weight_to, seen, count, dominant[node], state)
         changed |= label != dominant[node]
         dominant[node], shares[node] = label, most / kept
     return changed

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.edges import lazy_walk, with_loops
-from coterie.algorithms.shared.kmeans import MANY_GROUPS, fill_empty, kmeans_labels
+from coterie.algorithms.shared.lloyd import fill_empty, kmeans_labels, start_count
+from coterie.algorithms.shared.rows import Rows
 from coterie.algorithms.shared.spectra import normalised_spectrum
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
@@ -35,11 +36,11 @@ def optpred(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Int
         points = vectors * values**3 / np.sqrt(visits)[:, None]
         best: Ints = np.empty(0, np.int64)
         highest = -np.inf
-        for _ in range(RESTARTS if k <= MANY_GROUPS else 1):
+        for _ in range(start_count(k, RESTARTS)):
             groups = kmeans_labels(points, k, rng, restarts=1)
             for _ in range(MAX_ROUNDS):
                 before = groups.copy()
-                explained = _reassign(walk.indptr, walk.indices, walk.data, visits, groups, k)
+                explained = _reassign(Rows.of(walk), visits, groups, k)
                 # Moving all nodes at once can overshoot, so every round is a candidate.
                 if explained > highest + 1e-9:
                     best, highest = before, explained
@@ -51,14 +52,13 @@ def optpred(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Int
 
 
 @kernel
-def _reassign(
-    indptr: Ints, indices: Ints, chances: Floats, visits: Floats, labels: Ints, k: int
-) -> float:
+def _reassign(walk: Rows, visits: Floats, labels: Ints, k: int) -> float:
     """Move each node to the group that predicts its next step best.
 
     Returns the squared norm of the lumped walk before the move. The error of the prediction is
     the squared norm of the real walk less this.
     """
+    indptr, indices, chances = walk
     n = len(labels)
     masses, into = np.zeros(k), np.zeros((k, k))  # into[h, g]: the flow from g to h
     for node in range(n):

@@ -51,6 +51,12 @@ def require_dense(n: int, step: str, copies: float = 1, itemsize: int = 8) -> No
     require_memory(copies * itemsize * float(n) ** 2, f"{step} on {n:,} nodes")
 
 
+def too_large(method: str, limit: str, amount: str) -> TooLargeError:
+    """The refusal of a graph that is past one of a method's limits."""
+    excess = f"{method} takes {limit}, and this graph has {amount}."
+    return TooLargeError(f"{excess} {DEFAULT_ALTERNATIVE}")
+
+
 def more_memory() -> str:
     """The cure for a lack of memory that no other method avoids."""
     return "Use a larger machine." if _ceiling.get() == inf else f"Raise {option('memory')}."

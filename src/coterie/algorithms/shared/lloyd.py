@@ -7,12 +7,19 @@ scikit-learn's `KMeans` is not used. A search over k on adjacency rows takes it 
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.algorithms.shared.rows import Rows
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import csr_indices
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.memory import require_memory
 
 MAX_ROUNDS = 100
-MANY_GROUPS = 40  # with more, luck evens out within one run, and a run is costly
+MANY_GROUPS = 40
+
+
+def start_count(k: int, usual: int) -> int:
+    """Among many groups one start is enough: luck evens out within it, and each is costly."""
+    return usual if k <= MANY_GROUPS else 1
 
 
 def kmeans_labels(
@@ -28,14 +35,16 @@ def kmeans_labels(
     require_memory(8.0 * k * width, f"k-means with {k:,} centres")
     rows = _as_rows(points)
     norms = rows.power(2) @ np.ones(width)
-    arrays = rows.indptr.astype(np.int32), rows.indices.astype(np.int32), rows.data, norms
+    arrays = Rows(*csr_indices(rows, np.int32), rows.data), norms
     best, least = np.empty(0, np.int64), np.inf
-    for _ in range(restarts if k <= MANY_GROUPS else 1):
-        labels, gaps = np.zeros(n, np.int64), np.full(n, np.inf)
-        _start(*arrays, np.zeros(width), rng.random((k, 2 + int(np.log(k)))), labels, gaps)
-        spread = _settle(*arrays, np.empty((width, k)), labels, gaps)
-        if spread < least * (1 - 1e-9):
-            best, least = labels, spread
+    for _ in range(start_count(k, restarts)):
+        labels, distances = np.zeros(n, np.int64), np.full(n, np.inf)
+        _choose_centres(
+            *arrays, np.zeros(width), rng.random((k, 2 + int(np.log(k)))), labels, distances
+        )
+        inertia = _refine_centres(*arrays, np.empty((width, k)), labels, distances)
+        if inertia < least * (1 - 1e-9):
+            best, least = labels, inertia
     return best
 
 
@@ -51,17 +60,11 @@ def _as_rows(points: Floats | csr_array) -> csr_array:
 
 
 @kernel
-def _start(
-    indptr: Ints,
-    indices: Ints,
-    values: Floats,
-    norms: Floats,
-    centre: Floats,
-    draws: Floats,
-    labels: Ints,
-    gaps: Floats,
+def _choose_centres(
+    rows: Rows, norms: Floats, centre: Floats, draws: Floats, labels: Ints, distances: Floats
 ) -> None:
-    """Pick each centre from candidates drawn by their squared gap to the centres so far."""
+    """Pick each centre from candidates drawn by their squared distance to the centres so far."""
+    indptr, indices, values = rows
     n, total = len(norms), np.inf
     tried, kept = np.empty(n), np.empty(n)
     for group in range(len(draws)):
@@ -69,46 +72,41 @@ def _start(
         for draw in draws[group]:
             candidate = int(draws[0, 0] * n)
             if group > 0:
-                candidate, left = 0, draw * total - gaps[0]
+                candidate, left = 0, draw * total - distances[0]
                 while left >= 0 and candidate < n - 1:
                     candidate += 1
-                    left -= gaps[candidate]
+                    left -= distances[candidate]
             for entry in range(indptr[candidate], indptr[candidate + 1]):
                 centre[indices[entry]] = values[entry]
-            spread = 0.0
+            inertia = 0.0
             for point in range(n):
-                gap = norms[point] + norms[candidate]
+                distance = norms[point] + norms[candidate]
                 for entry in range(indptr[point], indptr[point + 1]):
-                    gap -= 2 * values[entry] * centre[indices[entry]]
-                tried[point] = min(max(gap, 0.0), gaps[point])
-                spread += tried[point]
+                    distance -= 2 * values[entry] * centre[indices[entry]]
+                tried[point] = min(max(distance, 0.0), distances[point])
+                inertia += tried[point]
             for entry in range(indptr[candidate], indptr[candidate + 1]):
                 centre[indices[entry]] = 0
-            if spread < least:
-                least, tried, kept = spread, kept, tried
+            if inertia < least:
+                least, tried, kept = inertia, kept, tried
         total = least
         for point in range(n):
-            if kept[point] < gaps[point]:
-                labels[point], gaps[point] = group, kept[point]
+            if kept[point] < distances[point]:
+                labels[point], distances[point] = group, kept[point]
 
 
 @kernel
-def _settle(
-    indptr: Ints,
-    indices: Ints,
-    values: Floats,
-    norms: Floats,
-    centres: Floats,
-    labels: Ints,
-    gaps: Floats,
+def _refine_centres(
+    rows: Rows, norms: Floats, centres: Floats, labels: Ints, distances: Floats
 ) -> float:
-    """Lloyd's rounds. Returns the sum of squared gaps. Each centre is a column."""
+    """Lloyd's rounds. Returns the sum of squared distances. Each centre is a column."""
+    indptr, indices, values = rows
     n, (width, k) = len(norms), centres.shape
     sizes, lengths, costs = np.zeros(k), np.empty(k), np.empty(k)
     for point in range(n):
         sizes[labels[point]] += 1
-    fill_empty(labels, gaps, sizes)
-    spread = 0.0
+    fill_empty(labels, distances, sizes)
+    inertia = 0.0
     for _ in range(MAX_ROUNDS):
         centres.fill(0)
         lengths.fill(0)
@@ -119,7 +117,7 @@ def _settle(
         for axis in range(width):
             for group in range(k):
                 lengths[group] += centres[axis, group] * centres[axis, group]
-        spread, moved = 0.0, False
+        inertia, moved = 0.0, False
         for point in range(n):
             for group in range(k):
                 costs[group] = norms[point] + lengths[group]
@@ -133,22 +131,22 @@ def _settle(
                     best, moved = group, True
             sizes[labels[point]] -= 1
             sizes[best] += 1
-            labels[point], gaps[point] = best, max(costs[best], 0.0)
-            spread += gaps[point]
+            labels[point], distances[point] = best, max(costs[best], 0.0)
+            inertia += distances[point]
         if not moved:
             break
-        fill_empty(labels, gaps, sizes)
-    return spread
+        fill_empty(labels, distances, sizes)
+    return inertia
 
 
 @kernel
-def fill_empty(labels: Ints, gaps: Floats, sizes: Floats) -> None:
+def fill_empty(labels: Ints, distances: Floats, sizes: Floats) -> None:
     """Give each empty group the worst-placed point that another can spare."""
     for group in range(len(sizes)):
         if sizes[group] == 0:
             worst, widest = 0, -np.inf
             for point in range(len(labels)):
-                if sizes[labels[point]] > 1 and gaps[point] > widest:
-                    worst, widest = point, gaps[point]
+                if sizes[labels[point]] > 1 and distances[point] > widest:
+                    worst, widest = point, distances[point]
             sizes[labels[worst]] -= 1
             labels[worst], sizes[group] = group, 1

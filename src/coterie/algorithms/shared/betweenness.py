@@ -14,31 +14,42 @@ class Betweenness(NamedTuple):
     moved: Mask  # for each end of each edge, whether a split hands it to the new copy
 
 
-def betweenness(ends: Ints, n: int, moves: int) -> Betweenness:
+def edge_betweenness(ends: Ints, n: int) -> Floats:
+    """For each edge of a connected graph, the shortest paths through it (Brandes 2001).
+
+    Each pair of nodes counts once, shared evenly among its shortest paths.
+    """
+    return _brandes(ends, n, with_pairs=False)[0]
+
+
+def split_betweenness(ends: Ints, n: int, moves: int) -> Betweenness:
     """Rate the edges of a connected graph, and the splits that may be among its best `moves`."""
-    flat = ends.ravel()
-    slots = np.argsort(flat, kind="stable")
-    degrees = np.bincount(flat, minlength=n)
-    indptr, corners = np.zeros((2, n + 1), np.int64)
-    indptr[1:], corners[1:] = np.cumsum(degrees), np.cumsum(degrees**2)
-    flows, pairs = np.zeros(len(flat)), np.zeros(corners[-1])
-    _count_paths(indptr, flat[slots ^ 1], corners, flows, pairs)
-    by_end, moved = np.empty(len(flat)), np.empty(len(flat), bool)
-    by_end[slots] = flows
-    edges = by_end[::2]
+    edges, slots, indptr, corners, pairs = _brandes(ends, n, with_pairs=True)
 
     # A split cuts no more paths than pass through the node, nor than use a lone edge it parts.
     floor = np.partition(edges, -moves)[-moves]
     passing = np.add.reduceat(pairs, corners[:-1]) / 2
-    splits, sides = np.zeros(n), np.zeros(len(flat), bool)
-    _split(np.flatnonzero((degrees > 3) & (passing > floor)), indptr, corners, pairs, splits, sides)
-    moved[slots] = sides
-    return Betweenness(edges, splits, moved.reshape(-1, 2))
+    nodes = np.flatnonzero((np.diff(indptr) > 3) & (passing > floor))
+    splits, sides = np.zeros(n), np.zeros(ends.size, bool)
+    _split(nodes, indptr, corners, pairs, splits, sides)
+    return Betweenness(edges, splits, sides[slots].reshape(-1, 2))
+
+
+def _brandes(ends: Ints, n: int, with_pairs: bool) -> tuple[Floats, Ints, Ints, Ints, Floats]:
+    """The edges' betweenness, each end's place in the CSR rows, and `_count_paths`'s arrays."""
+    flat = ends.ravel()
+    order, degrees = np.argsort(flat, kind="stable"), np.bincount(flat, minlength=n)
+    indptr, corners = np.zeros((2, n + 1), np.int64)
+    indptr[1:], corners[1:] = np.cumsum(degrees), np.cumsum(degrees**2 * with_pairs)
+    flows, pairs, slots = np.zeros(len(flat)), np.zeros(corners[-1]), np.empty_like(order)
+    _count_paths(indptr, flat[order ^ 1], corners, flows, pairs)
+    slots[order] = np.arange(len(flat))
+    return flows[slots[::2]], slots, indptr, corners, pairs
 
 
 @kernel
 def _count_paths(indptr: Ints, indices: Ints, corners: Ints, flows: Floats, pairs: Floats) -> None:
-    """Brandes's method, which also fills a square for each node: paths by way in and way out."""
+    """`pairs`, unless empty, gets a square for each node: its paths by way in and way out."""
     n = len(indptr) - 1
     depths, queue = np.empty(n, np.int64), np.empty(n + 1, np.uint32)
     paths, onward = np.empty(n), np.empty(n)
@@ -67,7 +78,7 @@ def _count_paths(indptr: Ints, indices: Ints, corners: Ints, flows: Floats, pair
             for place in range(out_ends[done - 1], out_ends[done]):
                 other = np.uint32(indices[outs[place]])
                 depths[other] = depth + 1
-                paths[other] += count
+                paths[other] = min(paths[other] + count, 1e300)
         for node in range(n):
             onward[node] = 1 / paths[node]
         for turn in range(done - 1, -1, -1):
@@ -79,7 +90,7 @@ def _count_paths(indptr: Ints, indices: Ints, corners: Ints, flows: Floats, pair
                 onward[node] += share
                 flows[edge] += paths[node] * share
                 row = corners[node] + (edge - first) * degree - first
-                for entry in range(in_ends[turn], in_ends[turn + 1]):
+                for entry in range(in_ends[turn], in_ends[turn + (len(pairs) > 0)]):
                     way_in = ins[entry]
                     pairs[np.uint32(row + way_in)] += paths[np.uint32(indices[way_in])] * share
 

@@ -15,12 +15,12 @@ def as_shares(strengths: Floats) -> Floats:
     return strengths / np.maximum(strengths.sum(axis=1, keepdims=True), 1e-300)
 
 
-def strongest(strengths: Floats) -> Ints:
+def strongest_groups(strengths: Floats) -> Ints:
     """Each node's strongest group. A group that none chooses gets the node that loses least."""
     labels = strengths.argmax(axis=1)
     sizes = np.bincount(labels, minlength=strengths.shape[1])
     peaks = strengths.max(axis=1)
-    for group in np.flatnonzero(sizes == 0):
+    for group in np.flatnonzero(sizes == 0)[: len(labels) - np.count_nonzero(sizes)]:
         node = np.where(sizes[labels] > 1, peaks - strengths[:, group], np.inf).argmin()
         sizes[labels[node]] -= 1
         labels[node], sizes[group] = group, 1

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import coterie as ct
-from coterie.algorithms.inference._assignment import as_cover, strongest
+from coterie.algorithms.shared.assignment import as_cover, strongest_groups
 from tests.graphs import karate
 
 tied_strengths = st.integers(1, 5).flatmap(
@@ -16,14 +16,14 @@ tied_strengths = st.integers(1, 5).flatmap(
 
 @given(tied_strengths)
 def test_every_group_gets_a_node_and_no_more_nodes_move_than_must(strengths):
-    labels, choices, k = strongest(strengths), strengths.argmax(axis=1), strengths.shape[1]
+    labels, choices, k = strongest_groups(strengths), strengths.argmax(axis=1), strengths.shape[1]
     assert set(labels) == set(range(k))
     assert (labels != choices).sum() == k - len(set(choices))
 
 
 @given(tied_strengths)
 def test_a_cover_has_k_different_groups_that_hold_every_node(strengths):
-    groups = as_cover(strengths > 0, strongest(strengths))
+    groups = as_cover(strengths > 0, strongest_groups(strengths))
     assert len({tuple(group) for group in groups}) == strengths.shape[1]
     assert set(np.concatenate(groups)) == set(range(len(strengths)))
 
