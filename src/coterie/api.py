@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from coterie.algorithms.catalogue import find_method
-from coterie.algorithms.features import FEATURES, are_asked_for, node_features, written_features
+from coterie.algorithms.features import FEATURES, are_asked_for, features_label, node_features
 from coterie.algorithms.kinds.unused import unused_kinds
 from coterie.algorithms.running import run
 from coterie.core.cover import Cover
@@ -204,7 +204,7 @@ def solve(
     `previous` may also be a function that lays an earlier result over the nodes.
     """
     if (features := options.get("features")) is not None:
-        options = {**options, "features": written_features(features)}
+        options = {**options, "features": features_label(features)}
     declared, options = resolved(method, options)
     if "k" in options:
         k = _agreed("k", options.pop("k"), k)
@@ -291,9 +291,9 @@ def resolved(method: Any, options: dict[str, Any]) -> tuple[Method, dict[str, An
     stages = parse(method) if isinstance(method, str) else []
     if len(stages) == 1 and not stages[0].inner:
         return find_method(stages[0].name), _combined(stages[0].options, options)
-    from coterie.algorithms.pipelines import Pipeline, written_pipeline
+    from coterie.algorithms.pipelines import Pipeline, parse_pipeline
 
-    pipeline = written_pipeline(stages) if stages else method
+    pipeline = parse_pipeline(stages) if stages else method
     if not isinstance(pipeline, Pipeline):
         raise MethodError(
             f"A method is text, such as 'leiden', or is made by coterie.pipeline, not {method!r}."

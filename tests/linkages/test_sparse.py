@@ -7,10 +7,10 @@ from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
 
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.core.trees import cluster_totals
 from coterie.linkages import LINKAGES
-from coterie.linkages.points import Points
+from coterie.linkages.vector_distances import VectorDistances
 
 SEEDS = st.integers(0, 999)
 
@@ -25,13 +25,13 @@ def random_pairs(seed, share):
     rng = np.random.default_rng(seed)
     is_known = (rng.random((25, 25)) < share) | np.eye(25, k=1, dtype=bool)
     similarities = np.triu(rng.random((25, 25), np.float32) * is_known, 1)
-    pairs = Pairs.of_similarity(csr_array(similarities + similarities.T))
+    pairs = PairDistances.of_similarity(csr_array(similarities + similarities.T))
     return pairs, similarities.max() - squareform(similarities, checks=False).astype(float)
 
 
 def points_of(vectors, **options):
     no_edges = csr_array((len(vectors), len(vectors)))
-    return Points.of(vectors, no_edges, np.random.default_rng(0), **options)
+    return VectorDistances.of(vectors, no_edges, np.random.default_rng(0), **options)
 
 
 @pytest.mark.parametrize("name", ["average", "single", "genie"])
@@ -46,7 +46,7 @@ def test_linkage_of_pairs_is_that_of_the_whole_matrix(name, seed, share):
 def test_complete_linkage_of_pairs_is_scipys_below_the_tie(seed, share):
     pairs, distances = random_pairs(seed, share)
     expected = linkage(distances, "complete")
-    below = expected[:, 2] < 2 * pairs.remoteness[0] - 1e-7
+    below = expected[:, 2] < 2 * pairs.base_distances[0] - 1e-7
     found = matrix_of("complete", pairs)
     assert np.array_equal(np.sort(found[below, :2]), expected[below, :2])
     assert np.allclose(found[below, 2], expected[below, 2], atol=1e-6)
@@ -54,8 +54,8 @@ def test_complete_linkage_of_pairs_is_scipys_below_the_tie(seed, share):
 
 def test_the_spanning_tree_may_join_pairs_that_are_not_stored():
     pairs, _ = random_pairs(0, 0.1)
-    uneven = Pairs(pairs.closeness, 0.5 + 3 * np.random.default_rng(1).random(25))
-    gaps = uneven.remoteness + uneven.remoteness[:, None] - pairs.closeness.toarray()
+    uneven = PairDistances(pairs.similarities, 0.5 + 3 * np.random.default_rng(1).random(25))
+    gaps = uneven.base_distances + uneven.base_distances[:, None] - pairs.similarities.toarray()
     expected = linkage(squareform(gaps, checks=False), "single")
     assert np.allclose(matrix_of("single", uneven)[:, 2], expected[:, 2])
 

@@ -19,10 +19,10 @@ def test_with_every_partner_the_sparse_form_is_the_exact_one(name, graph):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("coterie.similarities.partners.FADED", 0.0)
         pairs = measure.pairs(graph.adjacency)
-    found, exact = pairs.closeness.toarray().astype(float), measure(graph)
+    found, exact = pairs.similarities.toarray().astype(float), measure(graph)
     if measure.is_distance:
         found, exact = (
-            pairs.remoteness + pairs.remoteness[:, None] - found,
+            pairs.base_distances + pairs.base_distances[:, None] - found,
             exact**2 / pairs.unit**2,
         )
     else:

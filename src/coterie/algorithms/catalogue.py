@@ -36,11 +36,11 @@ def find_method(name: str) -> Method:
         return method
     from coterie.algorithms.pipelines import advice_on
 
-    advice = advice_on(name, _names(), [method.name for method in described_by(name)])
+    advice = advice_on(name, _names(), [method.name for method in methods_matching(name)])
     raise MethodError(f"There is no method {name!r}. {advice}")
 
 
-def described_by(words: str) -> list[Method]:
+def methods_matching(words: str) -> list[Method]:
     """The built-in methods whose titles or authors have all these words, such as "girvan_newman".
 
     A method that goes by those words comes first, then one by those authors, then any other.

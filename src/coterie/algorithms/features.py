@@ -38,7 +38,7 @@ class Features(NamedTuple):
         return {"features": None if self.values is None else self.values[order]}
 
 
-def written_features(given: Any) -> Any:
+def features_label(given: Any) -> Any:
     """The text that stands for a user's features in the name of the method."""
     if given is None or np.isscalar(given):
         return given

@@ -46,11 +46,8 @@ def best_answer(
         for parameters, raw in _calls(method.function, (adjacency,), grids, seed):
             found = _normalise_output(method, raw)
             honours_k = parameters.get("k") is None or _count(method, found) == parameters["k"]
-            rank = (
-                honours_k,
-                round(score(found), 12),
-                _n_covered(found) if method.output == "cover" else 0,
-            )
+            n_covered = _n_covered(found) if method.output == "cover" else 0
+            rank = honours_k, round(score(found), 12), n_covered
             if best is None or rank > best_rank:
                 best, best_rank = Answer(parameters, found), rank
             advance(1)

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from coterie.algorithms.catalogue import described_by, find_method, methods
+from coterie.algorithms.catalogue import find_method, methods, methods_matching
 from coterie.core.component import Component
 from coterie.core.errors import MethodError
 from coterie.core.method import CAPABILITIES, Method, Trait
@@ -41,7 +41,7 @@ def named(name: str) -> dict[str, Any]:
 
 def matching(words: str) -> list[dict[str, Any]]:
     """The methods that have these words in their titles or authors, the best first."""
-    return [_method_entry(method) for method in described_by(words)]
+    return [_method_entry(method) for method in methods_matching(words)]
 
 
 def _method_entry(method: Method) -> dict[str, Any]:

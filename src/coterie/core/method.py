@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Literal, TypeAlias
 
 from coterie.core.declaration import Declaration
@@ -67,10 +66,10 @@ class Method(Declaration):
 
 def algorithm(
     *,
-    family: str,
     output: Output,
     weighted: bool,
     citation: str,
+    family: str | None = None,
     traits: Iterable[Trait] = (),
     parameters: Mapping[str, Parameter] | None = None,
     **fields: Any,
@@ -85,13 +84,13 @@ def algorithm(
     function of those (and of `rng`, if it needs one: each call gets a fresh generator).
 
     Args:
-        family: The heading under which the catalogue lists it.
         output: What the function returns. "partition": a label for each node. "cover": groups
             of node positions, which may overlap or leave nodes out. "tree": a `Tree`.
             "hierarchy": a finished `Hierarchy`, from a function that is given the whole `Graph`
             and may name `k` and `seed`.
         weighted: Whether it uses weights. If not, it sees weights of 1 and its results say so.
         citation: Who published it, and where.
+        family: The heading under which it is listed. By default, the name of its file's folder.
         traits: Which of Coscia's four categories it is in.
         parameters: Its settings. `{"k": COMMUNITY_COUNT}` lets users set the number of
             communities of a partition or cover. An overlapping method with a grid also gets
@@ -101,5 +100,10 @@ def algorithm(
     declared, traits = dict(parameters or {}), frozenset(traits)
     if "overlapping" in traits and any(parameter.grid for parameter in declared.values()):
         declared.setdefault("criterion", CRITERION)
-    fields |= {"family": family, "output": output, "weighted": weighted, "citation": citation}
-    return partial(Method.of, traits=traits, parameters=declared, **fields)
+    fields |= {"output": output, "weighted": weighted, "citation": citation, "traits": traits}
+
+    def declare(function: Callable[..., Any]) -> Method:
+        folder = function.__module__.split(".")[-2:][0]  # a lone module gives its own name
+        return Method.of(function, family=family or folder, parameters=declared, **fields)
+
+    return declare

@@ -82,9 +82,8 @@ def _katz_factor(
     radius = values[0]
     # Eigenvalues go down to -radius, and the lowest ones may have a place too.
     if values[-1] < 0 or singular(values[-1]) < singular(-radius):
-        lows, low_vectors = dominant_eigenpairs(
-            -adjacency, min(dim, len(vectors) - len(values)), rng
-        )
+        count = min(dim, len(vectors) - len(values))
+        lows, low_vectors = dominant_eigenpairs(-adjacency, count, rng)
         values, vectors = np.r_[values, -lows], np.hstack([vectors, low_vectors])
     leading = np.argsort(-singular(values), kind="stable")[:dim]
     return vectors[:, leading] * np.sqrt(singular(values[leading]))

@@ -29,23 +29,20 @@ def diana(distances: Floats) -> Floats:
             # Among equally wide clusters, which capped distances make common, the largest is first.
             heappush(waiting, (-diameter, -len(members), members[0], members))
 
-    links, heights = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    pairs, heights = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
     enqueue(np.arange(n))
     with progress.step("Dividing clusters", n - 1) as advance:
         for step in range(n - 2, -1, -1):
             width, _, _, members = heappop(waiting)
-            leaves, pull = np.zeros(len(members), bool), np.zeros(len(members))
-            _splinter(square, members, totals, -width * ROUNDING, leaves, pull)
+            leaves, to_splinter = np.zeros(len(members), bool), np.zeros(len(members))
+            _splinter(square, members, totals, -width * ROUNDING, leaves, to_splinter)
             splinter, rest = members[leaves], members[~leaves]
-            links[step], heights[step], clusters[splinter] = (
-                (splinter[0], rest[0]),
-                -width,
-                n - step,
-            )
+            pairs[step], heights[step] = (splinter[0], rest[0]), -width
+            clusters[splinter] = n - step
             enqueue(splinter)
             enqueue(rest)
             advance(1)
-    return linkage_of(links, heights)
+    return linkage_of(pairs, heights)
 
 
 @kernel
@@ -68,9 +65,9 @@ def _measure(
 
 @kernel
 def _splinter(
-    square: Floats, members: Ints, totals: Floats, tie: float, leaves: Mask, pull: Floats
+    square: Floats, members: Ints, totals: Floats, tie: float, leaves: Mask, to_splinter: Floats
 ) -> None:
-    """Mark the splinter group. `pull` sums each member's distances to it."""
+    """Mark the splinter group. `to_splinter` sums each member's distances to it."""
     size, mover = len(members), 0
     for slot in range(size):
         if totals[members[slot]] > totals[members[mover]]:
@@ -79,12 +76,16 @@ def _splinter(
         leaves[mover], row = True, square[members[mover]]
         mover, best, staying = -1, tie, size - gone - 1
         for slot in range(size):
-            pull[slot] += row[members[slot]]
+            to_splinter[slot] += row[members[slot]]
             if staying and not leaves[slot]:
-                gain = (totals[members[slot]] - pull[slot]) / staying - pull[slot] / gone
+                gain = (totals[members[slot]] - to_splinter[slot]) / staying - to_splinter[
+                    slot
+                ] / gone
                 if gain > best:
                     mover, best = slot, gain
         if mover < 0:
             break
     for slot in range(size):
-        totals[members[slot]] = pull[slot] if leaves[slot] else totals[members[slot]] - pull[slot]
+        totals[members[slot]] = (
+            to_splinter[slot] if leaves[slot] else totals[members[slot]] - to_splinter[slot]
+        )

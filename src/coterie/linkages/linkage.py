@@ -12,10 +12,10 @@ from coterie.core.component import Component
 from coterie.core.errors import InputError
 from coterie.core.numerics.forests import merges_along
 from coterie.core.numerics.memory import require_dense
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.core.trees import Tree, cluster_totals
-from coterie.linkages.points import Points
-from coterie.linkages.sparse import Links
+from coterie.linkages.sparse import Merges
+from coterie.linkages.vector_distances import VectorDistances
 
 ROUNDING = 1e-6  # relative to the largest distance; single precision leaves this much
 
@@ -27,9 +27,9 @@ class Linkage(Component):
     Both are SciPy's formats. `dense_copies` does not count the distances themselves.
     """
 
-    # Its sparse forms, which take the same parameters and return links and heights.
-    on_pairs: Callable[..., Links] | None = None
-    on_points: Callable[..., Links] | None = None
+    # Its sparse forms, which take the same parameters and return merges and heights.
+    on_pairs: Callable[..., Merges] | None = None
+    on_points: Callable[..., Merges] | None = None
 
     def alone(self, source: Any) -> Floats:
         """The linkage matrix of a square matrix of distances, or of its condensed form."""
@@ -43,11 +43,11 @@ class Linkage(Component):
         """The linkage matrix of condensed distances that have been checked."""
         return self.compute(distances) if len(distances) else np.empty((0, 4))
 
-    def sparse_tree(self, space: Pairs | Points, **context: Any) -> Tree:
-        form = self.on_pairs if isinstance(space, Pairs) else self.on_points
+    def sparse_tree(self, space: PairDistances | VectorDistances, **context: Any) -> Tree:
+        form = self.on_pairs if isinstance(space, PairDistances) else self.on_points
         assert form
-        links, heights = form(space, **self.values, **context)
-        return Tree(merges_along(space.n, *links.T), heights)
+        pairs, heights = form(space, **self.values, **context)
+        return Tree(merges_along(space.n, *pairs.T), heights)
 
 
 def real_array(values: Any, subject: str) -> Floats:
@@ -96,8 +96,8 @@ def pair_count(n: int) -> int:
     return n * (n - 1) // 2
 
 
-def linkage_of(links: Ints, heights: Floats) -> Floats:
-    """The linkage matrix in which each link, in turn, joins the clusters of its two points."""
-    n = len(links) + 1
-    merges = np.sort(merges_along(n, *links.T), axis=1)
+def linkage_of(pairs: Ints, heights: Floats) -> Floats:
+    """The linkage matrix in which each pair, in turn, joins the clusters of its two points."""
+    n = len(pairs) + 1
+    merges = np.sort(merges_along(n, *pairs.T), axis=1)
     return np.column_stack([merges, heights, cluster_totals(merges, np.ones(n))[n:]])

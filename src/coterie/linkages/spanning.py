@@ -6,22 +6,22 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.disjoint_sets import find
 from coterie.core.numerics.forests import spanning_edges
 from coterie.core.numerics.kernel import kernel
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.core.parameter import Parameter
 from coterie.linkages.linkage import Linkage, linkage_of, point_count
-from coterie.linkages.points import Points
-from coterie.linkages.sparse import Links
+from coterie.linkages.sparse import Merges
+from coterie.linkages.vector_distances import VectorDistances
 
 
-def single_of_edges(space: Pairs | Points) -> Links:
-    """Kruskal's minimum spanning tree, the shortest link first."""
+def single_of_edges(space: PairDistances | VectorDistances) -> Merges:
+    """Kruskal's minimum spanning tree, the shortest edge first."""
     firsts, seconds, gaps = space.edges()
     order = np.argsort(gaps, kind="stable")
     kept = order[spanning_edges(space.n, firsts[order], seconds[order])]
     return np.column_stack([firsts[kept], seconds[kept]]), space.distances(gaps[kept])
 
 
-def genie_of_edges(space: Pairs | Points, *, gini: float) -> Links:
+def genie_of_edges(space: PairDistances | VectorDistances, *, gini: float) -> Merges:
     return genie_of_tree(*single_of_edges(space), gini)
 
 
@@ -41,20 +41,20 @@ def genie(distances: Floats, *, gini: float) -> Floats:
 
 
 def spanning_tree(distances: Floats) -> tuple[Ints, Floats]:
-    """The links of a minimum spanning tree, and their lengths."""
+    """The edges of a minimum spanning tree, and their lengths."""
     n = point_count(distances)
     partners, lengths = np.zeros(n, np.int64), np.full(n, np.inf)
     _prim(distances, np.arange(1, n), partners, lengths)
     return np.column_stack([np.arange(n), partners])[1:], lengths[1:]
 
 
-def genie_of_tree(links: Ints, lengths: Floats, gini: float) -> Links:
-    """The links of any spanning tree in Genie's order, and their heights."""
+def genie_of_tree(edges: Ints, lengths: Floats, gini: float) -> Merges:
+    """The edges of any spanning tree in Genie's order, and their heights."""
     by_length = np.argsort(lengths, kind="stable")
-    links, lengths = links[by_length].astype(np.int64), lengths[by_length]
-    order = _genie_order(links, np.arange(len(links) + 1), float(gini))
-    # A link taken out of turn is drawn no higher than those that follow it.
-    return links[order], np.minimum.accumulate(lengths[order][::-1])[::-1]
+    edges, lengths = edges[by_length].astype(np.int64), lengths[by_length]
+    order = _genie_order(edges, np.arange(len(edges) + 1), float(gini))
+    # An edge taken out of turn is drawn no higher than those that follow it.
+    return edges[order], np.minimum.accumulate(lengths[order][::-1])[::-1]
 
 
 @kernel
@@ -74,26 +74,26 @@ def _prim(distances: Floats, outside: Ints, partners: Ints, lengths: Floats) -> 
 
 
 @kernel
-def _genie_order(links: Ints, parents: Ints, gini: float) -> Ints:
-    """The order in which to take links that are sorted by length."""
+def _genie_order(edges: Ints, parents: Ints, gini: float) -> Ints:
+    """The order in which to take edges that are sorted by length."""
     n = len(parents)
     order, sizes = np.empty(n - 1, np.int64), np.empty(n, np.int64)
     counts, present = np.empty(n + 1, np.int64), np.empty(n + 1, np.int64)
-    unused = np.empty(n, np.int64)  # `find` leads from a link to the first unused one from there
+    unused = np.empty(n, np.int64)  # `find` leads from an edge to the first unused one from there
     for point in range(n):
         sizes[point], counts[point + 1], unused[point] = 1, 0, point
     counts[1], present[0], n_present = n, 1, 1  # clusters of each size; the sizes that occur
     spread, smallest = 0, 1  # the sum of the gaps between all sizes; the least size
-    cursor = 0  # no unused link before it touches a smallest cluster
+    cursor = 0  # no unused edge before it touches a smallest cluster
     for step in range(n - 1):
         is_uneven = spread / ((n - step - 1) * n) > gini
-        link = find(unused, cursor if is_uneven else 0)
+        edge = find(unused, cursor if is_uneven else 0)
         while True:
-            first, second = find(parents, links[link, 0]), find(parents, links[link, 1])
+            first, second = find(parents, edges[edge, 0]), find(parents, edges[edge, 1])
             if not is_uneven or min(sizes[first], sizes[second]) == smallest:
                 break
-            link = cursor = find(unused, link + 1)
-        order[step], unused[link] = link, link + 1
+            edge = cursor = find(unused, edge + 1)
+        order[step], unused[edge] = edge, edge + 1
         one, other = sizes[first], sizes[second]
         joined = one + other
         parents[second], sizes[first] = first, joined

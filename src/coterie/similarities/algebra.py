@@ -15,7 +15,7 @@ from coterie.core.numerics.threads import map_ranges
 from coterie.similarities import accelerated
 
 
-def row_blocks(n: int) -> Iterator[slice]:
+def row_slices(n: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS))
 
 
@@ -23,7 +23,7 @@ def symmetrise(matrix: Floats) -> Floats:
     """The mean of a matrix and its transpose, in its own memory on the CPU."""
     if not isinstance(matrix, np.ndarray):
         return matrix / 2 + matrix.T / 2
-    for rows in row_blocks(len(matrix)):
+    for rows in row_slices(len(matrix)):
         mean = matrix[rows, rows.start :] / 2 + matrix[rows.start :, rows].T / 2
         matrix[rows, rows.start :], matrix[rows.start :, rows] = mean, mean.T
     return matrix
@@ -35,7 +35,7 @@ def product(left: csr_array, right: csr_array) -> Floats:
     if _is_small_and_full(left):
         return left.toarray() @ right.toarray()
     result = np.zeros(left.shape)
-    for rows in row_blocks(len(result)):
+    for rows in row_slices(len(result)):
         (left[rows] @ right).toarray(out=result[rows])
     return result
 

@@ -7,7 +7,7 @@ from coterie.core.arrays import Floats
 from coterie.core.errors import InputError
 from coterie.core.numerics.csr import entry_rows, node_strengths, with_weights
 from coterie.core.numerics.device import assigned, entrywise, namespace
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.similarities.algebra import product
 from coterie.similarities.partners import strongest_partners
 from coterie.similarities.similarity import Similarity
@@ -15,11 +15,11 @@ from coterie.similarities.similarity import Similarity
 TWO_STEPS = np.array([0.0, 1.0])
 
 
-def _sparse_wasserman_faust(adjacency: csr_array) -> Pairs:
+def _sparse_wasserman_faust(adjacency: csr_array) -> PairDistances:
     unit, scale = _at_most_one(adjacency)
     squares = unit.power(2)
     common = strongest_partners(unit, TWO_STEPS).symmetric() + squares.astype(np.float32)
-    return Pairs(2 * common, node_strengths(squares), scale, exponent=0.5)
+    return PairDistances(2 * common, node_strengths(squares), scale, exponent=0.5)
 
 
 @Similarity.declare(
@@ -47,12 +47,12 @@ def _distances(products: Floats, first_norms: Floats, second_norms: Floats) -> F
     return xp.sqrt(xp.maximum(first_norms + second_norms - 2 * products, 0))
 
 
-def _sparse_overlap(adjacency: csr_array) -> Pairs:
+def _sparse_overlap(adjacency: csr_array) -> PairDistances:
     unit, _ = _at_most_one(adjacency)
     norms = np.maximum(node_strengths(unit.power(2)), 1e-30).astype(np.float32)
     found = strongest_partners(unit, TWO_STEPS, sizes=norms)
     found.values[:] = _shares(found.values, norms[:, None], norms[found.columns])
-    return Pairs.of_similarity(found.symmetric())
+    return PairDistances.of_similarity(found.symmetric())
 
 
 @Similarity.declare(
@@ -73,10 +73,10 @@ def _shares(common: Floats, first_norms: Floats, second_norms: Floats) -> Floats
     return common / namespace(common).where(either > 0, either, 1)
 
 
-def _sparse_adamic_adar(adjacency: csr_array) -> Pairs:
+def _sparse_adamic_adar(adjacency: csr_array) -> PairDistances:
     unit, scale = _at_most_one(adjacency)
     found = strongest_partners(unit, TWO_STEPS, first=_discount_by_degree(adjacency) / scale)
-    return Pairs.of_similarity(found.symmetric(), scale**2)
+    return PairDistances.of_similarity(found.symmetric(), scale**2)
 
 
 @Similarity.declare(

@@ -48,13 +48,16 @@ class Partners(NamedTuple):
 
 
 def strongest_partners(
-    matrix: csr_array, worths: Floats, first: Floats | None = None, sizes: Floats | None = None
+    matrix: csr_array,
+    coefficients: Floats,
+    first: Floats | None = None,
+    sizes: Floats | None = None,
 ) -> Partners:
     """The largest entries in each row of a sum of powers of a matrix.
 
     Args:
         matrix: Its entries are positive, and none is much above 1.
-        worths: The coefficient of each power, from the first.
+        coefficients: Of each power, from the first.
         first: Entries that replace the matrix's own in the first factor of each power.
         sizes: If given, an entry is ranked by its ratio to the sizes of its two nodes together.
     """
@@ -75,7 +78,9 @@ def strongest_partners(
     layout = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32, copy=False)
     factors = onward if first is None else first.astype(np.float32), onward
     ranking = np.asarray([] if sizes is None else sizes, np.float32)
-    search = partial(_search, layout, factors, worths.astype(np.float32), FADED, ranking, found)
+    search = partial(
+        _search, layout, factors, coefficients.astype(np.float32), FADED, ranking, found
+    )
     map_ranges(search, n, RUN, "Finding partners")
     return found
 
@@ -84,7 +89,7 @@ def strongest_partners(
 def _search(
     layout: tuple[Ints, Ints],
     factors: tuple[Floats, Floats],
-    worths: Floats,
+    coefficients: Floats,
     faded: float,
     sizes: Floats,
     found: Partners,
@@ -99,8 +104,13 @@ def _search(
     bits, counts = amounts.view(np.int32), np.empty(GRADES, np.int32)
     for source in range(start, stop):
         beam[0], amounts[0], n_beam, n_reached, gathered = source, 1, 1, 0, 0.0
-        for power in range(len(worths)):
-            weights, worth, n_arrivals, added = onward if power else first, worths[power], 0, 0.0
+        for power in range(len(coefficients)):
+            weights, coefficient, n_arrivals, added = (
+                onward if power else first,
+                coefficients[power],
+                0,
+                0.0,
+            )
             for slot in range(n_beam):
                 coming = indptr[beam[min(slot + 4, n_beam - 1)]]
                 for offset in (0, 16):
@@ -117,13 +127,13 @@ def _search(
             for slot in range(n_arrivals):
                 node = arrivals[slot]
                 amounts[slot], sums[node, 0] = sums[node, 0], 0
-                if worth:
+                if coefficient:
                     reached[np.uint32(n_reached)] = node
                     n_reached += sums[node, 1] == 0
-                    sums[node, 1] += worth * amounts[slot] + FAINTEST
-                    added += worth * amounts[slot]
+                    sums[node, 1] += coefficient * amounts[slot] + FAINTEST
+                    added += coefficient * amounts[slot]
             gathered += added
-            if added < faded * gathered or power == len(worths) - 1:
+            if added < faded * gathered or power == len(coefficients) - 1:
                 break
             n_beam = _keep_largest(arrivals, bits, n_arrivals, columns.shape[1], counts)
             beam, arrivals = arrivals, beam

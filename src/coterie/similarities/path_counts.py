@@ -7,7 +7,7 @@ from coterie.core.arrays import Floats
 from coterie.core.errors import MethodError
 from coterie.core.numerics.device import assigned, namespace, on_device
 from coterie.core.numerics.eigen import spectral_radius
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.core.parameter import Parameter
 from coterie.similarities.algebra import resolvent
 from coterie.similarities.partners import SERIES_POWERS, strongest_partners
@@ -29,9 +29,9 @@ def _decay(adjacency: csr_array, given: float | None) -> float:
     return given or RELATIVE_DECAY / (spectral_radius(adjacency) or 1)
 
 
-def _sparse_katz(adjacency: csr_array, *, decay: float | None) -> Pairs:
+def _sparse_katz(adjacency: csr_array, *, decay: float | None) -> PairDistances:
     found = strongest_partners(_decay(adjacency, decay) * adjacency, np.ones(len(SERIES_POWERS)))
-    return Pairs.of_similarity(found.symmetric())
+    return PairDistances.of_similarity(found.symmetric())
 
 
 @Similarity.declare(

@@ -12,7 +12,7 @@ from coterie.core.component import Component
 from coterie.core.graph import Graph, adjacency_view
 from coterie.core.numerics.device import on_host
 from coterie.core.numerics.memory import require_dense
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.io import read
 
 
@@ -26,7 +26,7 @@ class Similarity(Component):
     caveat: Callable[..., str] | None = None  # given the same arguments, a note for the result
     # Both take the function's arguments. `sparse` gives the strongest pairs, and `obstacle` says
     # why those would not approximate the matrix, if they would not.
-    sparse: Callable[..., Pairs] | None = None
+    sparse: Callable[..., PairDistances] | None = None
     obstacle: Callable[..., str] | None = None
 
     def alone(self, source: Any) -> Floats:
@@ -42,7 +42,7 @@ class Similarity(Component):
             return np.empty((0, 0))
         return self.compute(adjacency_view(graph, order, self.weighted))
 
-    def pairs(self, adjacency: csr_array) -> Pairs:
+    def pairs(self, adjacency: csr_array) -> PairDistances:
         assert self.sparse
         return self.sparse(adjacency, **self.values)
 

@@ -7,9 +7,9 @@ from coterie.core.arrays import Floats
 from coterie.core.errors import MethodError
 from coterie.core.numerics.csr import node_strengths, transitions, with_weights
 from coterie.core.numerics.device import assigned, entrywise, namespace, on_host
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.core.parameter import Parameter
-from coterie.similarities.algebra import polynomial, resolvent, row_blocks
+from coterie.similarities.algebra import polynomial, resolvent, row_slices
 from coterie.similarities.partners import SERIES_POWERS, Partners, strongest_partners
 from coterie.similarities.similarity import Similarity
 
@@ -21,22 +21,22 @@ def _steps(default: int) -> Parameter:
     return Parameter(int, "the length of the walks", default=default, at_least=1, at_most=1000)
 
 
-def _arrivals(adjacency: csr_array, worths: Floats) -> tuple[Partners, Floats]:
+def _arrivals(adjacency: csr_array, coefficients: Floats) -> tuple[Partners, Floats]:
     """The chances of walks to the row's node from its partners, and the nodes' shares of weight."""
     strengths = node_strengths(adjacency)
     backwards = with_weights(adjacency, adjacency.data / strengths[adjacency.indices])
     shares = np.maximum(strengths / (strengths.sum() or 1), 1e-30).astype(np.float32)
-    return strongest_partners(backwards, worths), shares
+    return strongest_partners(backwards, coefficients), shares
 
 
-def _both_ways(adjacency: csr_array, worths: Floats) -> Pairs:
+def _both_ways(adjacency: csr_array, coefficients: Floats) -> PairDistances:
     """The mean of the two directions, one of which follows from the other."""
-    found, shares = _arrivals(adjacency, worths)
+    found, shares = _arrivals(adjacency, coefficients)
     found.values[:] *= (1 + shares[found.columns] / shares[:, None]) / 2
-    return Pairs.of_similarity(found.symmetric())
+    return PairDistances.of_similarity(found.symmetric())
 
 
-def _sparse_k_step(adjacency: csr_array, *, steps: int) -> Pairs:
+def _sparse_k_step(adjacency: csr_array, *, steps: int) -> PairDistances:
     return _both_ways(adjacency, np.r_[np.zeros(steps - 1), 1.0])
 
 
@@ -55,7 +55,7 @@ def k_step(adjacency: csr_array, *, steps: int) -> Floats:
     return polynomial(transitions(adjacency), np.r_[np.zeros(steps), 1.0])
 
 
-def _sparse_rooted_pagerank(adjacency: csr_array, *, continuation: float) -> Pairs:
+def _sparse_rooted_pagerank(adjacency: csr_array, *, continuation: float) -> PairDistances:
     return _both_ways(adjacency, (1 - continuation) * continuation**SERIES_POWERS)
 
 
@@ -79,18 +79,18 @@ def _visits(continuation: float, steps: int) -> Floats:
     return continuation**lengths * (1 + (1 - continuation) * (steps - lengths))
 
 
-def _sparse_ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Pairs:
+def _sparse_ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> PairDistances:
     visits = _visits(continuation, steps)[1:]
     found, shares = _arrivals(adjacency, visits / visits.sum())
     away = np.maximum(1 - found.diagonal, 1e-6)
-    rarity = np.sqrt(shares @ away) / away
-    for rows in row_blocks(len(shares)):
+    scales = np.sqrt(shares @ away) / away
+    for rows in row_slices(len(shares)):
         columns, odds = found.columns[rows], found.values[rows] / shares[rows, None]
         # Visits that the beam search dropped are assumed to follow the stationary distribution.
         lost = np.maximum(away[rows] - (odds * shares[columns]).sum(axis=1), 0)
-        surprise = _positive_pmi(odds + lost[:, None], rarity[rows, None], rarity[columns])
-        found.values[rows] = np.where(odds > 0, surprise, 0)
-    return Pairs.of_similarity(found.symmetric())
+        pmi = _positive_pmi(odds + lost[:, None], scales[rows, None], scales[columns])
+        found.values[rows] = np.where(odds > 0, pmi, 0)
+    return PairDistances.of_similarity(found.symmetric())
 
 
 @Similarity.declare(
@@ -106,15 +106,15 @@ def ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Floats:
 
     Walks start from nodes in proportion to their strengths, which makes the matrix symmetric.
     """
-    meetings = polynomial(transitions(adjacency), _visits(continuation, steps))
+    cooccurrences = polynomial(transitions(adjacency), _visits(continuation, steps))
     strengths = node_strengths(adjacency)
-    meetings *= (strengths / (strengths.max() or 1))[:, None]
-    meetings = assigned(meetings, np.diag_indices(len(strengths)), 0)
-    totals = on_host(meetings.sum(axis=1))
-    rarity = np.divide(np.sqrt(totals.sum()), totals, out=np.zeros(len(totals)), where=totals > 0)
-    return entrywise(_positive_pmi, meetings, rarity)
+    cooccurrences *= (strengths / (strengths.max() or 1))[:, None]
+    cooccurrences = assigned(cooccurrences, np.diag_indices(len(strengths)), 0)
+    totals = on_host(cooccurrences.sum(axis=1))
+    scales = np.divide(np.sqrt(totals.sum()), totals, out=np.zeros(len(totals)), where=totals > 0)
+    return entrywise(_positive_pmi, cooccurrences, scales)
 
 
-def _positive_pmi(meetings: Floats, first_rarity: Floats, second_rarity: Floats) -> Floats:
-    xp = namespace(meetings)
-    return xp.log(xp.maximum(meetings * first_rarity * second_rarity, 1))
+def _positive_pmi(cooccurrences: Floats, first_scales: Floats, second_scales: Floats) -> Floats:
+    xp = namespace(cooccurrences)
+    return xp.log(xp.maximum(cooccurrences * first_scales * second_scales, 1))

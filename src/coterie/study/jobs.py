@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from coterie.algorithms.pipelines import Pipeline, written_pipeline
+from coterie.algorithms.pipelines import Pipeline, parse_pipeline
 from coterie.core.notation import parse
 from coterie.study.outcome import Outcome
 from coterie.study.packed_graph import PackedGraph
@@ -53,7 +53,7 @@ def tasks_on(graph: PackedGraph, jobs: Iterable[Job], limits: Limits) -> Iterato
 @lru_cache(maxsize=4096)
 def pipeline_of(method: str) -> Pipeline | None:
     stages = parse(method)
-    return written_pipeline(stages) if len(stages) > 1 or stages[0].inner else None
+    return parse_pipeline(stages) if len(stages) > 1 or stages[0].inner else None
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from coterie.algorithms.catalogue import all_names, find_method
-from coterie.algorithms.pipelines import written_pipeline
+from coterie.algorithms.pipelines import parse_pipeline
 from coterie.core.errors import InputError, MethodError
 from coterie.core.method import COMMUNITY_COUNT, Method
 from coterie.core.notation import Stage, parse
@@ -78,7 +78,7 @@ def _method_setting(
     stages: tuple[Stage, ...], values: dict[str, Any], true_k: bool, defaults: Mapping[str, str]
 ) -> MethodSetting:
     first = stages[0]
-    pipeline = written_pipeline(stages) if len(stages) > 1 or first.inner else None
+    pipeline = parse_pipeline(stages) if len(stages) > 1 or first.inner else None
     written = pipeline.settings if pipeline else first.options
     if twice := sorted(values.keys() & written.keys()):
         raise MethodError(f"{twice[0]} of {'+'.join(map(str, stages))} is given twice. Keep one.")

@@ -11,8 +11,7 @@ from coterie.core.errors import MethodError
 from coterie.core.method import Method, Trait
 from coterie.core.notation import parse
 from coterie.metrics import omega
-from coterie.testing.graphs import CLIQUES, blurred, ring_of_cliques
-from coterie.testing.runs import SEED, checked_run, require
+from coterie.testing.runs import CLIQUES, SEED, checked_run, noisy_graph, require, ring_of_cliques
 
 
 def _declaration(method: Method) -> None:
@@ -61,15 +60,13 @@ def _planted_cliques(method: Method) -> None:
 
 
 def _same_answer(method: Method) -> None:
-    graph = blurred()
-    result = checked_run(method, graph, "a blurred graph")
+    graph = noisy_graph()
+    result = checked_run(method, graph, "a noisy graph")
     backwards = nx.Graph((v, u, data) for u, v, data in reversed(list(graph.edges(data=True))))
-    require(
-        checked_run(method, graph, "the same again") == result, "the same seed gave another answer"
-    )
-    require(
-        checked_run(method, backwards, "reversed rows") == result, "the order of the rows matters"
-    )
+    again = checked_run(method, graph, "the same again")
+    require(again == result, "the same seed gave another answer")
+    again = checked_run(method, backwards, "reversed rows")
+    require(again == result, "the order of the rows matters")
     for recorded in (parse(result.method)[0].options, result.parameters):
         again = detect(graph, method, seed=SEED, **recorded)
         require(again == result, f"the recorded parameters {recorded} give another answer")
@@ -84,14 +81,8 @@ def _sorted_nodes(method: Method) -> None:
 
 
 def _number_of_communities(method: Method) -> None:
-    apart = nx.caveman_graph(3, 3)
-    for graph, k in (
-        (ring_of_cliques(), 4),
-        (ring_of_cliques(), 1),
-        (ring_of_cliques(), 7),
-        (apart, 2),
-        (apart, 9),
-    ):
+    ring, apart = ring_of_cliques(), nx.caveman_graph(3, 3)
+    for graph, k in ((ring, 4), (ring, 1), (ring, 7), (apart, 2), (apart, 9)):
         try:
             found = checked_run(method, graph, f"{len(graph)} nodes with k={k}", k=k).k
         except MethodError:
@@ -103,7 +94,7 @@ def _number_of_communities(method: Method) -> None:
 
 def _weights(method: Method) -> None:
     if not method.weighted:
-        result = checked_run(method, blurred(), "a weighted graph")
+        result = checked_run(method, noisy_graph(), "a weighted graph")
         require(any("weights" in note for note in result.notes), "it ignores weights silently")
         return
     # Twelve nodes are too few for a method that tests significance.

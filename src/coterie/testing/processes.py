@@ -8,8 +8,7 @@ from collections.abc import Iterable
 
 from coterie.api import detect
 from coterie.core.method import Method
-from coterie.testing.graphs import blurred
-from coterie.testing.runs import SEED, require
+from coterie.testing.runs import SEED, noisy_graph, require
 
 
 def check_new_process(methods: Iterable[Method]) -> None:
@@ -39,4 +38,4 @@ def check_new_process(methods: Iterable[Method]) -> None:
 
 
 def sample_answer(method: Method) -> str:
-    return json.dumps(detect(blurred(), method, seed=SEED).communities)
+    return json.dumps(detect(noisy_graph(), method, seed=SEED).communities)

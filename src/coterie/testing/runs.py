@@ -1,4 +1,4 @@
-"""One call of a method, watched for all that no call may do."""
+"""The graphs that several checks use, and one call of a method, checked for side effects."""
 
 import pickle
 import random
@@ -22,10 +22,23 @@ from coterie.core.method import Method
 from coterie.core.partition import Partition
 
 SEED = 7
+CLIQUES = [set(range(first, first + 6)) for first in range(0, 24, 6)]
 
 
 class ConformanceError(CoterieError, AssertionError):
     """A method breaks a promise that every method makes."""
+
+
+def ring_of_cliques(weight: float = 1) -> nx.Graph:
+    graph = nx.ring_of_cliques(4, 6)
+    nx.set_edge_attributes(graph, weight, "weight")
+    return graph
+
+
+def noisy_graph() -> nx.Graph:
+    """Communities faint enough that chance and ties decide the answer."""
+    edges = nx.planted_partition_graph(3, 10, 0.45, 0.15, seed=2).edges
+    return nx.Graph((f"n{u}", f"n{v}", {"weight": 1 + (u + v) % 3 / 10}) for u, v in edges)
 
 
 def checked_run(
@@ -35,7 +48,7 @@ def checked_run(
     inputs = [(graph, _contents(graph))]
 
     @wraps(method.function)
-    def watched(given: Any, **arguments: Any) -> Any:
+    def recording_function(given: Any, **arguments: Any) -> Any:
         inputs.append((given, _contents(given)))
         return method.function(given, **arguments)
 
@@ -44,20 +57,24 @@ def checked_run(
         with warnings.catch_warnings(record=True) as warned:
             warnings.simplefilter("always")
             with redirect_stdout(printed), redirect_stderr(printed):
-                made = solve(graph, replace(method, function=watched), k=k, seed=SEED, options={})
+                made = solve(
+                    graph, replace(method, function=recording_function), k=k, seed=SEED, options={}
+                )
         # Deprecations are between libraries, and users do not see them.
         noise = [str(w.message) for w in warned if "Deprecation" not in w.category.__name__]
         require(not noise, f"it warns: {noise[:1]}")
         require(not printed.getvalue(), f"it prints {printed.getvalue()[:80]!r}")
         require(_random_states() == states, "it touches the global random state")
         require(all(_contents(now) == then for now, then in inputs), "it changes its input")
-        return _valid(method, graph, made)
+        return _validate_result(method, graph, made)
     except Exception as error:
         error.add_note(f"on {description}")
         raise
 
 
-def _valid(method: Method, graph: Any, made: Partition | Cover | Hierarchy) -> Partition | Cover:
+def _validate_result(
+    method: Method, graph: Any, made: Partition | Cover | Hierarchy
+) -> Partition | Cover:
     if isinstance(made, Hierarchy) and len(graph) > 1:
         sound = is_valid_linkage(made.linkage) and is_monotonic(made.linkage)
         require(sound and np.isfinite(made.heights).all(), "SciPy would refuse its linkage")

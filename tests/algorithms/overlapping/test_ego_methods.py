@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.linalg import block_diag
 
 import coterie as ct
-from coterie.algorithms.overlapping import _egos, _pool, demon
+from coterie.algorithms.overlapping import _egos, _indexed_cover, demon
 from coterie.algorithms.overlapping._egos import ego_networks, local_communities
 from tests.algorithms.overlapping.samples import adjacency_of, blurred, cliques_sharing_a_node
 from tests.graphs import as_sets
@@ -83,12 +83,12 @@ def test_demon_merges_as_if_it_compared_every_pair(views, threshold):
 
 @pytest.mark.parametrize("name", ["demon", "angel"])
 def test_the_communities_of_a_hub_are_not_gone_through_for_each_neighbour(name, monkeypatch):
-    overlaps, counted = _pool.Pool.overlaps, []
+    overlaps, counted = _indexed_cover.IndexedCover.overlaps, []
 
     def counting(pool, nodes):
         counted.append(len(found := overlaps(pool, nodes)))
         return found
 
-    monkeypatch.setattr(_pool.Pool, "overlaps", counting)
+    monkeypatch.setattr(_indexed_cover.IndexedCover, "overlaps", counting)
     assert ct.detect(nx.windmill_graph(200, 6), name, threshold=0.5).k == 200
     assert max(counted) == 1

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 import coterie as ct
-from coterie.algorithms.overlapping._links import edge_ends, edge_numbers, line_graph
+from coterie.algorithms.overlapping._line_graph import edge_ends, edge_numbers, line_graph
 from coterie.algorithms.overlapping.ganet_plus import _touching_edges
 from coterie.algorithms.overlapping.linecomms import walk_between_edges
 from tests.algorithms.overlapping.samples import adjacency_of, blurred

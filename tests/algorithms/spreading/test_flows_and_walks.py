@@ -146,9 +146,9 @@ def test_a_hub_passes_on_only_part_of_its_flow_and_the_answer_stands(method, mon
     whole, rows = ct.detect(graph, method, inflation=2), []
     advance = _flow._advance
 
-    def watched(*arrays):
-        rows.append(np.diff(arrays[3]).max())
-        return advance(*arrays)
+    def watched(step, flow, *others):
+        rows.append(np.diff(flow.indptr).max())
+        return advance(step, flow, *others)
 
     monkeypatch.setattr(_flow, "MAX_PASSED", 60)
     monkeypatch.setattr(_flow, "_advance", watched)

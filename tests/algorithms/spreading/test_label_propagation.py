@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 
 import coterie as ct
+from coterie.algorithms.shared.rows import Rows
 from coterie.algorithms.spreading._propagation import connected_communities, heaviest_label
 from coterie.algorithms.spreading.copra import _propagate
 from coterie.algorithms.spreading.lpa_semisync import lpa_semisync
@@ -79,10 +80,7 @@ def test_copra_leaves_no_node_of_a_tree_alone(graph, memberships):
 def test_a_round_of_copra_is_a_pruned_mean():
     adjacency, rng = matrix_of(blurred(1)), np.random.default_rng(0)
     old = np.argsort(rng.random((30, 5)))[:, :4].copy(), rng.dirichlet(np.ones(4), 30)
-    new = np.full((30, 4), 30), np.zeros((30, 4))
-    _propagate(
-        adjacency.indptr, adjacency.indices, adjacency.data, *old, *new, 0.25, new_state(rng)
-    )
+    new = _propagate(Rows.of(adjacency), *old, 0.25, new_state(rng))
     before, after = np.zeros((2, 30, 31))
     np.put_along_axis(before, *old, axis=1)
     np.put_along_axis(after, *new, axis=1)

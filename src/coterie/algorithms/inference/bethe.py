@@ -17,7 +17,6 @@ ROUNDING = 1e-8
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=False,
     citation="Saade, Krzakala and Zdeborová (2014), NIPS",

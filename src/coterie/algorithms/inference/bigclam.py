@@ -20,7 +20,6 @@ BOUND = 10.0  # on affiliations and gradients
 
 
 @algorithm(
-    family="inference",
     output="cover",
     weighted=False,
     traits=["overlapping"],

@@ -22,7 +22,6 @@ VANISHED = 1e-20  # a column with a smaller sum of squares only shrinks further
 
 
 @algorithm(
-    family="inference",
     output="cover",
     weighted=True,
     traits=["overlapping"],

@@ -22,7 +22,6 @@ LEAST_BRANCHING = 1.2  # on paths and rings the formula's temperature would be z
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=False,
     traits=["modularity"],
@@ -50,11 +49,11 @@ def _marginals(adjacency: csr_array, start: Floats, rng: np.random.Generator) ->
     require_room(adjacency.nnz, k, copies=3)
     beta = np.log1p(k / (np.sqrt(max(excess_degree(adjacency), LEAST_BRANCHING)) - 1))
     marginals = (1 - LEANING) / k + LEANING * start
-    inbox = marginals[adjacency.indices]
-    volumes = inbox.sum(axis=0)
+    messages = marginals[adjacency.indices]
+    volumes = messages.sum(axis=0)
     for _ in range(MAX_SWEEPS):
         order = rng.permutation(n)
-        if _sweep(adjacency.indptr, reverse, order, beta, inbox, marginals, volumes) < TOLERANCE:
+        if _sweep(adjacency.indptr, reverse, order, beta, messages, marginals, volumes) < TOLERANCE:
             break
     return marginals
 
@@ -65,7 +64,7 @@ def _sweep(
     reverse: Ints,
     order: Ints,
     beta: float,
-    inbox: Floats,
+    messages: Floats,
     marginals: Floats,
     volumes: Floats,
 ) -> float:
@@ -83,7 +82,7 @@ def _sweep(
                 product[group] = 1.0
             for edge in range(first, min(first + 32, stop)):
                 for group in range(k):
-                    product[group] *= 1 + bonus * inbox[edge, group]
+                    product[group] *= 1 + bonus * messages[edge, group]
             for group in range(k):
                 odds[group] += np.log(product[group])
         softmax(odds)
@@ -94,8 +93,8 @@ def _sweep(
         for edge in range(start, stop):
             total, back = 0.0, reverse[edge]
             for group in range(k):
-                message[group] = odds[group] / (1 + bonus * inbox[edge, group])
+                message[group] = odds[group] / (1 + bonus * messages[edge, group])
                 total += message[group]
             for group in range(k):
-                inbox[back, group] = message[group] * (1 / total)
+                messages[back, group] = message[group] * (1 / total)
     return change

@@ -16,7 +16,6 @@ ROUNDING = 1e-9
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=False,
     traits=["neighbour_similarity"],

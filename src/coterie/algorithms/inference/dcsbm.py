@@ -12,7 +12,6 @@ from coterie.core.method import COMMUNITY_COUNT, algorithm
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=True,
     citation="Karrer and Newman (2011), Physical Review E 83:016107",

@@ -19,7 +19,6 @@ TOLERANCE = 1e-6  # of the log-likelihood, for each edge end
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=True,
     traits=["neighbour_similarity"],
@@ -51,18 +50,20 @@ def _fit(adjacency: csr_array, shares: Floats) -> float:
 @kernel
 def _round(indptr: Ints, indices: Ints, weights: Floats, shares: Floats) -> float:
     n, k = shares.shape
-    tastes, volumes, sizes = np.zeros((n, k)), np.zeros(k), np.zeros(k)
+    log_chances, volumes, sizes = np.zeros((n, k)), np.zeros(k), np.zeros(k)
     for node in range(n):
         for edge in range(indptr[node], indptr[node + 1]):
             other, weight = indices[edge], weights[edge]
             for group in range(k):
-                tastes[node, group] += weight * shares[other, group]
+                log_chances[node, group] += weight * shares[other, group]
         for group in range(k):
-            volumes[group] += tastes[node, group]
+            volumes[group] += log_chances[node, group]
             sizes[group] += shares[node, group]
     for node in range(n):
         for group in range(k):
-            tastes[node, group] = np.log(TINY + tastes[node, group] / (TINY + volumes[group]))
+            log_chances[node, group] = np.log(
+                TINY + log_chances[node, group] / (TINY + volumes[group])
+            )
     for group in range(k):
         sizes[group] = np.log(TINY + sizes[group] / n)
 
@@ -73,7 +74,7 @@ def _round(indptr: Ints, indices: Ints, weights: Floats, shares: Floats) -> floa
         for edge in range(indptr[node], indptr[node + 1]):
             other, weight = indices[edge], weights[edge]
             for group in range(k):
-                odds[group] += weight * tastes[other, group]
+                odds[group] += weight * log_chances[other, group]
         likelihood += softmax(odds)
         for group in range(k):
             shares[node, group] = odds[group]

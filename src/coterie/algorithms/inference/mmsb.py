@@ -24,7 +24,6 @@ MARGIN = 1e-6  # no block is certainly full or certainly empty
 
 
 @algorithm(
-    family="inference",
     output="cover",
     weighted=False,
     traits=["overlapping"],

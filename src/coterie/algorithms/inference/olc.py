@@ -18,7 +18,6 @@ ONE_EDGE = 1.01  # a lone edge into a community tends to exactly 1, from either 
 
 
 @algorithm(
-    family="inference",
     output="cover",
     weighted=True,
     traits=["overlapping"],

@@ -12,7 +12,6 @@ from coterie.core.method import COMMUNITY_COUNT, algorithm
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=True,
     citation="Snijders and Nowicki (1997), Journal of Classification 14:75",

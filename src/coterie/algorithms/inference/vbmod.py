@@ -20,7 +20,6 @@ PRIOR = np.array([[2.0, 1.0], [1.0, 2.0]])
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=False,
     citation="Hofman and Wiggins (2008), Physical Review Letters 100:258701",

@@ -4,7 +4,10 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neighbourhoods._rows import import_sklearn_cluster, squared_distances
+from coterie.algorithms.neighbourhoods._adjacency_rows import (
+    import_sklearn_cluster,
+    squared_distances,
+)
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.units import in_mean_edges
@@ -15,7 +18,6 @@ PATIENCE = 7.5  # the exemplars must stand for this many rounds, divided by 1 - 
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neighbourhoods._rows import (
+from coterie.algorithms.neighbourhoods._adjacency_rows import (
     DIGITS,
     import_sklearn_cluster,
     linkage_tree,
@@ -18,7 +18,6 @@ from coterie.core.trees import clusters_after
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,

@@ -2,15 +2,14 @@ from collections.abc import Callable
 
 from scipy.sparse import csr_array
 
+from coterie.algorithms.neighbourhoods._adjacency_rows import jaccard_similarities
 from coterie.algorithms.neighbourhoods._density import CORE_SIZE, THRESHOLDS, density_clusters
-from coterie.algorithms.neighbourhoods._rows import jaccard_similarities
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="neighbourhoods",
     output="cover",
     traits=["neighbour_similarity"],
     weighted=True,

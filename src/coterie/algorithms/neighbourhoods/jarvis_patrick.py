@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neighbourhoods._rows import jaccard_similarities
+from coterie.algorithms.neighbourhoods._adjacency_rows import jaccard_similarities
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import entry_rows
@@ -12,7 +12,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,

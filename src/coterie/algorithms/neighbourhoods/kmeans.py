@@ -7,7 +7,6 @@ from coterie.core.method import COMMUNITY_COUNT, algorithm
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,

@@ -13,7 +13,6 @@ OUTSIDE = -1
 
 
 @algorithm(
-    family="neighbourhoods",
     output="cover",
     weighted=False,
     parameters={

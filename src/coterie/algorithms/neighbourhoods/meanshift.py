@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neighbourhoods._rows import DIGITS, squared_distances
+from coterie.algorithms.neighbourhoods._adjacency_rows import DIGITS, squared_distances
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.method import algorithm
 from coterie.core.numerics.eigen import one_blas_thread
@@ -20,7 +20,6 @@ MAX_ROUNDS = 300
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,
@@ -48,14 +47,14 @@ def meanshift(adjacency: csr_array) -> Callable[[float], Ints]:
         bandwidth = np.sqrt(ranked[:, max(int(len(ranked) * quantile), 1) - 1]).mean()
         reach = bandwidth**2 + 1e-9
         with one_blas_thread():
-            modes, crowds = _modes(rows, distances <= reach, reach)
-            kept = _apart(modes[np.argsort(-crowds, kind="stable")], reach)
-        return _gaps(kept, rows).round(DIGITS).argmin(axis=0)
+            modes, counts = _modes(rows, distances <= reach, reach)
+            kept = _distinct_modes(modes[np.argsort(-counts, kind="stable")], reach)
+        return _centre_distances(kept, rows).round(DIGITS).argmin(axis=0)
 
     return labels
 
 
-def _gaps(centres: Floats, rows: csr_array) -> Floats:
+def _centre_distances(centres: Floats, rows: csr_array) -> Floats:
     """The squared distance from each centre to each row of a symmetric matrix."""
     return (centres**2).sum(axis=1)[:, None] - 2 * (centres @ rows) + rows.power(2).sum(axis=1)
 
@@ -63,7 +62,7 @@ def _gaps(centres: Floats, rows: csr_array) -> Floats:
 def _modes(rows: csr_array, windows: Mask, reach: float) -> tuple[Floats, Ints]:
     """The modes at which the windows converge, and how many rows each window then holds."""
     followed: set[bytes] = set()
-    modes, crowds = [], []
+    modes, counts = [], []
     for round_ in range(MAX_ROUNDS):
         # A window that has been seen before leads nowhere new.
         fresh = {np.packbits(window).tobytes(): window for window in windows}
@@ -73,17 +72,17 @@ def _modes(rows: csr_array, windows: Mask, reach: float) -> tuple[Floats, Ints]:
         followed.update(fresh)
         sizes = windows.sum(axis=1)
         centres = (windows @ rows) / sizes[:, None]
-        before, windows = windows, _gaps(centres, rows) <= reach
+        before, windows = windows, _centre_distances(centres, rows) <= reach
         at_rest = (
             (before == windows).all(axis=1) | ~windows.any(axis=1) | (round_ == MAX_ROUNDS - 1)
         )
         modes.append(centres[at_rest])
-        crowds.append(sizes[at_rest])
+        counts.append(sizes[at_rest])
         windows = windows[~at_rest]
-    return np.concatenate(modes), np.concatenate(crowds)
+    return np.concatenate(modes), np.concatenate(counts)
 
 
-def _apart(modes: Floats, reach: float) -> Floats:
+def _distinct_modes(modes: Floats, reach: float) -> Floats:
     """Drop each mode that lies within the bandwidth of an earlier one that is kept."""
     products, is_kept = modes @ modes.T, np.ones(len(modes), bool)
     norms = products.diagonal()

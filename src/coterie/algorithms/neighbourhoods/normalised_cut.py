@@ -11,7 +11,6 @@ from coterie.core.numerics.csr import node_strengths
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,
@@ -23,8 +22,4 @@ def normalised_cut(adjacency: csr_array, rng: np.random.Generator) -> Callable[.
     """Spectral clustering: k-means on the k leading eigenvectors of the random walk."""
     strengths = node_strengths(adjacency)
     spectrum = normalised_spectrum(adjacency, strengths, rng)
-
-    def labels(k: int, rng: np.random.Generator) -> Ints:
-        return kmeans_labels(spectrum(k)[1] / np.sqrt(strengths)[:, None], k, rng)
-
-    return labels
+    return lambda k, rng: kmeans_labels(spectrum(k)[1] / np.sqrt(strengths)[:, None], k, rng)

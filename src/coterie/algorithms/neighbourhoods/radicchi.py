@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neighbourhoods._rows import DIGITS
+from coterie.algorithms.neighbourhoods._adjacency_rows import DIGITS
 from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
 from coterie.algorithms.shared.rows import Rows
 from coterie.core import progress
@@ -18,7 +18,6 @@ CHUNK = 20_000
 
 
 @algorithm(
-    family="neighbourhoods",
     output="tree",
     traits=["neighbour_similarity"],
     weighted=True,

@@ -22,7 +22,6 @@ ACTIVITY = 0.25
 
 
 @algorithm(
-    family="neighbourhoods",
     output="hierarchy",
     traits=["neighbour_similarity"],
     weighted=True,

@@ -11,7 +11,6 @@ from coterie.embeddings.embedding import unit_rows
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,
@@ -21,8 +20,4 @@ from coterie.embeddings.embedding import unit_rows
 def rsc(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Ints]:
     """Regularised spectral clustering: add the mean degree to each, and cluster directions."""
     spectrum = regularised_spectrum(adjacency, rng)
-
-    def labels(k: int, rng: np.random.Generator) -> Ints:
-        return kmeans_labels(unit_rows(spectrum(k)[1]), k, rng)
-
-    return labels
+    return lambda k, rng: kmeans_labels(unit_rows(spectrum(k)[1]), k, rng)

@@ -12,7 +12,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="neighbourhoods",
     output="cover",
     traits=["neighbour_similarity"],
     weighted=True,

@@ -1,14 +1,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.neighbourhoods._rows import linkage_tree, squared_distances
+from coterie.algorithms.neighbourhoods._adjacency_rows import linkage_tree, squared_distances
 from coterie.core.method import algorithm
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.trees import Tree
 
 
 @algorithm(
-    family="neighbourhoods",
     output="tree",
     traits=["neighbour_similarity"],
     weighted=True,

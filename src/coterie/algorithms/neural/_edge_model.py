@@ -87,9 +87,8 @@ def edge_posteriors(
     vectors = _first_vectors(adjacency, k, rng)
     constants = edges, real_part(n), is_community
     vectors = train_parameters(_loss, vectors, *constants, schedule=Schedule(steps), rate=RATE)
-    return once, np.exp(
-        evaluate_on_device(_log_posteriors, vectors, edges, is_community)[: once.nnz, :k]
-    )
+    logs = evaluate_on_device(_log_posteriors, vectors, edges, is_community)
+    return once, np.exp(logs[: once.nnz, :k])
 
 
 def at_nodes(edges: coo_array, per_edge: Floats) -> Floats:

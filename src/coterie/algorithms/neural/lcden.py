@@ -24,7 +24,6 @@ from coterie.embeddings.shared.autoencoder import NETWORK_PARAMETERS, code_width
 
 
 @algorithm(
-    family="neural",
     output="partition",
     weighted=True,
     citation="Chen, Nie, Wang, Kong, Wang and Huang (2021), Applied Sciences 11",

@@ -47,7 +47,6 @@ class Inputs(NamedTuple):
 
 
 @algorithm(
-    family="neural",
     output="partition",
     weighted=True,
     citation="Bo, Wang, Shi, Zhu, Lu and Cui (2020), WWW",
@@ -155,11 +154,8 @@ def _predictions(network: SdcnWeights, inputs: Inputs, walk: Any, is_community: 
 
 
 def _loss(network: SdcnWeights, _: Any, inputs: Inputs, walk: Any, is_community: Any) -> Any:
-    jnp, codes, centres = (
-        jax().numpy,
-        _signals(network.encoder, inputs.features)[-1],
-        network.centres,
-    )
+    jnp, centres = jax().numpy, network.centres
+    codes = _signals(network.encoder, inputs.features)[-1]
     squares = (codes**2).sum(axis=1)[:, None] - 2 * codes @ centres.T + (centres**2).sum(axis=1)
     nearness = IMPOSSIBLE * (1 - is_community) - jnp.log1p(jnp.maximum(squares, 0))
     assigned = jax().nn.log_softmax(nearness)

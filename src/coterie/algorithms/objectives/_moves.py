@@ -65,13 +65,13 @@ def random_target(graph: ScaledGraph, groups: Groups, node: int, state: State) -
 
 @kernel
 def gain_of_move(graph: ScaledGraph, groups: Groups, node: int, target: int) -> float:
-    own, links = groups.labels[node], 0.0
+    own, weight_gain = groups.labels[node], 0.0
     for edge in range(graph.indptr[node], graph.indptr[node + 1]):
         group = groups.labels[graph.indices[edge]]
-        links += graph.weights[edge] * ((group == target) - (group == own))
+        weight_gain += graph.weights[edge] * ((group == target) - (group == own))
     strength = graph.strengths[node]
     volume = 0.0 if target == ALONE else groups.volumes[target]
-    return links - strength * (volume - groups.volumes[own] + strength) / graph.total
+    return weight_gain - strength * (volume - groups.volumes[own] + strength) / graph.total
 
 
 @kernel

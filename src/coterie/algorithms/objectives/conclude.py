@@ -17,7 +17,6 @@ LEAST_PROXIMITY = 1e-6
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=False,
     traits=["modularity", "spreading"],

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.objectives._leiden import leiden_labels
@@ -14,7 +13,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     citation="Traag, Van Dooren and Nesterov (2011), Physical Review E 84:016114",
@@ -32,8 +30,4 @@ from coterie.core.parameter import Parameter
 def cpm(adjacency: csr_array) -> Callable[..., Ints]:
     """Find communities denser than a constant, which has no resolution limit, with Leiden."""
     graph = as_igraph(in_mean_edges(adjacency))
-
-    def at(resolution: float, rng: np.random.Generator) -> Ints:
-        return leiden_labels(graph, "CPM", resolution, rng)
-
-    return at
+    return lambda resolution, rng: leiden_labels(graph, "CPM", resolution, rng)

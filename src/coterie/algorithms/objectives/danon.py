@@ -12,7 +12,6 @@ from coterie.core.trees import Tree
 
 
 @algorithm(
-    family="objectives",
     output="tree",
     weighted=True,
     traits=["modularity"],
@@ -33,42 +32,42 @@ def danon(adjacency: csr_array) -> Tree:
             pair, cluster = ends[scores.argmax()].tolist(), n + len(merges)
             merges.append(pair)
             volumes[cluster] = volumes[pair].sum()
-            kept, linked = _relink(ends, weights, scores, pair[0], pair[1], cluster)
-            ends, weights, scores = ends[:linked], weights[:linked], scores[:linked]
+            kept, count = _merge_edges(ends, weights, scores, pair[0], pair[1], cluster)
+            ends, weights, scores = ends[:count], weights[:count], scores[:count]
             scores[kept:] = _scores(weights[kept:], volumes[ends[kept:]])
             advance(1)
     return Tree(np.array(merges))
 
 
 def _scores(weights: Floats, volumes: Floats) -> Floats:
-    """For each link, the better of its two sides' gains."""
+    """For each edge, the better of its two sides' gains."""
     first, second = volumes.T
     return np.maximum(weights / first - second, weights / second - first)
 
 
 @kernel
-def _relink(
+def _merge_edges(
     ends: Ints, weights: Floats, scores: Floats, first: int, second: int, cluster: int
 ) -> tuple[int, int]:
-    """Replace the links of two clusters by those of their union, which come last.
+    """Replace the edges of two clusters by those of their union, which come last.
 
-    Returns the number of links that are untouched, and the number in all.
+    Returns the number of edges that are untouched, and the number in all.
     """
     totals = np.zeros(cluster)
-    kept, link = len(weights), 0
-    while link < kept:
-        one, other = ends[link, 0], ends[link, 1]
+    kept, edge = len(weights), 0
+    while edge < kept:
+        one, other = ends[edge, 0], ends[edge, 1]
         if (one == first) | (one == second) | (other == first) | (other == second):
-            totals[one] += weights[link]
-            totals[other] += weights[link]
+            totals[one] += weights[edge]
+            totals[other] += weights[edge]
             kept -= 1
-            ends[link, 0], ends[link, 1] = ends[kept, 0], ends[kept, 1]
-            weights[link], scores[link] = weights[kept], scores[kept]
+            ends[edge, 0], ends[edge, 1] = ends[kept, 0], ends[kept, 1]
+            weights[edge], scores[edge] = weights[kept], scores[kept]
         else:
-            link += 1
+            edge += 1
     totals[first] = totals[second] = 0.0
     for neighbour in range(cluster):
         if totals[neighbour]:
-            ends[link, 0], ends[link, 1], weights[link] = neighbour, cluster, totals[neighbour]
-            link += 1
-    return kept, link
+            ends[edge, 0], ends[edge, 1], weights[edge] = neighbour, cluster, totals[neighbour]
+            edge += 1
+    return kept, edge

@@ -25,7 +25,6 @@ STEPS_PER_CALL = 1000
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],
@@ -70,23 +69,23 @@ def _search(
     """Move the node at each rank of fitness in turn, and keep the best division in `best`."""
     n, labels = len(best), sides.labels
     # A node's fitness is the share of its strength on its own side.
-    loyalty, fitness = np.zeros(n), np.empty(n)
+    inner_share, fitness = np.zeros(n), np.empty(n)
     for node in range(n):
         for edge in range(graph.indptr[node], graph.indptr[node + 1]):
             if labels[graph.indices[edge]] == labels[node]:
-                loyalty[node] += graph.weights[edge] / graph.strengths[node]
+                inner_share[node] += graph.weights[edge] / graph.strengths[node]
     for rank in ranks:
         lead = (sides.volumes[1] - sides.volumes[0]) / graph.total
         for node in range(n):
-            fitness[node] = loyalty[node] - lead * labels[node]
+            fitness[node] = inner_share[node] - lead * labels[node]
         mover = _at_rank(fitness, order, rank)
         shortfall -= gain_of_move(graph, sides, mover, 1 - labels[mover])
         move(graph, sides, mover, 1 - labels[mover])
         for edge in range(graph.indptr[mover], graph.indptr[mover + 1]):
             other = graph.indices[edge]
             change = graph.weights[edge] * (1 if labels[other] == labels[mover] else -1)
-            loyalty[other] += change / graph.strengths[other]
-            loyalty[mover] += change / graph.strengths[mover]
+            inner_share[other] += change / graph.strengths[other]
+            inner_share[mover] += change / graph.strengths[mover]
         idle += 1
         if shortfall < -LEAST_GAIN:
             shortfall, idle = 0.0, 0

@@ -10,7 +10,6 @@ from coterie.core.trees import Tree
 
 
 @algorithm(
-    family="objectives",
     output="tree",
     weighted=True,
     traits=["modularity"],

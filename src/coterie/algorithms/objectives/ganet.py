@@ -10,7 +10,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     citation="Pizzuti (2008), Parallel Problem Solving from Nature X",

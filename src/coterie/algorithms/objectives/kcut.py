@@ -16,7 +16,6 @@ from coterie.embeddings.embedding import unit_rows
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],

@@ -14,7 +14,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     citation="Kernighan and Lin (1970), Bell System Technical Journal 49:291",

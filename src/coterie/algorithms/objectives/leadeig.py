@@ -14,7 +14,6 @@ from coterie.core.numerics.eigen import DIRECT_SIZE, lanczos, leading_eigenpairs
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],

@@ -11,7 +11,6 @@ from coterie.core.numerics.units import in_mean_edges
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],

@@ -9,7 +9,6 @@ from coterie.core.method import RESOLUTION, algorithm
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],

@@ -13,7 +13,6 @@ MAX_ROUNDS = 20
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity", "spreading"],

@@ -27,7 +27,6 @@ NODE_SWEEPS, SPLIT_SWEEPS = 10, 8
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],
@@ -47,49 +46,49 @@ def netcarto(adjacency: csr_array, rng: np.random.Generator, temperatures: int) 
     labels = best = np.arange(n)
     highest = -np.inf
     schedule = [*np.geomspace(HOTTEST, COLDEST, temperatures), *QUENCH]
-    for heat in progress.track(schedule, "Annealing"):
-        labels = _after_merges(graph, labels, heat, rng, state)
-        groups = as_groups(graph, _after_splits(graph, labels, heat, rng, state), n)
-        _move_nodes(graph, groups, heat, state)
+    for temperature in progress.track(schedule, "Annealing"):
+        labels = _merge_groups(graph, labels, temperature, rng, state)
+        groups = as_groups(graph, _split_groups(graph, labels, temperature, rng, state), n)
+        _move_nodes(graph, groups, temperature, state)
         labels = groups.labels
         if (modularity := newman_modularity(adjacency, labels)) > highest:
             best, highest = labels, modularity
     return best
 
 
-def _after_merges(
-    graph: ScaledGraph, labels: Ints, heat: float, rng: np.random.Generator, state: State
+def _merge_groups(
+    graph: ScaledGraph, labels: Ints, temperature: float, rng: np.random.Generator, state: State
 ) -> Ints:
     n = len(labels)
     partners = _random_pairs(graph, labels, state)
     gains = _gains_of_merges(graph, as_groups(graph, labels, n), partners)
-    accepted = gains > -heat * rng.standard_exponential(n)
+    accepted = gains > -temperature * rng.standard_exponential(n)
     return np.where(accepted & (partners < np.arange(n)), partners, np.arange(n))[labels]
 
 
-def _after_splits(
-    graph: ScaledGraph, labels: Ints, heat: float, rng: np.random.Generator, state: State
+def _split_groups(
+    graph: ScaledGraph, labels: Ints, temperature: float, rng: np.random.Generator, state: State
 ) -> Ints:
     n = len(labels)
     halves = as_groups(graph, 2 * labels + rng.integers(2, size=n), 2 * n)
-    _cool_halves(graph, halves, heat, state)
+    _cool_halves(graph, halves, temperature, state)
     losses = _gains_of_merges(graph, halves, np.arange(2 * n) ^ 1)[::2]
-    accepted = losses < heat * rng.standard_exponential(n)
+    accepted = losses < temperature * rng.standard_exponential(n)
     labels = np.where(accepted[labels], halves.labels, 2 * labels)
     return connected_pieces(graph.indptr, graph.indices, labels)
 
 
 @kernel
-def _accepts(gain: float, heat: float, state: State) -> bool:
-    return gain >= 0 or (gain > -20 * heat and uniform(state) < np.exp(gain / heat))
+def _accepts(gain: float, temperature: float, state: State) -> bool:
+    return gain >= 0 or (gain > -20 * temperature and uniform(state) < np.exp(gain / temperature))
 
 
 @kernel
-def _move_nodes(graph: ScaledGraph, groups: Groups, heat: float, state: State) -> None:
+def _move_nodes(graph: ScaledGraph, groups: Groups, temperature: float, state: State) -> None:
     for _ in range(NODE_SWEEPS):
         for node in range(len(groups.labels)):
             target = random_target(graph, groups, node, state)
-            if _accepts(gain_of_move(graph, groups, node, target), heat, state):
+            if _accepts(gain_of_move(graph, groups, node, target), temperature, state):
                 move(graph, groups, node, target)
 
 
@@ -110,10 +109,10 @@ def _random_pairs(graph: ScaledGraph, labels: Ints, state: State) -> Ints:
 
 
 @kernel
-def _cool_halves(graph: ScaledGraph, halves: Groups, heat: float, state: State) -> None:
-    """Anneal the division of each group g into 2g and 2g + 1, from the start down to `heat`."""
+def _cool_halves(graph: ScaledGraph, halves: Groups, temperature: float, state: State) -> None:
+    """Anneal the division of each group g into 2g and 2g + 1, down to `temperature`."""
     for sweep in range(1, SPLIT_SWEEPS + 1):
-        now = HOTTEST * (heat / HOTTEST) ** (sweep / SPLIT_SWEEPS)
+        now = HOTTEST * (temperature / HOTTEST) ** (sweep / SPLIT_SWEEPS)
         for node in range(len(halves.labels)):
             other = halves.labels[node] ^ 1
             if _accepts(gain_of_move(graph, halves, node, other), now, state):

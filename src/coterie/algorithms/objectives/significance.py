@@ -9,7 +9,6 @@ from coterie.core.method import algorithm
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=False,
     citation="Traag, Krings and Van Dooren (2013), Scientific Reports 3:2930",

@@ -25,7 +25,6 @@ SPINS = 25
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],
@@ -57,14 +56,16 @@ def spinglass(
     groups = as_groups(graph, rng.integers(spins, size=n), spins)
     # Order sets in below about half the strength of a node.
     hottest = np.sqrt(np.mean(graph.strengths**2)) / 2
-    for heat in progress.track([*np.geomspace(hottest, COLDEST, sweeps), *QUENCH], "Annealing"):
-        _heat_bath(graph, groups, resolution, heat, state)
+    for temperature in progress.track(
+        [*np.geomspace(hottest, COLDEST, sweeps), *QUENCH], "Annealing"
+    ):
+        _heat_bath(graph, groups, resolution, temperature, state)
     return connected_pieces(adjacency.indptr, adjacency.indices, groups.labels)
 
 
 @kernel
 def _heat_bath(
-    graph: ScaledGraph, groups: Groups, resolution: float, heat: float, state: State
+    graph: ScaledGraph, groups: Groups, resolution: float, temperature: float, state: State
 ) -> None:
     """Draw each node's spin in turn from its Boltzmann distribution."""
     spins = len(groups.volumes)
@@ -80,8 +81,8 @@ def _heat_bath(
         for spin in range(spins):
             top = max(top, odds[spin])
         for spin in range(spins):
-            if odds[spin] >= top - 15 * heat:
-                total += np.exp((odds[spin] - top) / heat)
+            if odds[spin] >= top - 15 * temperature:
+                total += np.exp((odds[spin] - top) / temperature)
             odds[spin] = total
         drawn, spin = uniform(state) * total, 0
         while spin < spins - 1 and odds[spin] <= drawn:

@@ -9,7 +9,6 @@ from coterie.core.method import algorithm
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     citation="Traag, Aldecoa and Delvenne (2015), Physical Review E 92:022816",

@@ -25,7 +25,6 @@ STEPS_PER_CALL = 50
 
 
 @algorithm(
-    family="objectives",
     output="partition",
     weighted=True,
     traits=["modularity"],

@@ -7,7 +7,7 @@ from coterie.core.numerics.kernel import kernel
 from coterie.core.parameter import Parameter
 
 
-def resolution(*grid: float) -> Parameter:
+def alpha_parameter(*grid: float) -> Parameter:
     return Parameter(float, "higher values give smaller communities", grid, above=0, at_most=10)
 
 

@@ -4,13 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._egos import local_communities
-from coterie.algorithms.overlapping._pool import Pool
+from coterie.algorithms.overlapping._indexed_cover import IndexedCover
 from coterie.core.method import algorithm
 from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping", "spreading"],
@@ -31,32 +30,32 @@ def angel(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., list[
     views = [others for _, others in local_communities(adjacency, rng)]
 
     def find_cover(threshold: float) -> list[set[int]]:
-        pool = Pool()
+        cover = IndexedCover()
         min_size = max(3, int(1 / (1 - threshold)))
         for view in views:
-            if len(view) >= min_size and not _merge_into_hosts(pool, view, threshold):
-                pool.add(view)
+            if len(view) >= min_size and not _merge_into_hosts(cover, view, threshold):
+                cover.add(view)
         count = None
-        while count != len(pool.communities):
-            count = len(pool.communities)
-            for number in sorted(pool.communities, key=pool.size):
-                if _merge_into_hosts(pool, pool.communities[number], threshold, number):
-                    pool.remove(number)
-        return list(pool.communities.values())
+        while count != len(cover.communities):
+            count = len(cover.communities)
+            for number in sorted(cover.communities, key=cover.size):
+                if _merge_into_hosts(cover, cover.communities[number], threshold, number):
+                    cover.remove(number)
+        return list(cover.communities.values())
 
     return find_cover
 
 
 def _merge_into_hosts(
-    pool: Pool, nodes: Collection[int], threshold: float, itself: int | None = None
+    cover: IndexedCover, nodes: Collection[int], threshold: float, itself: int | None = None
 ) -> bool:
     is_one_enough = 1 / len(nodes) > threshold
-    overlaps = pool.overlaps(nodes) if is_one_enough else pool.overlaps_beside_hub(nodes)[1]
+    overlaps = cover.overlaps(nodes) if is_one_enough else cover.overlaps_beside_hub(nodes)[1]
     hosts = [
         number
         for number, shared in overlaps.items()
         if shared / len(nodes) > threshold and number != itself
     ]
     for host in hosts:
-        pool.extend(host, nodes)
+        cover.extend(host, nodes)
     return bool(hosts)

@@ -27,7 +27,6 @@ FREE_SIZE = 4  # as in the authors' program, a group reaches this size at any de
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping"],

@@ -12,7 +12,7 @@ from coterie.algorithms.overlapping._group import (
     label_pieces,
     toggle,
 )
-from coterie.algorithms.overlapping._pool import Pool
+from coterie.algorithms.overlapping._indexed_cover import IndexedCover
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
 from coterie.core.method import algorithm
@@ -25,7 +25,6 @@ Core = tuple[int, ...]
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping"],
@@ -43,7 +42,7 @@ Core = tuple[int, ...]
 def coach(adjacency: csr_array) -> Callable[..., list[Ints]]:
     """Find dense cores in neighbourhoods, and attach the nodes linked to most of a core."""
     group = Group.on(adjacency)
-    worths = dict(_cores(group))
+    scores = dict(_cores(group))
 
     def attach_periphery(core: set[int]) -> Ints:
         group.reset(list(core))
@@ -52,7 +51,7 @@ def coach(adjacency: csr_array) -> Callable[..., list[Ints]]:
         is_kept[: len(core)] = True
         return reached[is_kept]
 
-    return lambda max_affinity: list(map(attach_periphery, _distinct(worths, max_affinity)))
+    return lambda max_affinity: list(map(attach_periphery, _distinct(scores, max_affinity)))
 
 
 def _cores(group: Group) -> Iterator[tuple[Core, float]]:
@@ -71,24 +70,24 @@ def _cores(group: Group) -> Iterator[tuple[Core, float]]:
             if len(pieces):
                 hubs = np.concatenate([hubs, part[pieces < 0]])
                 parts += [(part[pieces == piece], hubs) for piece in range(pieces.max() + 1)]
-            elif worth := _make_dense(group, np.concatenate([part, hubs]), is_central):
-                yield tuple(sorted(group.members().tolist())), worth
+            elif score := _make_dense(group, np.concatenate([part, hubs]), is_central):
+                yield tuple(sorted(group.members().tolist())), score
         is_central[central] = False
 
 
-def _distinct(worths: dict[Core, float], max_affinity: float) -> list[set[int]]:
-    pool, pooled_worths = Pool(), dict[int, float]()
-    for core, worth in worths.items():
+def _distinct(scores: dict[Core, float], max_affinity: float) -> list[set[int]]:
+    cover, kept_scores = IndexedCover(), dict[int, float]()
+    for core, score in scores.items():
         rival, affinity = -1, 0.0
-        for number, shared in pool.overlaps(core).items():
-            if (alike := shared**2 / (len(core) * pool.size(number))) > affinity:
+        for number, shared in cover.overlaps(core).items():
+            if (alike := shared**2 / (len(core) * cover.size(number))) > affinity:
                 rival, affinity = number, alike
         if affinity >= max_affinity:
-            if worth <= pooled_worths[rival]:
+            if score <= kept_scores[rival]:
                 continue
-            pool.remove(rival)
-        pooled_worths[pool.add(core)] = worth
-    return list(pool.communities.values())
+            cover.remove(rival)
+        kept_scores[cover.add(core)] = score
+    return list(cover.communities.values())
 
 
 @kernel

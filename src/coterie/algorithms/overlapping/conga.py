@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._links import edge_ends, pair_limit, require_few_pairs
+from coterie.algorithms.overlapping._line_graph import edge_ends, pair_limit, require_few_pairs
 from coterie.algorithms.shared.betweenness import split_betweenness
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask
@@ -19,7 +19,6 @@ MIN_COUNTS = 30  # no batch is more than one in this many of the edges
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping", "spreading"],

@@ -5,13 +5,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._egos import local_communities
-from coterie.algorithms.overlapping._pool import Pool
+from coterie.algorithms.overlapping._indexed_cover import IndexedCover
 from coterie.core.method import algorithm
 from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping", "spreading"],
@@ -44,27 +43,27 @@ def demon(
 
 
 def _merge_views(views: list[list[int]], threshold: float) -> list[set[int]]:
-    """Merge each local community into the oldest one that it matches, or else pool it.
+    """Merge each local community into the oldest one that it matches, or else add it.
 
     A community that shares only a hub with it can match only if one of the two is tiny.
     """
-    pool = Pool()
+    cover = IndexedCover()
     oldest: dict[int, int] = {}  # of the communities that hold each node
     tiny: defaultdict[int, set[int]] = defaultdict(set)  # those that hold it, and once were tiny
     for view in views:
-        hub, overlaps = pool.overlaps_beside_hub(view)
+        hub, overlaps = cover.overlaps_beside_hub(view)
         hub_only = dict.fromkeys([oldest[hub], *tiny[hub]] if hub in oldest else [], 1)
         matches = [
             number
             for number, shared in (hub_only | overlaps).items()
-            if shared / len(view) >= threshold or shared / pool.size(number) >= threshold
+            if shared / len(view) >= threshold or shared / cover.size(number) >= threshold
         ]
-        host = min(matches) if matches else pool.add(())
-        pool.extend(host, view)
-        is_tiny = 1 / pool.size(host) >= threshold
+        host = min(matches) if matches else cover.add(())
+        cover.extend(host, view)
+        is_tiny = 1 / cover.size(host) >= threshold
         for node in view:
             if oldest.get(node, host) >= host:
                 oldest[node] = host
             if is_tiny:
                 tiny[node].add(host)
-    return list(pool.communities.values())
+    return list(cover.communities.values())

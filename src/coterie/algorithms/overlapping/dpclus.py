@@ -14,7 +14,6 @@ MIN_BELONGING = 0.5  # the article's "cluster property", below which a node is p
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping"],

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, eye_array, vstack
 
 from coterie.algorithms.overlapping._cliques import at_least, maximal_cliques, smallest_clique
 from coterie.algorithms.overlapping._group import Group, fill, toggle
-from coterie.algorithms.overlapping._links import edge_ends, edge_numbers
+from coterie.algorithms.overlapping._line_graph import edge_ends, edge_numbers
 from coterie.algorithms.shared.label_weights import add_weight
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints, Mask
@@ -28,11 +28,11 @@ COMMUNITY = np.dtype([("volume", "f8"), ("mass", "f8"), ("changed_at", "i8")])
 
 
 class _Cover(NamedTuple):
-    """Node v is in the communities `holders[starts[v] : starts[v] + counts[v]]`."""
+    """Node v is in the communities `memberships[starts[v] : starts[v] + counts[v]]`."""
 
     starts: Ints
     counts: Ints
-    groups_of_pairs: Ints
+    memberships: Ints
     communities: NDArray[Any]
     edge_numbers: Ints
     sharing: Ints  # for each edge, how many communities hold both ends
@@ -40,7 +40,6 @@ class _Cover(NamedTuple):
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "modularity"],
@@ -78,9 +77,7 @@ def _merges(adjacency: csr_array, first_level: csr_array) -> Iterator[tuple[int,
     weights = in_mean_edges(adjacency).data
     group = Group.on(adjacency, weights / weights.sum())
     cover = _first_cover(adjacency, first_level, group)
-    members: dict[int, Ints] = dict(
-        enumerate(nodes.astype(np.int64) for nodes in row_groups(first_level))
-    )
+    members = {at: nodes.astype(np.int64) for at, nodes in enumerate(row_groups(first_level))}
     n = len(members)
     changed_at = cover.communities["changed_at"]
     seen, is_leaving = np.empty(n, np.int64), np.zeros(adjacency.shape[0], bool)
@@ -139,7 +136,7 @@ def _most_alike(
         # A shared node is not paired with itself, so its share of the chance term comes back.
         weight = state.weight + (state.cost * state.cost if place < tally.size else 0.0)
         for slot in range(cover.starts[node], cover.starts[node] + cover.counts[node]):
-            n_seen = add_weight(weight_to, seen, n_seen, cover.holders[slot], weight)
+            n_seen = add_weight(weight_to, seen, n_seen, cover.memberships[slot], weight)
     partner, best = -1, -np.inf
     for slot in range(n_seen):
         other = seen[slot]
@@ -180,8 +177,8 @@ def _absorb(
         gain += _spread_mass(cover, node, -before * group.nodes[node].cost)
         last = cover.starts[node] + count - 1
         for slot in range(cover.starts[node], last + 1):
-            if cover.holders[slot] == absorbed:
-                cover.holders[slot] = kept if is_new else cover.holders[last]
+            if cover.memberships[slot] == absorbed:
+                cover.memberships[slot] = kept if is_new else cover.memberships[last]
                 break
         if is_new:
             toggle(group, node)
@@ -198,7 +195,7 @@ def _spread_mass(cover: _Cover, node: int, amount: float) -> float:
     """Add to the mass of each of a node's communities. Returns the change in modularity."""
     gain = 0.0
     for slot in range(cover.starts[node], cover.starts[node] + cover.counts[node]):
-        community = cover.communities[cover.holders[slot]]
+        community = cover.communities[cover.memberships[slot]]
         gain -= amount * (2 * community.mass + amount)
         community.mass += amount
     return gain

@@ -17,7 +17,6 @@ MIN_SIZE = 3
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "modularity"],

@@ -4,7 +4,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._links import (
+from coterie.algorithms.overlapping._line_graph import (
     edge_numbers,
     line_graph,
     nodes_of_clusters,
@@ -19,7 +19,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping"],

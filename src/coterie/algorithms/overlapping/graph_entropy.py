@@ -13,7 +13,6 @@ ROUNDING = 1e-9
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping"],

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from coterie.algorithms.overlapping._links import (
+from coterie.algorithms.overlapping._line_graph import (
     edge_ends,
     edge_numbers,
     nodes_of_clusters,
@@ -17,7 +17,6 @@ from coterie.core.numerics.units import in_mean_edges
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "neighbour_similarity"],

@@ -13,7 +13,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping"],

@@ -17,7 +17,6 @@ from coterie.core.numerics.kernel import kernel
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=False,
     traits=["overlapping"],

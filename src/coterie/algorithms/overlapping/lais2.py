@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._fitness import fitness_after
 from coterie.algorithms.overlapping._group import REAL_GAIN, Group, toggle
-from coterie.algorithms.overlapping._pool import Pool
+from coterie.algorithms.overlapping._indexed_cover import IndexedCover
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
@@ -17,7 +17,6 @@ MAX_SWEEPS = 100
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping"],
@@ -47,22 +46,22 @@ def _pagerank(adjacency: csr_array) -> Floats:
 
 def _aggregate_links(group: Group, order: Ints) -> list[set[int]]:
     """Link aggregation: a node joins each cluster that it improves, or else opens its own."""
-    pool, inside = Pool(), defaultdict[int, float](float)
+    cover, inside = IndexedCover(), defaultdict[int, float](float)
     for node in order.tolist():
         edges = slice(group.indptr[node], group.indptr[node + 1])
-        pulls = defaultdict[int, float](float)
+        weight_to = defaultdict[int, float](float)
         for other, weight in zip(
             group.indices[edges].tolist(), group.weights[edges].tolist(), strict=True
         ):
-            for cluster in pool.holders[other]:
-                pulls[cluster] += weight
-        for cluster, pull in pulls.items():
-            if pull * pool.size(cluster) > inside[cluster] * REAL_GAIN:
-                pool.extend(cluster, [node])
-                inside[cluster] += pull
-        if not pool.holders[node]:
-            pool.add([node])
-    return list(pool.communities.values())
+            for cluster in cover.memberships[other]:
+                weight_to[cluster] += weight
+        for cluster, weight in weight_to.items():
+            if weight * cover.size(cluster) > inside[cluster] * REAL_GAIN:
+                cover.extend(cluster, [node])
+                inside[cluster] += weight
+        if not cover.memberships[node]:
+            cover.add([node])
+    return list(cover.communities.values())
 
 
 @kernel

@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import climb, resolution
+from coterie.algorithms.overlapping._fitness import alpha_parameter, climb
 from coterie.algorithms.overlapping._group import Group, cover_from_seeds
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
@@ -9,11 +9,10 @@ from coterie.core.numerics.units import in_mean_edges
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping"],
-    parameters={"alpha": resolution(0.8, 1.0, 1.2, 1.5)},
+    parameters={"alpha": alpha_parameter(0.8, 1.0, 1.2, 1.5)},
     citation="Lancichinetti, Fortunato and Kertész (2009), New Journal of Physics 11:033015",
 )
 def lfm(adjacency: csr_array, rng: np.random.Generator, alpha: float) -> list[Ints]:

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._links import (
+from coterie.algorithms.overlapping._line_graph import (
     edge_numbers,
     line_graph,
     pair_limit,
@@ -19,7 +19,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "modularity"],

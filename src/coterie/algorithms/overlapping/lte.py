@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import resolution
+from coterie.algorithms.overlapping._fitness import alpha_parameter
 from coterie.algorithms.overlapping._group import REAL_GAIN, Group, cover_from_seeds, toggle
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats, Ints
@@ -14,11 +14,10 @@ from coterie.core.numerics.units import in_mean_edges
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "neighbour_similarity"],
-    parameters={"alpha": resolution(0.5, 1.0, 2.0)},
+    parameters={"alpha": alpha_parameter(0.5, 1.0, 2.0)},
     citation="Huang, Sun, Liu, Song and Weninger (2011), PLoS ONE 6:e23829",
 )
 def lte(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., list[Ints]]:

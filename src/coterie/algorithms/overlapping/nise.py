@@ -15,7 +15,6 @@ PRECISION = 2  # the walk is followed until it has spread over this many times t
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "spreading"],
@@ -87,7 +86,7 @@ def _spread(group: Group, communities: list[Ints]) -> list[Ints]:
 
 
 @kernel
-def _adopt_labels(group: Group, covered: Ints, labels: Ints, pulls: Floats) -> None:
+def _adopt_labels(group: Group, covered: Ints, labels: Ints, weight_to: Floats) -> None:
     """Nearest first, each unlabelled node takes the label with most weight around it."""
     fill(group, covered)
     tally = group.tally[0]
@@ -96,11 +95,11 @@ def _adopt_labels(group: Group, covered: Ints, labels: Ints, pulls: Floats) -> N
         for edge in range(group.indptr[node], group.indptr[node + 1]):
             label = labels[group.indices[edge]]
             if label >= 0:
-                pulls[label] += group.weights[edge]
-                if pulls[label] > pulls[best]:
+                weight_to[label] += group.weights[edge]
+                if weight_to[label] > weight_to[best]:
                     best = label
-        for label in range(len(pulls)):
-            pulls[label] = 0.0
+        for label in range(len(weight_to)):
+            weight_to[label] = 0.0
         labels[node] = best
         toggle(group, node)
 

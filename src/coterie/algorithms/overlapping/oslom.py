@@ -5,8 +5,8 @@ from functools import cache, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._oslom_scope import Module, Scope
-from coterie.algorithms.overlapping._pool import Pool
+from coterie.algorithms.overlapping._indexed_cover import IndexedCover
+from coterie.algorithms.overlapping._oslom_subgraph import Module, Subgraph
 from coterie.core import progress
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import row_groups
@@ -20,7 +20,6 @@ MAX_ROUNDS = 10
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping"],
@@ -45,23 +44,23 @@ def oslom(
     adjacency: csr_array, rng: np.random.Generator, threshold: float, runs: int, outliers: bool
 ) -> list[Module]:
     """OSLOM: the smallest groups whose members are tied more closely than chance allows."""
-    scope = Scope(in_mean_edges(adjacency), np.arange(adjacency.shape[0]), threshold, rng)
+    subgraph = Subgraph(in_mean_edges(adjacency), np.arange(adjacency.shape[0]), threshold, rng)
 
     @cache
     def minimal(module: Module) -> list[Module]:
         """The module, or the significant parts into which nearly all of it divides."""
-        inner = scope.within(module).significant_modules()
-        parts = _outermost(filter(None, map(scope.prune, inner)))
+        inner = subgraph.within(module).significant_modules()
+        parts = _outermost(filter(None, map(subgraph.prune, inner)))
         if module in parts or len(_union(parts)) <= NEARLY_ALL * len(module):
             return [module]
         return [piece for part in parts for piece in minimal(part)]
 
     found: list[Module] = []
     for _ in progress.track(range(runs), "Searching for significant modules"):
-        for module in _outermost(scope.significant_modules()):
+        for module in _outermost(subgraph.significant_modules()):
             found += minimal(module)
-    modules = _settled_pairs(scope, _outermost(found, partial(_are_distinct, scope)))
-    return modules if outliers else _assign_outliers(scope, modules)
+    modules = _resolve_pairs(subgraph, _outermost(found, partial(_are_distinct, subgraph)))
+    return modules if outliers else _assign_outliers(subgraph, modules)
 
 
 def _union(modules: Iterable[Module]) -> Module:
@@ -73,9 +72,7 @@ def _outermost(
 ) -> list[Module]:
     """Largest first, each module replaces those that lie half in it, or is replaced by them."""
     ranked = sorted(dict.fromkeys(modules), key=len, reverse=True)
-    waiting, kept = Pool(), []
-    for module in ranked:
-        waiting.add(module)
+    waiting, kept = IndexedCover(ranked), []
     for number, module in enumerate(ranked):
         if number in waiting.communities:
             waiting.remove(number)
@@ -88,25 +85,25 @@ def _outermost(
     return kept
 
 
-def _are_distinct(scope: Scope, module: Module, parts: list[Module]) -> bool:
+def _are_distinct(subgraph: Subgraph, module: Module, parts: list[Module]) -> bool:
     """Whether the parts that other runs found are significant within the module itself."""
     if len(parts) < 2:
         return False
-    inside = scope.within(_union([module, *parts]))
+    inside = subgraph.within(_union([module, *parts]))
     return len(_union(map(inside.prune, parts))) > MOST * len(module)
 
 
-def _settled_pairs(scope: Scope, modules: list[Module]) -> list[Module]:
+def _resolve_pairs(subgraph: Subgraph, modules: list[Module]) -> list[Module]:
     """Unite the close pairs that are not distinct, and trim the overlap of those that are."""
     tried = set[frozenset[Module]]()
-    neighbours = [nodes.tolist() for nodes in row_groups(scope.adjacency)]
+    neighbours = [nodes.tolist() for nodes in row_groups(subgraph.adjacency)]
     for _ in range(MAX_ROUNDS):
         alive = dict.fromkeys(modules)
         for first, second in _close_pairs(modules, neighbours):
             pair = frozenset([first, second])
             if first in alive and second in alive and pair not in tried:
                 tried.add(pair)
-                if replacements := _replacements(scope, first, second):
+                if replacements := _replacements(subgraph, first, second):
                     del alive[first], alive[second]
                     alive |= dict.fromkeys(replacements)
         if list(alive) == modules:
@@ -119,30 +116,28 @@ def _close_pairs(
     modules: list[Module], neighbours: list[list[int]]
 ) -> Iterator[tuple[Module, Module]]:
     """Each module with those that it overlaps, and with the one that it has most edges to."""
-    pool = Pool()
-    for module in modules:
-        pool.add(module)
+    cover = IndexedCover(modules)
     for number, module in enumerate(modules):
-        for other, shared in pool.overlaps(module).most_common():
-            if other > number and shared > SLIGHT_OVERLAP * min(len(module), pool.size(other)):
+        for other, shared in cover.overlaps(module).most_common():
+            if other > number and shared > SLIGHT_OVERLAP * min(len(module), cover.size(other)):
                 yield module, modules[other]
-        linked: Counter[int] = pool.overlaps(
+        linked: Counter[int] = cover.overlaps(
             other for node in module for other in neighbours[node] if other not in module
         )
         for other, _ in linked.most_common(1):
             yield module, modules[other]
 
 
-def _replacements(scope: Scope, first: Module, second: Module) -> list[Module]:
+def _replacements(subgraph: Subgraph, first: Module, second: Module) -> list[Module]:
     """What two modules should become, judged within their union; nothing if they should stay."""
     union = first | second
-    if len(union) == len(scope.names):
+    if len(union) == len(subgraph.names):
         return []
-    parts = list(map(scope.within(union).prune, (first, second)))
+    parts = list(map(subgraph.within(union).prune, (first, second)))
     if len(_union(parts)) <= MOST * len(union):
-        parts = [scope.prune(union)]
+        parts = [subgraph.prune(union)]
     elif first & second:
-        parts = list(map(scope.prune, parts))
+        parts = list(map(subgraph.prune, parts))
         if not all(parts) or _overlap(*parts) >= _overlap(first, second):
             return []
     else:
@@ -154,14 +149,14 @@ def _overlap(first: Module, second: Module) -> float:
     return len(first & second) / min(len(first), len(second))
 
 
-def _assign_outliers(scope: Scope, modules: list[Module]) -> list[Module]:
+def _assign_outliers(subgraph: Subgraph, modules: list[Module]) -> list[Module]:
     """Give each node in no module to the neighbouring one where it scores best, wave by wave."""
     covered, modules = set(_union(modules)), list(modules)
     changed: Iterable[int] = range(len(modules))
     while changed:
         offers: dict[int, tuple[float, int]] = {}
         for number in changed:
-            for node, score in scope.neighbour_scores(modules[number]):
+            for node, score in subgraph.neighbour_scores(modules[number]):
                 if node not in covered and (score, number) < offers.get(node, (np.inf, 0)):
                     offers[node] = score, number
         joining: dict[int, list[int]] = {}

@@ -2,6 +2,6 @@
 
 from coterie.algorithms.pipelines.composing import pipeline
 from coterie.algorithms.pipelines.execution import Pipeline
-from coterie.algorithms.pipelines.parsing import COMPONENTS, advice_on, written_pipeline
+from coterie.algorithms.pipelines.parsing import COMPONENTS, advice_on, parse_pipeline
 
-__all__ = ["COMPONENTS", "Pipeline", "advice_on", "pipeline", "written_pipeline"]
+__all__ = ["COMPONENTS", "Pipeline", "advice_on", "parse_pipeline", "pipeline"]

@@ -22,7 +22,7 @@ COMPONENTS: dict[str, Mapping[str, Component]] = {
 }
 
 
-def written_pipeline(stages: Sequence[Stage]) -> Pipeline:
+def parse_pipeline(stages: Sequence[Stage]) -> Pipeline:
     if len(stages) != 2:
         raise MethodError(
             f"There is no method {'+'.join(map(str, stages))!r}. Settings are written name=value, "
@@ -33,7 +33,7 @@ def written_pipeline(stages: Sequence[Stage]) -> Pipeline:
 
 def find_component(stage: Stage, kind: str, known: Mapping[str, Kind]) -> Kind:
     """The component that a stage names, with the stage's settings."""
-    return _found(stage, kind, known).configured(stage.options)
+    return _look_up(stage, kind, known).configured(stage.options)
 
 
 def advice_on(name: str, methods: Sequence[str], described: Sequence[str] = ()) -> str:
@@ -66,13 +66,15 @@ def _route(stage: Stage) -> Route[Any]:
         similarity = find_component(stage.inner[0], "similarity", SIMILARITIES)
         return SpectralRoute(similarity).configured(stage.options)
     known = {**SIMILARITIES, **EMBEDDINGS}
-    source = _found(stage, "similarity or embedding", known, others=("spectral",))
+    source = _look_up(stage, "similarity or embedding", known, others=("spectral",))
     if stage.name in SIMILARITIES:
         return DirectRoute(SIMILARITIES[stage.name]).configured(stage.options)
     return EmbeddingRoute(source).configured(stage.options)
 
 
-def _found(stage: Stage, kind: str, known: Mapping[str, Kind], others: Sequence[str] = ()) -> Kind:
+def _look_up(
+    stage: Stage, kind: str, known: Mapping[str, Kind], others: Sequence[str] = ()
+) -> Kind:
     if stage.name not in known:
         cure = usage_of(stage.name) or nearest(stage.name, [*known, *others])
         raise MethodError(f"There is no {kind} {stage.name!r}. {cure}")

@@ -15,14 +15,14 @@ from coterie.core.notation import Stage
 from coterie.core.numerics.device import on_device, on_host
 from coterie.core.numerics.dimension import estimated_k
 from coterie.core.numerics.eigen import leading_eigenpairs
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.core.numerics.seeds import generator
 from coterie.core.numerics.subspace import dominant_eigenpairs, needs_sketch, sketch
 from coterie.core.parameter import Parameter, checked_values
 from coterie.embeddings.embedding import Embedder, unit_rows
 from coterie.linkages import Linkage
 from coterie.linkages.linkage import condensed, real_array, upper_triangle
-from coterie.linkages.points import Points
+from coterie.linkages.vector_distances import VectorDistances
 from coterie.similarities import Similarity
 from coterie.similarities.algebra import symmetrise
 
@@ -69,7 +69,7 @@ class Route(ABC, Generic[Source]):
     @abstractmethod
     def space(
         self, graph: Graph, order: Ints, adjacency: csr_array, k: int | None, seed: int
-    ) -> Pairs | Points:
+    ) -> PairDistances | VectorDistances:
         """The sparse form of `distances`. The adjacency matrix is the graph's, in that order."""
 
     def sparse_obstacle(self, linkage: Linkage, graph: Graph | None = None) -> str:
@@ -116,18 +116,18 @@ class Route(ABC, Generic[Source]):
         scipy_name = "cityblock" if distance == "manhattan" else distance
         return real_array(pdist(vectors, scipy_name), "The distances between the vectors")
 
-    def _points(self, vectors: Floats, adjacency: csr_array, seed: int) -> Points:
+    def _points(self, vectors: Floats, adjacency: csr_array, seed: int) -> VectorDistances:
         if self.values["distance"] == "cosine":
             halves = unit_rows(vectors) * 0.5**0.5
-            return Points.of(halves, adjacency, generator(seed, 4), exponent=1)
-        return Points.of(vectors, adjacency, generator(seed, 4))
+            return VectorDistances.of(halves, adjacency, generator(seed, 4), exponent=1)
+        return VectorDistances.of(vectors, adjacency, generator(seed, 4))
 
     @property
-    def _written(self) -> dict[str, Any]:
+    def _shown_settings(self) -> dict[str, Any]:
         return {**self.own_settings, **({"distance": "own"} if self.metric else {})}
 
     def __str__(self) -> str:
-        return str(Stage(self.source.name, {**self.source.settings, **self._written}))
+        return str(Stage(self.source.name, {**self.source.settings, **self._shown_settings}))
 
 
 class DirectRoute(Route[Similarity]):
@@ -140,7 +140,7 @@ class DirectRoute(Route[Similarity]):
 
     def space(
         self, graph: Graph, order: Ints, adjacency: csr_array, k: int | None, seed: int
-    ) -> Pairs:
+    ) -> PairDistances:
         return self.source.pairs(adjacency)
 
     def sparse_obstacle(self, linkage: Linkage, graph: Graph | None = None) -> str:
@@ -174,9 +174,9 @@ class SpectralRoute(Route[Similarity]):
 
     def space(
         self, graph: Graph, order: Ints, adjacency: csr_array, k: int | None, seed: int
-    ) -> Points:
+    ) -> VectorDistances:
         dim, rng = self._dimension(graph, k, seed), generator(seed, 1)
-        similarities = self.source.pairs(adjacency).closeness
+        similarities = self.source.pairs(adjacency).similarities
         if not self.values["dim"] and needs_sketch(graph.n_nodes, dim):
             vectors = sketch(similarities, dim, rng)
         else:
@@ -196,7 +196,7 @@ class SpectralRoute(Route[Similarity]):
 
     def __str__(self) -> str:
         inner = Stage(self.source.name, self.source.settings)
-        return str(Stage("spectral", self._written, (inner,)))
+        return str(Stage("spectral", self._shown_settings, (inner,)))
 
 
 class EmbeddingRoute(Route[Component]):
@@ -216,7 +216,7 @@ class EmbeddingRoute(Route[Component]):
 
     def space(
         self, graph: Graph, order: Ints, adjacency: csr_array, k: int | None, seed: int
-    ) -> Points:
+    ) -> VectorDistances:
         return self._points(self.vectors(graph, k, seed)[order], adjacency, seed)
 
     def vectors(self, graph: Graph, k: int | None, seed: int) -> Floats:

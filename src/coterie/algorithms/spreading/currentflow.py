@@ -10,7 +10,6 @@ BLOCK = 2**16  # numbers sorted at a time, few enough to stay in the cache
 
 
 @algorithm(
-    family="spreading",
     output="tree",
     traits=["spreading"],
     weighted=True,

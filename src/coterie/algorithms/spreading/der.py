@@ -18,7 +18,6 @@ RESTARTS = 5
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,

@@ -20,7 +20,6 @@ MAX_SWEEPS = 100  # counted once the fluids have reached every node that they ca
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,

@@ -16,7 +16,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="spreading",
     output="cover",
     traits=["overlapping", "spreading"],
     weighted=True,

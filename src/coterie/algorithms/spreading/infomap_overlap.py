@@ -29,7 +29,6 @@ class Code(NamedTuple):
 
 
 @algorithm(
-    family="spreading",
     output="cover",
     traits=["overlapping", "spreading"],
     weighted=True,
@@ -49,7 +48,7 @@ def shortest_code(adjacency: csr_array, rng: np.random.Generator, trials: int = 
     edges = np.minimum(states, walk.mirrors)
     ways_to_split = states, edges, nodes, walk.ends[:, DEPART]
 
-    def renumber(keys: Ints) -> Ints:
+    def from_zero(keys: Ints) -> Ints:
         return np.unique(keys, return_inverse=True)[1]
 
     def start(trial: int) -> Ints:
@@ -59,10 +58,10 @@ def shortest_code(adjacency: csr_array, rng: np.random.Generator, trials: int = 
         starts = (nodes, stars, edges, states) if is_sparse else (nodes, stars)
         return starts[trial % len(starts)]
 
-    best = renumber(connected_components(adjacency, directed=False)[1][nodes])
+    best = from_zero(connected_components(adjacency, directed=False)[1][nodes])
     least = codelength(walk, best)
     for trial in progress.track(range(trials), "Searching for the shortest code"):
-        fresh = _merge_modules(walk, renumber(start(trial)), rng)
+        fresh = _merge_modules(walk, from_zero(start(trial)), rng)
         fresh, length = _tune_modules(walk, fresh, ways_to_split, rng, QUICK_TUNINGS)
         if length < least:
             best, fresh = fresh, best

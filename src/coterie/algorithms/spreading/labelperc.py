@@ -6,7 +6,6 @@ from coterie.core.method import algorithm
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,

@@ -16,7 +16,6 @@ MAX_REPEATS = 5
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,
@@ -42,7 +41,7 @@ def labelrank(adjacency: csr_array) -> Callable[[float, float], Ints]:
         flow, seen = walk, Counter[int]()
         for _ in range(MAX_ROUNDS):
             tops = flow.indptr, flow.targets, flow.is_top()
-            active = _agreeing(adjacency.indptr, adjacency.indices, *tops) <= agreement
+            active = _neighbour_agreement(adjacency.indptr, adjacency.indices, *tops) <= agreement
             seen[n_active := int(active.sum())] += 1
             if n_active == 0 or seen[n_active] > MAX_REPEATS:
                 break
@@ -55,7 +54,9 @@ def labelrank(adjacency: csr_array) -> Callable[[float, float], Ints]:
 
 
 @kernel
-def _agreeing(indptr: Ints, indices: Ints, starts: Ints, labels: Ints, is_top: Mask) -> Floats:
+def _neighbour_agreement(
+    indptr: Ints, indices: Ints, starts: Ints, labels: Ints, is_top: Mask
+) -> Floats:
     """For each node, the share of its neighbours whose top labels include all of its own."""
     n = len(indptr) - 1
     shares, wanted_by = np.zeros(n), np.zeros(n, np.int64)

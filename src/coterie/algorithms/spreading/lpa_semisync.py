@@ -11,7 +11,6 @@ MAX_SWEEPS = 1000
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,

@@ -16,7 +16,6 @@ MAX_SWEEPS = 100
 
 
 @algorithm(
-    family="spreading",
     output="cover",
     traits=["overlapping", "spreading"],
     weighted=False,

@@ -17,7 +17,6 @@ RESTARTS = 5
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,

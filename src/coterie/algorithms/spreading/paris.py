@@ -13,7 +13,6 @@ from coterie.core.trees import Tree
 
 
 @algorithm(
-    family="spreading",
     output="tree",
     traits=["spreading"],
     weighted=True,

@@ -10,7 +10,6 @@ from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,

@@ -11,7 +11,6 @@ REFINEMENTS = 8
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,

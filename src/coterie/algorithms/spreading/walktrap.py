@@ -27,7 +27,6 @@ class Agglomeration(NamedTuple):
 
 
 @algorithm(
-    family="spreading",
     output="tree",
     traits=["spreading"],
     weighted=True,

@@ -9,33 +9,33 @@ from coterie.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Pairs:
-    """The gap between i and j is `remoteness[i] + remoteness[j] - closeness[i, j]`."""
+class PairDistances:
+    """The gap between i and j is `base_distances[i] + base_distances[j] - similarities[i, j]`."""
 
-    closeness: csr_array  # symmetric and positive, in 32 bits, with an empty diagonal
-    remoteness: Floats
+    similarities: csr_array  # symmetric and positive, in 32 bits, with an empty diagonal
+    base_distances: Floats  # each node's part of its gap to a node that is not similar at all
     unit: float = 1.0
     exponent: float = 1.0  # a distance is `unit` times a gap to this power
 
     @classmethod
-    def of_similarity(cls, matrix: csr_array, unit: float = 1.0) -> "Pairs":
+    def of_similarity(cls, matrix: csr_array, unit: float = 1.0) -> "PairDistances":
         """Each similarity is taken from the largest one."""
         return cls(matrix, np.full(matrix.shape[0], float(matrix.data.max(initial=0)) / 2), unit)
 
     @property
     def n(self) -> int:
-        return len(self.remoteness)
+        return len(self.base_distances)
 
     def distances(self, gaps: Floats) -> Floats:
         return self.unit * np.maximum(gaps, 0) ** self.exponent
 
     def edges(self) -> tuple[Ints, Ints, Floats]:
         """Pairs and their gaps, among which is a minimum spanning tree of all the pairs."""
-        known, nodes = triu(self.closeness, format="coo"), np.arange(self.n, dtype=np.int32)
-        hub = nodes[self.remoteness.argmin()]  # of all strangers, it is everyone's nearest
+        known, nodes = triu(self.similarities, format="coo"), np.arange(self.n, dtype=np.int32)
+        hub = nodes[self.base_distances.argmin()]  # the nearest of all dissimilar nodes
         firsts = np.concatenate([known.row, nodes])
         seconds = np.concatenate([known.col, np.full_like(nodes, hub)])
-        gaps = self.remoteness[firsts]
-        gaps += self.remoteness[seconds]
+        gaps = self.base_distances[firsts]
+        gaps += self.base_distances[seconds]
         gaps[: known.nnz] -= known.data
         return firsts, seconds, gaps

@@ -110,8 +110,8 @@ def _divergence(layer: Layer, batch: Any, table: Any, is_real: Any, centre: Any)
 
     rows = rows_of(table, nodes)
     states = (noise(keys, len(layer.code_bias)) - 0.5 < traced_codes(rows, layer)) - 0.5
-    dreamt = (nn.sigmoid(states @ layer.weights.T + layer.input_bias) - centre) * is_real
-    return free_energy(rows) - free_energy(jax().lax.stop_gradient(dreamt))
+    reconstruction = (nn.sigmoid(states @ layer.weights.T + layer.input_bias) - centre) * is_real
+    return free_energy(rows) - free_energy(jax().lax.stop_gradient(reconstruction))
 
 
 def _loss(

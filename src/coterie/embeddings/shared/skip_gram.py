@@ -125,9 +125,8 @@ def _train(
 
         position, reach, count = positions[example], windows[example], 0
         start = position - position % length
-        for nearby in range(
-            max(start, position - reach), min(start + length, position + reach + 1)
-        ):
+        stop = min(start + length, position + reach + 1)
+        for nearby in range(max(start, position - reach), stop):
             node = context[count] = nodes[nearby]
             count += (first <= node) & (node < end) & (nearby != position)
 
@@ -152,9 +151,8 @@ def _train(
 
 @kernel_with(forceinline=True)
 def _sigmoid(score: np.float32) -> np.float32:
-    slot = score * np.float32(SIGMOID_SLOTS / SIGMOID_LIMIT / 2) + np.float32(
-        SIGMOID_SLOTS / 2 + 0.5
-    )
+    slot = score * np.float32(SIGMOID_SLOTS / SIGMOID_LIMIT / 2)
+    slot += np.float32(SIGMOID_SLOTS / 2 + 0.5)
     slot = slot if slot > 0 else np.float32(0)
     slot = slot if slot < SIGMOID_SLOTS else np.float32(SIGMOID_SLOTS)
     return SIGMOID[np.uint32(slot)]

@@ -16,9 +16,8 @@ def left_factor(
 ) -> Floats:
     """The leading left singular vectors, each times its value to a power, or a `sketch` of them."""
     if is_sketched:
-        both = sketch(
-            _symmetric_dilation(matrix), count, rng, lambda values: np.abs(values) ** power
-        )
+        dilation = _symmetric_dilation(matrix)
+        both = sketch(dilation, count, rng, lambda values: np.abs(values) ** power)
         return both[: matrix.shape[0]] * np.sqrt(2)
     values, vectors = left_singular_pairs(matrix, count, rng)
     return vectors * values**power

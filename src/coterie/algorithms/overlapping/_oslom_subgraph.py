@@ -21,7 +21,7 @@ TRIALS = 5
 PADDINGS = 3
 
 
-class Scope:
+class Subgraph:
     """Modules go in and come out under the whole graph's node numbers, listed in `names`."""
 
     def __init__(
@@ -34,10 +34,10 @@ class Scope:
         # Runs keep meeting the same modules, and one verdict on each is enough.
         self.grow, self.prune = cache(self._grow_module), cache(self._prune_module)
 
-    def within(self, module: Module) -> "Scope":
+    def within(self, module: Module) -> "Subgraph":
         nodes = self._positions(module)
         part = self.adjacency[nodes][:, nodes]
-        return Scope(part, self.names[nodes], self.threshold, self.rng)
+        return Subgraph(part, self.names[nodes], self.threshold, self.rng)
 
     def significant_modules(self) -> list[Module]:
         """One run: propose a partition, and clean each of its groups."""

@@ -21,7 +21,7 @@ RUN = 2**14  # points in one task
 
 
 @dataclass(frozen=True)
-class Points:
+class VectorDistances:
     """The gap between two points is the square of their Euclidean distance."""
 
     vectors: Floats  # aligned, around the origin and of about unit size
@@ -32,7 +32,7 @@ class Points:
     @classmethod
     def of(
         cls, vectors: Floats, adjacency: csr_array, rng: np.random.Generator, exponent: float = 0.5
-    ) -> "Points":
+    ) -> "VectorDistances":
         """Take a graph's edges and the approximate nearest neighbours as candidates."""
         n, dim = vectors.shape
         room = 8.0 * n * dim + 40.0 * (adjacency.nnz + 2 * NEAREST * n)
@@ -46,7 +46,9 @@ class Points:
         # A path through all the leaves of a tree keeps far groups of points connected.
         path = trees[0].ravel()
         ones = np.ones(len(path) - 1, np.float32)
-        found = nearest(points, edges, trees) + csr_array((ones, (path[:-1], path[1:])), (n, n))
+        found = _approximate_neighbours(points, edges, trees) + csr_array(
+            (ones, (path[:-1], path[1:])), (n, n)
+        )
         return cls(points, edges + found + found.T, scale ** (2 * exponent), exponent)
 
     @property
@@ -64,7 +66,7 @@ class Points:
         return pairs.row, pairs.col, gaps
 
 
-def nearest(points: Floats, edges: csr_array, trees: list[Ints]) -> csr_array:
+def _approximate_neighbours(points: Floats, edges: csr_array, trees: list[Ints]) -> csr_array:
     """Approximate nearest neighbours, from edges and tree leaves and then by NN-descent."""
     n = len(points)
     neighbours = np.repeat(np.arange(n, dtype=np.int32), NEAREST).reshape(n, NEAREST)
@@ -91,9 +93,9 @@ def _leaves(points: Floats, rng: np.random.Generator) -> Ints:
     chords = np.subtract(*points[rng.integers(n, size=(2, depth))])
     cells = np.resize(rng.permutation(n).astype(np.int32), (1, -(-n >> depth) << depth))
     with one_blas_thread():
-        shadows = chords @ points.T
-    for shadow in shadows:
-        order = np.argpartition(shadow[cells], cells.shape[1] // 2, axis=1)
+        projections = chords @ points.T
+    for projection in projections:
+        order = np.argpartition(projection[cells], cells.shape[1] // 2, axis=1)
         cells = np.take_along_axis(cells, order, axis=1).reshape(2 * len(cells), -1)
     return cells
 
