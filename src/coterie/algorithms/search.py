@@ -130,7 +130,7 @@ def _scorer(
 ) -> Callable[[Any], float]:
     """A function that is higher for better answers."""
     if criterion != "description_length":
-        return partial(_modularity, method, adjacency, k)
+        return partial(_answer_modularity, method, adjacency, k)
     length = description_length(adjacency)
 
     def negative_length(found: Any) -> float:
@@ -141,7 +141,7 @@ def _scorer(
     return negative_length
 
 
-def _modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:
+def _answer_modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:
     n = adjacency.shape[0]
     if method.output == "tree":
         by_k = modularity_by_k(completed(found, n, np.arange(n))[0], adjacency)

@@ -14,38 +14,22 @@ from coterie.embeddings.node2vec import node2vec
 from coterie.embeddings.sdne import sdne
 from coterie.embeddings.struc2vec import struc2vec
 
-__all__ = [
+__all__ = [  # noqa: RUF022, since listings and studies follow this order
+    "deepwalk",
+    "node2vec",
+    "harp",
+    "line",
+    "dngr",
+    "sdne",
+    "graph_factorisation",
+    "grarep",
+    "hope",
+    "laplacian_eigenmaps",
+    "struc2vec",
+    "graphwave",
     "EMBEDDINGS",
     "Embedder",
     "Embedding",
-    "deepwalk",
-    "dngr",
-    "graph_factorisation",
-    "graphwave",
-    "grarep",
-    "harp",
-    "hope",
-    "laplacian_eigenmaps",
-    "line",
-    "node2vec",
-    "sdne",
-    "struc2vec",
 ]
 
-EMBEDDINGS = {
-    each.name: each
-    for each in (
-        deepwalk,
-        node2vec,
-        harp,
-        line,
-        dngr,
-        sdne,
-        graph_factorisation,
-        grarep,
-        hope,
-        laplacian_eigenmaps,
-        struc2vec,
-        graphwave,
-    )
-}
+EMBEDDINGS: dict[str, Embedder] = {name: globals()[name] for name in __all__ if name.islower()}

@@ -104,7 +104,7 @@ def suitable_dimension(n_nodes: int) -> int:
     return 2 ** int(np.clip(np.log2(max(n_nodes, 1)) / 2, 2, 7).round())
 
 
-def unit_rows(vectors: Floats) -> Floats:
+def normalise_rows(vectors: Floats) -> Floats:
     """Each row at length 1, but for those that are zero up to rounding."""
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     is_real = lengths > 1e-7 * lengths.max()

@@ -11,7 +11,7 @@ from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.subspace import needs_sketch
 from coterie.core.parameter import Parameter
 from coterie.core.progress import track
-from coterie.embeddings.embedding import Embedder, unit_rows
+from coterie.embeddings.embedding import Embedder, normalise_rows
 from coterie.embeddings.shared.svd import left_factor
 
 DEFAULT_STEPS = 3
@@ -41,7 +41,9 @@ def grarep(
     is_sketched = not dim and needs_sketch(adjacency.shape[0], k)
     dim, blocks = dim or max(2, k), []
     for power in track(_powers(adjacency, steps), "Factorising walks"):
-        blocks.append(unit_rows(left_factor(_log_odds(power, negatives), dim, rng, is_sketched)))
+        blocks.append(
+            normalise_rows(left_factor(_log_odds(power, negatives), dim, rng, is_sketched))
+        )
     if is_sketched:
         # Sketches are independent, so their sum is a sketch of the joined blocks.
         return reduce(np.add, blocks)

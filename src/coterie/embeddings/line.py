@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
 from coterie.core.parameter import Parameter
-from coterie.embeddings.embedding import Embedder, suitable_dimension, unit_rows
+from coterie.embeddings.embedding import Embedder, normalise_rows, suitable_dimension
 from coterie.embeddings.shared.corpus import corpus_of_edges
 from coterie.embeddings.shared.skip_gram import NEGATIVES, skip_gram, starting_vectors
 
@@ -38,7 +38,9 @@ def line(
 
     def part(width: int, tied: bool) -> Floats:
         corpus, vectors = corpus_of_edges(adjacency, rng, samples), starting_vectors(n, width, rng)
-        return unit_rows(skip_gram(corpus, vectors, rng, window=1, negatives=negatives, tied=tied))
+        return normalise_rows(
+            skip_gram(corpus, vectors, rng, window=1, negatives=negatives, tied=tied)
+        )
 
     first = {"first": dim, "second": 0, "both": (dim + 1) // 2}[order]
     widths = {True: first, False: dim - first}

@@ -35,11 +35,9 @@ class _MeanGap(NamedTuple):
         return similarity - self.base_distances[cluster]
 
     def merge(self, cluster: int, other: int) -> None:
-        self.sizes[cluster] += self.sizes[other]
-        share = self.sizes[other] / self.sizes[cluster]
-        self.base_distances[cluster] += share * (
-            self.base_distances[other] - self.base_distances[cluster]
-        )
+        sizes, bases = self
+        sizes[cluster] += sizes[other]
+        bases[cluster] += sizes[other] / sizes[cluster] * (bases[other] - bases[cluster])
 
 
 class _Moments(NamedTuple):

@@ -5,29 +5,17 @@ from coterie.similarities.path_counts import blondel_gajardo, katz
 from coterie.similarities.similarity import Similarity
 from coterie.similarities.walks import k_step, ppmi, rooted_pagerank
 
-__all__ = [
-    "SIMILARITIES",
-    "Similarity",
+__all__ = [  # noqa: RUF022, since listings and studies follow this order
+    "wasserman_faust",
+    "overlap",
     "adamic_adar",
-    "blondel_gajardo",
     "k_step",
     "katz",
-    "overlap",
-    "ppmi",
     "rooted_pagerank",
-    "wasserman_faust",
+    "blondel_gajardo",
+    "ppmi",
+    "SIMILARITIES",
+    "Similarity",
 ]
 
-SIMILARITIES = {
-    each.name: each
-    for each in (
-        wasserman_faust,
-        overlap,
-        adamic_adar,
-        k_step,
-        katz,
-        rooted_pagerank,
-        blondel_gajardo,
-        ppmi,
-    )
-}
+SIMILARITIES: dict[str, Similarity] = {name: globals()[name] for name in __all__ if name.islower()}

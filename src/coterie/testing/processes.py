@@ -1,14 +1,17 @@
-"""Compare answers here with those of a fresh interpreter, which runs `__main__`."""
+"""Compare answers here with those of a fresh interpreter."""
 
 import json
 import os
 import subprocess
 import sys
 from collections.abc import Iterable
+from pkgutil import resolve_name
 
 from coterie.api import detect
 from coterie.core.method import Method
 from coterie.testing.runs import SEED, noisy_graph, require
+
+CHILD = f"from {__name__} import print_answers; print_answers()"
 
 
 def check_new_process(methods: Iterable[Method]) -> None:
@@ -21,7 +24,7 @@ def check_new_process(methods: Iterable[Method]) -> None:
     here = [sample_answer(method) for method in methods]  # first, so that kernels compile once
     names = [f"{method.function.__module__}:{method.name}" for method in methods]
     child = subprocess.run(
-        [sys.executable, "-m", "coterie.testing", *names],
+        [sys.executable, "-c", CHILD, *names],
         env=os.environ | settings,
         capture_output=True,
         text=True,
@@ -35,6 +38,12 @@ def check_new_process(methods: Iterable[Method]) -> None:
     require(len(lines) == len(here), f"something prints, among: {child.stdout[:200]!r}")
     differing = [m.name for m, one, two in zip(methods, here, lines, strict=True) if one != two]
     require(not differing, f"the answer differs in a new process for {', '.join(differing)}")
+
+
+def print_answers() -> None:
+    """In the new process: print the answer of each `module:method` on the command line."""
+    for name in sys.argv[1:]:
+        print(sample_answer(resolve_name(name)))
 
 
 def sample_answer(method: Method) -> str:

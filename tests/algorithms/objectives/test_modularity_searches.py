@@ -82,8 +82,8 @@ def test_the_heat_bath_samples_the_boltzmann_distribution():
     adjacency, heat = ct.read(nx.path_graph(4)).adjacency, 0.7
     states = (np.arange(16)[:, None] >> np.arange(4)) & 1
     odds = np.exp([3 * newman_modularity(adjacency, spins) / heat for spins in states])
-    graph, state = _moves.scaled_graph(adjacency), new_state(generator(0))
-    groups, counts = _moves.as_groups(graph, states[0], 2), np.zeros(16)
+    graph, state = _moves.ScaledGraph.of(adjacency), new_state(generator(0))
+    groups, counts = _moves.Groups.of(graph, states[0], 2), np.zeros(16)
     for _ in range(20_000):
         _heat_bath(graph, groups, 1.0, heat, state)
         counts[groups.labels @ 2 ** np.arange(4)] += 1
@@ -93,8 +93,8 @@ def test_the_heat_bath_samples_the_boltzmann_distribution():
 @given(small_graphs().filter(nx.number_of_edges), st.integers(0, 99))
 def test_the_gain_of_a_move_is_its_change_of_modularity(graph, seed):
     adjacency, rng = linked_adjacency(graph), generator(seed)
-    n, scaled, state = adjacency.shape[0], _moves.scaled_graph(adjacency), new_state(rng)
-    groups = _moves.as_groups(scaled, rng.integers(n, size=n), n)
+    n, scaled, state = adjacency.shape[0], _moves.ScaledGraph.of(adjacency), new_state(rng)
+    groups = _moves.Groups.of(scaled, rng.integers(n, size=n), n)
     for node in range(n):
         before = newman_modularity(adjacency, groups.labels)
         target = _moves.random_target(scaled, groups, node, state)

@@ -9,8 +9,7 @@ from scipy.stats import entropy
 
 import coterie as ct
 from coterie.algorithms.overlapping import clusterone, coach, dpclus, graph_entropy, lte, nise
-from coterie.algorithms.overlapping._fitness import climb
-from coterie.algorithms.overlapping._group import Group, toggle
+from coterie.algorithms.overlapping._group import Group, climb, toggle
 from tests.algorithms.overlapping.samples import adjacency_of, blurred, inner_weight, mean_weight
 from tests.graphs import as_sets, karate
 

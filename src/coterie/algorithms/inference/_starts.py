@@ -10,7 +10,7 @@ from coterie.algorithms.shared.spectra import regularised_spectrum
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.memory import require_memory
 from coterie.core.parameter import Parameter
-from coterie.embeddings.embedding import unit_rows
+from coterie.embeddings.embedding import normalise_rows
 
 STARTS = Parameter(
     int,
@@ -29,8 +29,8 @@ class Starts:
         self._n, self._spectrum = adjacency.shape[0], regularised_spectrum(adjacency, rng)
 
     def spectral_labels(self, k: int, rng: np.random.Generator) -> Ints:
-        require_room(self._n, k)
-        return kmeans_labels(unit_rows(self._spectrum(k)[1]), k, rng, restarts=2)
+        require_fit_memory(self._n, k)
+        return kmeans_labels(normalise_rows(self._spectrum(k)[1]), k, rng, restarts=2)
 
     def memberships(self, k: int, count: int | None, rng: np.random.Generator) -> Iterator[Floats]:
         """Positive matrices of nodes by groups, each row of which sums to 1."""
@@ -44,5 +44,5 @@ def one_hot(labels: Ints, k: int) -> Floats:
     return (labels[:, None] == np.arange(k)).astype(float)
 
 
-def require_room(rows: int, k: int, copies: int = 8) -> None:
+def require_fit_memory(rows: int, k: int, copies: int = 8) -> None:
     require_memory(8.0 * copies * rows * k, f"A fit of {k:,} communities", "Ask for fewer.")

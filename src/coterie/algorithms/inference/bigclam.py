@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.inference._starts import require_room
+from coterie.algorithms.inference._starts import require_fit_memory
 from coterie.algorithms.shared.assignment import as_cover, strongest_groups
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats, Ints
@@ -63,7 +63,7 @@ def _fit_affiliations(
     adjacency: csr_array, seeds: list[Ints], k: int, rng: np.random.Generator
 ) -> Floats:
     n = adjacency.shape[0]
-    require_room(n, k)
+    require_fit_memory(n, k)
     affiliations = np.zeros((n, k))
     for group in range(k):
         if group < len(seeds):

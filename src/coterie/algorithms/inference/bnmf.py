@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from coterie.algorithms.inference._fitting import TINY, edge_ratios
-from coterie.algorithms.inference._starts import require_room
+from coterie.algorithms.inference._starts import require_fit_memory
 from coterie.algorithms.shared.assignment import as_cover, as_shares, share_parameter
 from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.core import progress
@@ -41,7 +41,7 @@ def bnmf(
     """Factorise the adjacency matrix, under a prior that shrinks unneeded communities away."""
     adjacency, n = in_mean_edges(adjacency), adjacency.shape[0]
     k = min(max_communities or max(ON_OFFER, 2 * likely_counts(adjacency)[-1]), n // 2)
-    require_room(n, k)
+    require_fit_memory(n, k)
     counts = adjacency + diags_array(adjacency.sum(axis=1))
     shares = as_shares(_factors(counts, 1 - rng.random((n, k)), 1 - rng.random((n, k)))[0])
     labels = shares.argmax(axis=1)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.inference._fitting import excess_degree, softmax
-from coterie.algorithms.inference._starts import STARTS, Starts, require_room
+from coterie.algorithms.inference._starts import STARTS, Starts, require_fit_memory
 from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.algorithms.shared.edges import reverse_edges
 from coterie.algorithms.shared.lloyd import start_count
@@ -46,7 +46,7 @@ def bp(adjacency: csr_array, rng: np.random.Generator, starts: int | None) -> Ca
 
 def _marginals(adjacency: csr_array, start: Floats, rng: np.random.Generator) -> Floats:
     (n, k), reverse = start.shape, reverse_edges(adjacency)
-    require_room(adjacency.nnz, k, copies=3)
+    require_fit_memory(adjacency.nnz, k, copies=3)
     beta = np.log1p(k / (np.sqrt(max(excess_degree(adjacency), LEAST_BRANCHING)) - 1))
     marginals = (1 - LEANING) / k + LEANING * start
     messages = marginals[adjacency.indices]

@@ -12,7 +12,7 @@ from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.dimension import estimated_k
 from coterie.core.numerics.eigen import leading_eigenpairs
 from coterie.core.parameter import Parameter
-from coterie.embeddings.embedding import unit_rows
+from coterie.embeddings.embedding import normalise_rows
 from coterie.embeddings.shared.padding import padded_size
 
 ESTIMATED_COUNT = replace(COMMUNITY_COUNT, grid=())  # Training costs too much to repeat for a grid.
@@ -43,7 +43,7 @@ def spectral_rows(adjacency: csr_array, k: int, rng: np.random.Generator) -> tup
     # s > 1 shows at s + 1/s, in a vector that has s² - 1 parts of signal to one of noise.
     halves = np.maximum(values[1:] / (2 * np.sqrt((matrix.data**2).sum() / len(vectors))), 1)
     ratios = (halves + np.sqrt(halves**2 - 1)) ** 2 - 1
-    return unit_rows(vectors), float(ratios.sum() / max(len(ratios), 1))
+    return normalise_rows(vectors), float(ratios.sum() / max(len(ratios), 1))
 
 
 def kmeans_centres(points: Floats, k: int, rng: np.random.Generator) -> Floats:

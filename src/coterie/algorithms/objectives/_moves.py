@@ -27,6 +27,12 @@ class ScaledGraph(NamedTuple):
     strengths: Floats
     total: float
 
+    @classmethod
+    def of(cls, adjacency: csr_array) -> "ScaledGraph":
+        scaled = in_mean_edges(adjacency)
+        strengths = scaled.sum(axis=1)
+        return cls(scaled.indptr, scaled.indices, scaled.data, strengths, float(strengths.sum()))
+
 
 class Groups(NamedTuple):
     """A partition that changes in place."""
@@ -35,19 +41,11 @@ class Groups(NamedTuple):
     sizes: Ints
     volumes: Floats
 
-
-def scaled_graph(adjacency: csr_array) -> ScaledGraph:
-    scaled = in_mean_edges(adjacency)
-    strengths = scaled.sum(axis=1)
-    return ScaledGraph(
-        scaled.indptr, scaled.indices, scaled.data, strengths, float(strengths.sum())
-    )
-
-
-def as_groups(graph: ScaledGraph, labels: Ints, room: int) -> Groups:
-    """A copy of the labels, with tallies for `room` groups."""
-    volumes = np.bincount(labels, graph.strengths, minlength=room).astype(float)
-    return Groups(labels.copy(), np.bincount(labels, minlength=room), volumes)
+    @classmethod
+    def of(cls, graph: ScaledGraph, labels: Ints, room: int) -> "Groups":
+        """A copy of the labels, with tallies for `room` groups."""
+        volumes = np.bincount(labels, graph.strengths, minlength=room).astype(float)
+        return cls(labels.copy(), np.bincount(labels, minlength=room), volumes)
 
 
 @kernel

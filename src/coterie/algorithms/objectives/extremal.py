@@ -7,14 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.objectives._division import divide_recursively
-from coterie.algorithms.objectives._moves import (
-    LEAST_GAIN,
-    Groups,
-    ScaledGraph,
-    as_groups,
-    gain_of_move,
-    move,
-)
+from coterie.algorithms.objectives._moves import LEAST_GAIN, Groups, ScaledGraph, gain_of_move, move
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import csr_indices
@@ -47,7 +40,7 @@ def _halves(
     n = len(strengths)
     graph = ScaledGraph(*csr_indices(subgraph, np.int32), subgraph.data, strengths, total)
     best = rng.permutation(n) % 2
-    sides, order = as_groups(graph, best, 2), np.arange(n)
+    sides, order = Groups.of(graph, best, 2), np.arange(n)
     odds = np.cumsum(np.arange(1.0, n + 1) ** -(1 + 1 / np.log(n)))
     shortfall, idle = 0.0, 0
     while idle < patience * n:

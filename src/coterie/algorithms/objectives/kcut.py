@@ -12,7 +12,7 @@ from coterie.core.method import algorithm
 from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.eigen import leading_eigenpairs
 from coterie.core.parameter import Parameter
-from coterie.embeddings.embedding import unit_rows
+from coterie.embeddings.embedding import normalise_rows
 
 
 @algorithm(
@@ -31,6 +31,6 @@ def kcut(adjacency: csr_array, rng: np.random.Generator, max_parts: int) -> Ints
         normalised = normalised_adjacency(subgraph, subgraph.sum(axis=1))
         vectors = leading_eigenpairs(normalised, max_parts, rng)[1]
         for parts in range(2, vectors.shape[1] + 1):
-            yield kmeans_labels(unit_rows(vectors[:, :parts]), parts, rng, restarts=3)
+            yield kmeans_labels(normalise_rows(vectors[:, :parts]), parts, rng, restarts=3)
 
     return divide_recursively(adjacency, divisions)

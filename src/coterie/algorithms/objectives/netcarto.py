@@ -7,11 +7,9 @@ from coterie.algorithms.objectives._moves import (
     QUENCH,
     Groups,
     ScaledGraph,
-    as_groups,
     gain_of_move,
     move,
     random_target,
-    scaled_graph,
 )
 from coterie.core import progress
 from coterie.core.aggregation import newman_modularity
@@ -42,13 +40,13 @@ NODE_SWEEPS, SPLIT_SWEEPS = 10, 8
 def netcarto(adjacency: csr_array, rng: np.random.Generator, temperatures: int) -> Ints:
     """Anneal modularity by moving nodes, and by merging and splitting communities."""
     n = adjacency.shape[0]
-    graph, state = scaled_graph(adjacency), new_state(rng)
+    graph, state = ScaledGraph.of(adjacency), new_state(rng)
     labels = best = np.arange(n)
     highest = -np.inf
     schedule = [*np.geomspace(HOTTEST, COLDEST, temperatures), *QUENCH]
     for temperature in progress.track(schedule, "Annealing"):
         labels = _merge_groups(graph, labels, temperature, rng, state)
-        groups = as_groups(graph, _split_groups(graph, labels, temperature, rng, state), n)
+        groups = Groups.of(graph, _split_groups(graph, labels, temperature, rng, state), n)
         _move_nodes(graph, groups, temperature, state)
         labels = groups.labels
         if (modularity := newman_modularity(adjacency, labels)) > highest:
@@ -61,7 +59,7 @@ def _merge_groups(
 ) -> Ints:
     n = len(labels)
     partners = _random_pairs(graph, labels, state)
-    gains = _gains_of_merges(graph, as_groups(graph, labels, n), partners)
+    gains = _gains_of_merges(graph, Groups.of(graph, labels, n), partners)
     accepted = gains > -temperature * rng.standard_exponential(n)
     return np.where(accepted & (partners < np.arange(n)), partners, np.arange(n))[labels]
 
@@ -70,7 +68,7 @@ def _split_groups(
     graph: ScaledGraph, labels: Ints, temperature: float, rng: np.random.Generator, state: State
 ) -> Ints:
     n = len(labels)
-    halves = as_groups(graph, 2 * labels + rng.integers(2, size=n), 2 * n)
+    halves = Groups.of(graph, 2 * labels + rng.integers(2, size=n), 2 * n)
     _cool_halves(graph, halves, temperature, state)
     losses = _gains_of_merges(graph, halves, np.arange(2 * n) ^ 1)[::2]
     accepted = losses < temperature * rng.standard_exponential(n)

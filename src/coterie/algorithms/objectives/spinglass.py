@@ -3,14 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.objectives._moves import (
-    QUENCH,
-    Groups,
-    ScaledGraph,
-    as_groups,
-    move,
-    scaled_graph,
-)
+from coterie.algorithms.objectives._moves import QUENCH, Groups, ScaledGraph, move
 from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.core import progress
 from coterie.core.arrays import Ints
@@ -52,8 +45,8 @@ def spinglass(
     """
     n = adjacency.shape[0]
     spins = min(spins or max(SPINS, likely_counts(adjacency)[1]), n)
-    graph, state = scaled_graph(adjacency), new_state(rng)
-    groups = as_groups(graph, rng.integers(spins, size=n), spins)
+    graph, state = ScaledGraph.of(adjacency), new_state(rng)
+    groups = Groups.of(graph, rng.integers(spins, size=n), spins)
     # Order sets in below about half the strength of a node.
     hottest = np.sqrt(np.mean(graph.strengths**2)) / 2
     for temperature in progress.track(

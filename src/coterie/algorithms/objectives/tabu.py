@@ -7,11 +7,9 @@ from coterie.algorithms.objectives._moves import (
     LEAST_GAIN,
     Groups,
     ScaledGraph,
-    as_groups,
     gain_of_move,
     move,
     random_target,
-    scaled_graph,
 )
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
@@ -43,9 +41,9 @@ def tabu(adjacency: csr_array, rng: np.random.Generator, tenure: int, patience: 
     each step, and communities are split into their connected pieces.
     """
     n = adjacency.shape[0]
-    graph, state, best = scaled_graph(adjacency), new_state(rng), np.arange(n)
+    graph, state, best = ScaledGraph.of(adjacency), new_state(rng), np.arange(n)
     for sample in sorted({min(SAMPLE, n), n}):
-        groups, resting, shortfall, idle = as_groups(graph, best, n), np.zeros(n, np.int64), 0.0, 0
+        groups, resting, shortfall, idle = Groups.of(graph, best, n), np.zeros(n, np.int64), 0.0, 0
         while idle < patience:
             shortfall, idle = _search(
                 graph, groups, best, resting, shortfall, idle, sample, min(tenure, n - 1), state

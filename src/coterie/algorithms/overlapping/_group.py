@@ -11,6 +11,7 @@ from coterie.core import progress
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.numerics.csr import csr_indices
 from coterie.core.numerics.kernel import kernel
+from coterie.core.parameter import Parameter
 
 # What a node adds to the volume; the weight and number of its edges into the group; its place.
 NODE = np.dtype([("cost", "f8"), ("weight", "f8"), ("edges", "i8"), ("place", "i8")])
@@ -67,6 +68,10 @@ class Group(NamedTuple):
 
     def reset(self, members: Any) -> None:
         fill(self, np.array(members, np.int64, ndmin=1))
+
+
+def alpha_parameter(*grid: float) -> Parameter:
+    return Parameter(float, "higher values give smaller communities", grid, above=0, at_most=10)
 
 
 def cover_from_seeds(group: Group, seeds: Ints, grow: Callable[[int], bool | None]) -> list[Ints]:
@@ -179,3 +184,30 @@ def label_pieces(group: Group, labels: Ints) -> int:
                         height += 1
             count += 1
     return count
+
+
+@kernel
+def climb(group: Group, alpha: float, sheds: bool) -> None:
+    """Add single nodes while that raises the fitness. If it `sheds`, removals come first."""
+    tally = group.tally[0]
+    for _ in range(10 * len(group.order)):
+        needed = tally.inner / tally.volume**alpha * REAL_GAIN
+        chosen = -1
+        first = 0 if sheds and tally.size >= 3 else tally.size
+        for place in range(first, tally.reach):
+            if place == tally.size and chosen >= 0:
+                break
+            fitness = fitness_after(group.nodes[group.order[place]], tally, alpha)
+            if fitness > needed:
+                chosen, needed = group.order[place], fitness * REAL_GAIN
+        if chosen < 0:
+            return
+        toggle(group, chosen)
+
+
+@kernel
+def fitness_after(state: Any, tally: Any, alpha: float) -> float:
+    """inner / volume ** alpha (Lancichinetti et al. 2009), if this state's node changed sides."""
+    sign = -1 if state.place < tally.size else 1
+    volume = tally.volume + sign * state.cost
+    return (tally.inner + 2 * sign * state.weight) / (volume if alpha == 1 else volume**alpha)

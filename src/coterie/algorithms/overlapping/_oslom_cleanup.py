@@ -64,11 +64,11 @@ def regroup(group: Group, weighted: bool, labels: Ints, order: Ints, state: Stat
 
 
 @kernel
-def pad(group: Group, weighted: bool, count: int, state: State) -> None:
+def add_neighbours(group: Group, weighted: bool, count: int, state: State) -> None:
     """Add the best neighbour so many times, significant or not."""
     tally = group.tally[0]
     for _ in range(count):
-        drawn = scores(group, weighted, tally.size, tally.reach, state)
+        drawn = draw_scores(group, weighted, tally.size, tally.reach, state)
         if len(drawn):
             best = 0
             for place in range(len(drawn)):
@@ -78,7 +78,7 @@ def pad(group: Group, weighted: bool, count: int, state: State) -> None:
 
 
 @kernel
-def clean(
+def clean_group(
     group: Group, weighted: bool, members: Ints, grows: bool, threshold: float, state: State
 ) -> None:
     """One random trial: admit outsiders if it `grows`, then shed what chance explains."""
@@ -99,7 +99,7 @@ def clean(
 
 
 @kernel
-def scores(group: Group, weighted: bool, first: int, last: int, state: State) -> Floats:
+def draw_scores(group: Group, weighted: bool, first: int, last: int, state: State) -> Floats:
     """A random score for the node at each of these places. A member is scored as if it left."""
     tally = group.tally[0]
     drawn = np.empty(last - first)
@@ -125,7 +125,7 @@ def _admit(
     """Add the best neighbours, if some number of them are together too good for chance."""
     tally = group.tally[0]
     outsiders = (tally.reach if weighted else len(group.order)) - tally.size
-    drawn = scores(group, weighted, tally.size, tally.reach, state)
+    drawn = draw_scores(group, weighted, tally.size, tally.reach, state)
     queue, queued = np.empty(len(drawn), np.int64), 0
     for place in range(len(drawn)):  # sorts the hopeful ones in place, by insertion
         node, score = group.order[tally.size + place], drawn[place]
@@ -156,8 +156,8 @@ def _admit(
 @kernel
 def _expel_worst(group: Group, weighted: bool, state: State) -> None:
     size = group.tally[0].size
-    first: Any = np.int64(0)  # a literal 0 would compile `scores` a second time
-    drawn, members = scores(group, weighted, first, size, state), group.order[:size].copy()
+    first: Any = np.int64(0)  # a literal 0 would compile `draw_scores` a second time
+    drawn, members = draw_scores(group, weighted, first, size, state), group.order[:size].copy()
     for _ in range(1 + size // EXPELLED_SHARE):
         worst = 0
         for place in range(size):

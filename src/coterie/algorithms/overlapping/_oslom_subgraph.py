@@ -8,7 +8,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._group import Group
-from coterie.algorithms.overlapping._oslom_cleanup import clean, pad, regroup, scores
+from coterie.algorithms.overlapping._oslom_cleanup import (
+    add_neighbours,
+    clean_group,
+    draw_scores,
+    regroup,
+)
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.disjoint_sets import connected_pieces
@@ -56,7 +61,7 @@ class Subgraph:
         """Each neighbour of a module, with its score."""
         self.group.reset(self._positions(module))
         size, reach = len(module), int(self.group.tally["reach"][0])
-        drawn = scores(self.group, self.weighted, size, reach, self.state)
+        drawn = draw_scores(self.group, self.weighted, size, reach, self.state)
         return zip(self.names[self.group.order[size:reach]].tolist(), drawn.tolist(), strict=True)
 
     def _prune_module(self, module: Module) -> Module:
@@ -72,7 +77,9 @@ class Subgraph:
             if found or not longest:
                 break
             self.group.reset(nodes)
-            pad(self.group, self.weighted, int(self.rng.integers(longest)) + 1, self.state)
+            add_neighbours(
+                self.group, self.weighted, int(self.rng.integers(longest)) + 1, self.state
+            )
             found = self._clean_module(self.group.members(), grows=True)
         return found
 
@@ -80,7 +87,7 @@ class Subgraph:
         """The nodes that survive most successful clean-up trials, if most trials succeed."""
         outcomes: list[Ints] = []
         for trial in range(1, TRIALS + 1):
-            clean(self.group, self.weighted, nodes, grows, self.threshold, self.state)
+            clean_group(self.group, self.weighted, nodes, grows, self.threshold, self.state)
             if len(members := self.group.members()):
                 outcomes.append(members)
             elif 2 * (trial - len(outcomes)) > TRIALS:

@@ -3,12 +3,12 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import fitness_after
 from coterie.algorithms.overlapping._group import (
     REAL_GAIN,
     UNLABELLED,
     Group,
     cover_from_seeds,
+    fitness_after,
     label_pieces,
     toggle,
 )

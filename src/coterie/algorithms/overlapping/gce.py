@@ -9,8 +9,7 @@ from coterie.algorithms.overlapping._cliques import (
     maximal_cliques,
     smallest_clique,
 )
-from coterie.algorithms.overlapping._fitness import alpha_parameter, climb
-from coterie.algorithms.overlapping._group import Group
+from coterie.algorithms.overlapping._group import Group, alpha_parameter, climb
 from coterie.algorithms.overlapping._indexed_cover import IndexedCover
 from coterie.core import progress
 from coterie.core.arrays import Ints, Mask

@@ -3,8 +3,7 @@ from collections import defaultdict
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import fitness_after
-from coterie.algorithms.overlapping._group import REAL_GAIN, Group, toggle
+from coterie.algorithms.overlapping._group import REAL_GAIN, Group, fitness_after, toggle
 from coterie.algorithms.overlapping._indexed_cover import IndexedCover
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints

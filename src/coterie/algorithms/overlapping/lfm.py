@@ -1,8 +1,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import alpha_parameter, climb
-from coterie.algorithms.overlapping._group import Group, cover_from_seeds
+from coterie.algorithms.overlapping._group import Group, alpha_parameter, climb, cover_from_seeds
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.units import in_mean_edges

@@ -3,8 +3,13 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import alpha_parameter
-from coterie.algorithms.overlapping._group import REAL_GAIN, Group, cover_from_seeds, toggle
+from coterie.algorithms.overlapping._group import (
+    REAL_GAIN,
+    Group,
+    alpha_parameter,
+    cover_from_seeds,
+    toggle,
+)
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm

@@ -19,7 +19,7 @@ from coterie.core.numerics.pairs import PairDistances
 from coterie.core.numerics.seeds import generator
 from coterie.core.numerics.subspace import dominant_eigenpairs, needs_sketch, sketch
 from coterie.core.parameter import Parameter, checked_values
-from coterie.embeddings.embedding import Embedder, unit_rows
+from coterie.embeddings.embedding import Embedder, normalise_rows
 from coterie.linkages import Linkage
 from coterie.linkages.linkage import condensed, real_array, upper_triangle
 from coterie.linkages.vector_distances import VectorDistances
@@ -112,13 +112,13 @@ class Route(ABC, Generic[Source]):
         distance = self.values["distance"]
         if distance == "cosine":
             # Unlike SciPy's cosine distance, this is defined for an isolated node's zero vector.
-            return pdist(unit_rows(vectors) * 0.5**0.5, "sqeuclidean")
+            return pdist(normalise_rows(vectors) * 0.5**0.5, "sqeuclidean")
         scipy_name = "cityblock" if distance == "manhattan" else distance
         return real_array(pdist(vectors, scipy_name), "The distances between the vectors")
 
     def _points(self, vectors: Floats, adjacency: csr_array, seed: int) -> VectorDistances:
         if self.values["distance"] == "cosine":
-            halves = unit_rows(vectors) * 0.5**0.5
+            halves = normalise_rows(vectors) * 0.5**0.5
             return VectorDistances.of(halves, adjacency, generator(seed, 4), exponent=1)
         return VectorDistances.of(vectors, adjacency, generator(seed, 4))
 
@@ -170,7 +170,7 @@ class SpectralRoute(Route[Similarity]):
         dim = self._dimension(graph, k, seed)
         similarities = _pair_matrix(self.source, graph, seed, is_distance=False)
         _, vectors = leading_eigenpairs(similarities, dim, generator(seed, 1))
-        return unit_rows(vectors) if self.values["unit_rows"] else vectors
+        return normalise_rows(vectors) if self.values["unit_rows"] else vectors
 
     def space(
         self, graph: Graph, order: Ints, adjacency: csr_array, k: int | None, seed: int
@@ -182,7 +182,7 @@ class SpectralRoute(Route[Similarity]):
         else:
             _, vectors = dominant_eigenpairs(similarities, dim, rng)
         del similarities
-        vectors = unit_rows(vectors) if self.values["unit_rows"] else vectors
+        vectors = normalise_rows(vectors) if self.values["unit_rows"] else vectors
         return self._points(vectors, adjacency, seed)
 
     def sparse_obstacle(self, linkage: Linkage, graph: Graph | None = None) -> str:
