@@ -17,7 +17,16 @@ FILLERS = {"a", "al", "algorithm", "and", "et", "method", "of", "s", "the"}
 
 
 def methods() -> list[Method]:
-    """The catalogue: the default method, each family in turn, and then any plug-ins."""
+    """The catalogue.
+
+    Returns:
+        Each method's declaration: the default first, each family in turn, and then any plug-ins.
+
+    Examples:
+        >>> import coterie as ct
+        >>> "walktrap" in [method.name for method in ct.methods() if method.hierarchical]
+        True
+    """
     return [find_method(name) for name in _names()]
 
 

@@ -25,6 +25,7 @@ belongs to the pipeline.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from inspect import getdoc
 from typing import Any, Self
 
 import numpy as np
@@ -56,11 +57,23 @@ class Component(Declaration):
 
         def decorate(function: Callable[..., Any]) -> Any:
             component = cls.of(function, citation=citation, **fields)
-            object.__setattr__(component, "__doc__", function.__doc__)
+            object.__setattr__(component, "__doc__", component._documentation())
             function.__qualname__ += ".function"  # where pickle will find it, for worker processes
             return component
 
         return decorate
+
+    def _documentation(self) -> str:
+        """The function's docstring, with the Args and Returns of `alone` and every parameter."""
+        text, *examples = (getdoc(self.function) or "").partition("\n\nExamples:")
+        usage = (getdoc(self.alone) or "").partition("\n\n")[2]
+        arguments, *returns = usage.partition("\n\nReturns:")
+        for name, each in self.parameters.items():
+            default = "" if each.default is None else f"; by default {each.default!r}"
+            arguments += f"\n    {name}: {each.meaning} ({each.expectation}{default})."
+        if self.uses_gpu:
+            arguments += '\n    device: "cpu" or "gpu".'
+        return "".join([text, "\n\n", arguments, *returns, *examples])
 
     def __call__(self, source: Any = None, /, **arguments: Any) -> Any:
         """Run on `source`. Without one, return a copy with these settings."""

@@ -21,7 +21,13 @@ def deepwalk(
     length: int,
     window: int,
 ) -> Floats:
-    """Skip-gram with hierarchical softmax on random walks."""
+    """Skip-gram with hierarchical softmax on random walks.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.deepwalk("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     corpus = corpus_of_walks(plain_walker(adjacency), n, rng, walks, length)
     vectors = starting_vectors(n, dim or suitable_dimension(n), rng)

@@ -53,7 +53,13 @@ def dngr(
     layers: int | None,
     epochs: int | None,
 ) -> Floats:
-    """The codes that stacked denoising autoencoders give to the rows of the PPMI matrix."""
+    """The codes that stacked denoising autoencoders give to the rows of the PPMI matrix.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.pipeline(embedding=ct.embeddings.dngr(dim=4), linkage="average")
+        <Pipeline dngr(dim=4)+average>
+    """
     n = adjacency.shape[0]
     widths = code_widths(n, dim or suitable_dimension(n), layers)
     rows = ppmi(continuation=continuation, steps=steps).compute(adjacency).astype(np.float32)

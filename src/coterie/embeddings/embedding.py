@@ -22,11 +22,22 @@ WORKING_COPIES = 4  # of the n x dim result, in float64
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Embedding:
-    """A vector for each node: row i of `vectors` belongs to `nodes[i]`."""
+    """A vector for each node: row i of `vectors` belongs to `nodes[i]`.
+
+    Args:
+        nodes: The nodes' names, each once.
+        vectors: A row of finite numbers for each node.
+        method: What made the vectors, as a user would write it.
+        seed: The seed with which it ran.
+
+    Examples:
+        >>> Embedding(["ann", "bob"], [[0, 1], [2, 3]])
+        <Embedding by given: 2 nodes, 2 dimensions>
+    """
 
     nodes: Nodes
     vectors: Floats
-    method: str = "given"  # as a user would write it
+    method: str = "given"
     seed: int | None = None
 
     def __post_init__(self) -> None:
@@ -52,12 +63,32 @@ class Embedding:
         return int(self.vectors.shape[1])
 
     def vector(self, node: Any) -> Floats:
+        """Look up one node.
+
+        Args:
+            node: The node's name.
+
+        Returns:
+            Its row of `vectors`.
+
+        Examples:
+            >>> Embedding(["ann", "bob"], [[0, 1], [2, 3]]).vector("bob")
+            array([2., 3.])
+        """
         if node not in self.nodes.positions:
             raise InputError(f"The embedding has no node {node!r}. Its names are in .nodes.")
         return self.vectors[self.nodes.positions[node]]
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each node, indexed by its name, with columns x0, x1 and so on."""
+        """The vectors as a table.
+
+        Returns:
+            A data frame indexed by the nodes' names, with columns x0, x1 and so on.
+
+        Examples:
+            >>> Embedding(["ann", "bob"], [[0, 1], [2, 3]]).to_frame()["x1"].to_dict()
+            {'ann': 1.0, 'bob': 3.0}
+        """
         import pandas as pd
 
         index = pd.Index(self.nodes.array, name="node", dtype=object)
@@ -79,6 +110,16 @@ class Embedder(Component):
     distance: str = "euclidean"  # between its vectors, in a pipeline that names none
 
     def alone(self, source: Any, *, k: int | None = None, seed: int = 0) -> Embedding:
+        """Embed a graph's nodes.
+
+        Args:
+            source: Anything that `read` takes. Without it, the call returns a stage for `pipeline`.
+            k: The number of communities, from which some embeddings take their default `dim`.
+            seed: The same seed gives the same vectors.
+
+        Returns:
+            An `Embedding`, with a vector for each node.
+        """
         graph = read(source)
         self._require_room(graph.n_nodes)
         vectors = node_vectors(self, graph, k, seed)

@@ -35,7 +35,13 @@ def graph_factorisation(
     penalty: float,
     epochs: int,
 ) -> Floats:
-    """Vectors whose dot products fit the weights of the edges. Other pairs play no part."""
+    """Vectors whose dot products fit the weights of the edges. Other pairs play no part.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.graph_factorisation("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     dim = dim or max(FEWEST_DIMENSIONS, suitable_dimension(n))
     vectors = rng.normal(scale=STARTING_LENGTH / dim**0.5, size=(n, dim))

@@ -39,7 +39,13 @@ def graphwave(
     horizon: float,
     tolerance: float | None,
 ) -> Floats:
-    """Structural roles, from the way in which heat spreads out of each node."""
+    """Structural roles, from the way in which heat spreads out of each node.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.graphwave("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     n, dim = adjacency.shape[0], dim or DEFAULT_DIMENSION
     scale = scale or -np.log(DECAYS[-1]) * np.sqrt(min(n, WIDEST_SCALE_AT) / 2)
     if tolerance is None:

@@ -37,7 +37,13 @@ def grarep(
     negatives: float,
     k: int,
 ) -> Floats:
-    """Factors of the log probabilities of walks of 1, 2, 3... steps."""
+    """Factors of the log probabilities of walks of 1, 2, 3... steps.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.grarep("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     is_sketched = not dim and needs_sketch(adjacency.shape[0], k)
     dim, blocks = dim or max(2, k), []
     for power in track(_powers(adjacency, steps), "Factorising walks"):

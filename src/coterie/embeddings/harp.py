@@ -51,7 +51,13 @@ def harp(
     window: int,
     negatives: int,
 ) -> Floats:
-    """Skip-gram on ever finer versions of the graph, each starting from the one before."""
+    """Skip-gram on ever finer versions of the graph, each starting from the one before.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.harp("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     levels, mergers = coarsen_graph(adjacency, coarsest or min(COARSEST, n // 2), rng)
     dim = dim or suitable_dimension(n)

@@ -44,7 +44,13 @@ def hope(
     damping: float,
     k: int,
 ) -> Floats:
-    """The source vectors of the best low-rank fit to a matrix of proximities."""
+    """The source vectors of the best low-rank fit to a matrix of proximities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.hope("karate", dim=4, proximity="adamic_adar").vectors.shape
+        (34, 4)
+    """
     is_sketched = not dim and needs_sketch(adjacency.shape[0], k)
     dim = dim or max(2, k)
     if proximity == "katz":

@@ -16,7 +16,13 @@ STRAY_RATIO = 4
 def laplacian_eigenmaps(
     adjacency: csr_array, rng: np.random.Generator, *, dim: int | None, k: int
 ) -> Floats:
-    """The smoothest solutions of Lz = λDz after the constant one; k − 1 of them by default."""
+    """The smoothest solutions of Lz = λDz after the constant one; k − 1 of them by default.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.laplacian_eigenmaps("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     is_sketched = not dim and needs_sketch(adjacency.shape[0], k - 1)
     dim = dim or max(1, k - 1)
     kept = _not_strays(adjacency, dim)

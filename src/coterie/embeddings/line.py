@@ -31,7 +31,13 @@ def line(
     samples: int | None,
     negatives: int,
 ) -> Floats:
-    """Draws together linked nodes (first order) and nodes with like neighbours (second order)."""
+    """Draws together linked nodes (first order) and nodes with like neighbours (second order).
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.line("karate", dim=4, order="second").vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     dim = dim or 2 * suitable_dimension(n)
     samples = samples or max(FEWEST_SAMPLES, SAMPLES_PER_NODE * n)

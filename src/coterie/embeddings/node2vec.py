@@ -36,7 +36,13 @@ def node2vec(
     window: int,
     negatives: int,
 ) -> Floats:
-    """Skip-gram with negative sampling on walks that remember their last step."""
+    """Skip-gram with negative sampling on walks that remember their last step.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.node2vec("karate", dim=4, q=0.5).vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     corpus = corpus_of_walks(biased_walker(adjacency, p, q), n, rng, walks, length)
     vectors = starting_vectors(n, dim or suitable_dimension(n), rng)

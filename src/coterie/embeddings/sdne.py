@@ -38,7 +38,13 @@ def sdne(
     layers: int | None,
     epochs: int | None,
 ) -> Floats:
-    """The codes of an autoencoder that rebuilds each node's links and keeps neighbours close."""
+    """The codes of an autoencoder that rebuilds each node's links and keeps neighbours close.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.pipeline(embedding=ct.embeddings.sdne(dim=4), linkage="average")
+        <Pipeline sdne(dim=4)+average>
+    """
     n = adjacency.shape[0]
     widths = code_widths(n, dim or suitable_dimension(n), layers)
     objective = Objective(emphasis or even_emphasis(adjacency), closeness, penalty)

@@ -50,7 +50,13 @@ def struc2vec(
     length: int,
     window: int,
 ) -> Floats:
-    """Structural roles, from walks between nodes whose surroundings have like degrees."""
+    """Structural roles, from walks between nodes whose surroundings have like degrees.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.struc2vec("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     partners = partners or (n if n <= ALL_PAIRS_UP_TO else n.bit_length())
     walker = layered_walker(structural_distances(adjacency, layers, partners), n, stay)

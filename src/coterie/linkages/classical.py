@@ -19,7 +19,13 @@ MASK, COPY = 1 / 16, 1 / 2
     on_points=single_of_edges,
 )
 def single(distances: Floats) -> Floats:
-    """Join the two clusters whose nearest members are nearest."""
+    """Join the two clusters whose nearest members are nearest.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.linkages.single([1, 3, 2])[:, 2].tolist()  # the heights of the merges
+        [1.0, 2.0]
+    """
     return linkage(distances, "single")
 
 
@@ -29,7 +35,13 @@ def single(distances: Floats) -> Floats:
     on_pairs=sparse.complete_of_pairs,
 )
 def complete(distances: Floats) -> Floats:
-    """Join the two clusters whose farthest members are nearest."""
+    """Join the two clusters whose farthest members are nearest.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.linkages.complete([1, 3, 2])[:, 2].tolist()  # the heights of the merges
+        [1.0, 3.0]
+    """
     return linkage(distances, "complete")
 
 
@@ -40,7 +52,13 @@ def complete(distances: Floats) -> Floats:
     on_points=sparse.average_of_points,
 )
 def average(distances: Floats) -> Floats:
-    """Join the two clusters whose members are nearest on average."""
+    """Join the two clusters whose members are nearest on average.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.linkages.average([1, 3, 2])[:, 2].tolist()  # the heights of the merges
+        [1.0, 2.5]
+    """
     return _within_range(distances, "average")
 
 
@@ -50,7 +68,13 @@ def average(distances: Floats) -> Floats:
     on_points=sparse.ward_of_points,
 )
 def ward(distances: Floats) -> Floats:
-    """Join the two clusters whose union adds least to the variance within clusters."""
+    """Join the two clusters whose union adds least to the variance within clusters.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.linkages.ward([1, 3, 2])[:, 2].round(2).tolist()  # the heights of the merges
+        [1.0, 2.89]
+    """
     return _within_range(distances, "ward")
 
 

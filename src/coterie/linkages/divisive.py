@@ -15,7 +15,13 @@ ROUNDING = 1e-12  # a gain below this share of the diameter is a tie
 
 @Linkage.declare(citation="Kaufman and Rousseeuw (1990), Finding Groups in Data", dense_copies=1)
 def diana(distances: Floats) -> Floats:
-    """Split the widest cluster: its most remote member leaves, and draws others after it."""
+    """Split the widest cluster: its most remote member leaves, and draws others after it.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.linkages.diana([1, 3, 2])[:, 2].tolist()  # the heights of the merges
+        [1.0, 3.0]
+    """
     square = squareform(distances)
     n = len(square)
     totals = np.zeros(n)  # each point's distances to the rest of its cluster

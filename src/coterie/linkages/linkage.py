@@ -32,7 +32,14 @@ class Linkage(Component):
     on_points: Callable[..., Merges] | None = None
 
     def alone(self, source: Any) -> Floats:
-        """The linkage matrix of a square matrix of distances, or of its condensed form."""
+        """Build the tree of some distances.
+
+        Args:
+            source: Distances, square or condensed. Without them, it returns a stage for `pipeline`.
+
+        Returns:
+            SciPy's linkage matrix: the two clusters, the height and the size of each merge.
+        """
         distances = real_array(source, "The distances")
         if distances.ndim in (1, 2):
             n = len(distances) if distances.ndim == 2 else point_count(distances)

@@ -36,7 +36,13 @@ def genie_of_edges(space: PairDistances | VectorDistances, *, gini: float) -> Me
     on_points=genie_of_edges,
 )
 def genie(distances: Floats, *, gini: float) -> Floats:
-    """Single linkage, but a smallest cluster goes first while the sizes' Gini index is too high."""
+    """Single linkage, but a smallest cluster goes first while the sizes' Gini index is too high.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.linkages.genie([1, 3, 2])[:, 2].tolist()  # the heights of the merges
+        [1.0, 2.0]
+    """
     return linkage_of(*genie_of_tree(*spanning_tree(distances), gini))
 
 

@@ -31,6 +31,11 @@ def wasserman_faust(adjacency: csr_array) -> Floats:
     """The Euclidean distance between two nodes' links to all other nodes.
 
     It is the one measure here that is low for alike nodes.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.wasserman_faust([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [0.0, 1.0, 1.0, 1.41]
     """
     unit, scale = _at_most_one(adjacency)
     squares = product(unit, unit)
@@ -62,6 +67,11 @@ def overlap(adjacency: csr_array) -> Floats:
     """The share of two nodes' neighbours that they have in common (Jaccard's index).
 
     With weights it is Tanimoto's form, a.b / (a.a + b.b - a.b). It is 0 for an isolated node.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.overlap([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [1.0, 0.0, 0.5, 0.0]
     """
     unit, _ = _at_most_one(adjacency)
     common = product(unit, unit)
@@ -86,6 +96,11 @@ def adamic_adar(adjacency: csr_array) -> Floats:
     """Common neighbours, each worth 1 / log of its own number of neighbours.
 
     With weights, each is also multiplied by the weights of its two links.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.adamic_adar([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [1.44, 0.0, 1.44, 0.0]
     """
     return product(with_weights(adjacency, _discount_by_degree(adjacency)), adjacency)
 

@@ -50,6 +50,11 @@ def katz(adjacency: csr_array, *, decay: float | None) -> Floats:
 
     The matrix is inverse(I - decay * A) - I. That is the sum over paths only while `decay` is below
     1 / the largest eigenvalue of A, as the default is.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.katz([(0, 1), (1, 2), (2, 3)], decay=0.1)[0].round(2).tolist()
+        [0.01, 0.1, 0.01, 0.0]
     """
     decay = _decay(adjacency, decay)
     paths = resolvent(adjacency, decay)
@@ -68,6 +73,11 @@ def blondel_gajardo(adjacency: csr_array, *, iterations: int) -> Floats:
     """Nodes are alike if their neighbours are: S <- A S A, from all ones, at unit norm.
 
     On an undirected graph this is the product of two centralities, and says nothing of communities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.blondel_gajardo([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [0.14, 0.22, 0.22, 0.14]
     """
     centrality = np.ones(adjacency.shape[0])
     for _ in range(iterations):

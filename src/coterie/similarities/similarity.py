@@ -30,7 +30,14 @@ class Similarity(Component):
     obstacle: Callable[..., str] | None = None
 
     def alone(self, source: Any) -> Floats:
-        """The n x n matrix, with rows and columns in the order of the graph's nodes."""
+        """Compare all pairs of a graph's nodes.
+
+        Args:
+            source: Anything that `read` takes. Without it, the call returns a stage for `pipeline`.
+
+        Returns:
+            An n x n array, with rows and columns in the order of the graph's nodes.
+        """
         graph = read(source)
         require_dense(graph.n_nodes, self.name, self.dense_copies + 1)
         ranks = np.argsort(graph.nodes.order)

@@ -51,7 +51,13 @@ def _too_far(adjacency: csr_array, *, steps: int) -> str:
     obstacle=_too_far,
 )
 def k_step(adjacency: csr_array, *, steps: int) -> Floats:
-    """The chance that a walk from the row's node is at the column's after exactly `steps` steps."""
+    """The chance that a walk from the row's node is at the column's after exactly `steps` steps.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.k_step([(0, 1), (1, 2), (2, 3)], steps=2)[0].round(2).tolist()
+        [0.5, 0.0, 0.5, 0.0]
+    """
     return polynomial(transitions(adjacency), np.r_[np.zeros(steps), 1.0])
 
 
@@ -65,7 +71,13 @@ def _sparse_rooted_pagerank(adjacency: csr_array, *, continuation: float) -> Pai
     sparse=_sparse_rooted_pagerank,
 )
 def rooted_pagerank(adjacency: csr_array, *, continuation: float) -> Floats:
-    """The share of time spent at the column's node by a walk that keeps returning to the row's."""
+    """The share of time spent at the column's node by a walk that keeps returning to the row's.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.rooted_pagerank([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [0.42, 0.35, 0.16, 0.06]
+    """
     visits = resolvent(transitions(adjacency), continuation)
     if visits is None:
         raise MethodError("continuation of rooted_pagerank is too near 1. Use 0.9999 or less.")
@@ -105,6 +117,11 @@ def ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Floats:
     """The log of how much more often than by chance two nodes meet on a walk, or else 0.
 
     Walks start from nodes in proportion to their strengths, which makes the matrix symmetric.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.ppmi([(0, 1), (1, 2), (2, 3)], steps=1)[0].round(2).tolist()
+        [0.0, 1.1, 0.0, 0.0]
     """
     cooccurrences = polynomial(transitions(adjacency), _visits(continuation, steps))
     strengths = node_strengths(adjacency)

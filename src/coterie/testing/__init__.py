@@ -16,6 +16,12 @@ def check_method(method: Method | str, *, new_process: bool = True) -> None:
     Args:
         method: A declared method, or its name in the catalogue.
         new_process: Also compare with a fresh interpreter, which must be able to import it.
+
+    Returns:
+        Nothing, if the method passes every check.
+
+    Examples:
+        >>> check_method("louvain", new_process=False)
     """
     declared = find_method(method) if isinstance(method, str) else method
     if not isinstance(declared, Method):

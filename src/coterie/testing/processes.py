@@ -15,7 +15,18 @@ CHILD = f"from {__name__} import print_answers; print_answers()"
 
 
 def check_new_process(methods: Iterable[Method]) -> None:
-    """Check that one fresh interpreter, with other hashes and threads, gives the same answers."""
+    """Check that one fresh interpreter, with other hashes and threads, gives the same answers.
+
+    Args:
+        methods: Declared methods, each at the top level of a module.
+
+    Returns:
+        Nothing. It raises `ConformanceError` if an answer differs.
+
+    Examples:
+        >>> import coterie as ct
+        >>> check_new_process(method for method in ct.methods() if method.name == "fastgreedy")
+    """
     methods = list(methods)
     settings = dict.fromkeys(("COTERIE_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "2")
     if os.environ.get("OMP_NUM_THREADS") != "1":

@@ -48,6 +48,15 @@ def pipeline(
         distance: For `spectral` and `embedding`: "euclidean", "manhattan", "chebyshev", "cosine",
             or a function of two vectors.
         **settings: Parameters of any stage, such as `dim` or `gini`.
+
+    Returns:
+        A `Pipeline`, which goes wherever the name of a method does.
+
+    Examples:
+        >>> import coterie as ct
+        >>> method = ct.pipeline(spectral="ppmi", linkage="ward")
+        >>> ct.detect("karate", method, k=2).method
+        'spectral(ppmi)+ward'
     """
     slots = {
         "similarity": similarity,
