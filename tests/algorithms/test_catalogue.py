@@ -1,7 +1,13 @@
+import re
+from pathlib import Path
+from textwrap import dedent
+
 import pytest
 
 import coterie as ct
+from coterie.algorithms import catalogue
 from coterie.algorithms.catalogue import FAMILIES, find_method
+from coterie.testing import check_method
 from docs import make_catalogue
 
 
@@ -50,3 +56,23 @@ def test_the_page_in_the_docs_is_current():
 def test_a_title_or_its_authors_lead_to_the_method(words, name):
     with pytest.raises(ct.CoterieError, match=f"Did you mean {name}[ ?]"):
         ct.detect("karate", words)
+
+
+def test_a_file_without_its_method_is_named_with_the_cure(monkeypatch):
+    monkeypatch.setitem(catalogue._built_in(), "flow", "coterie.algorithms.spreading._flow")
+    with pytest.raises(ct.CoterieError, match=r"_flow must hold an @algorithm named flow.*unders"):
+        find_method("flow")
+
+
+def test_two_files_cannot_share_the_name_of_a_method(monkeypatch):
+    monkeypatch.setattr(catalogue, "FAMILIES", ("neural", "neural"))
+    with pytest.raises(ct.CoterieError, match=r"neural/lcden\.py has the name of another method"):
+        catalogue._built_in.__wrapped__()
+
+
+def test_the_algorithm_in_the_guide_for_contributors_conforms():
+    guide = (Path(__file__).parents[2] / "CONTRIBUTING.md").read_text(encoding="utf-8")
+    names = {"__name__": "coterie.algorithms.neighbourhoods.triangles"}
+    exec(dedent(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0]), names)
+    assert names["triangles"].family == "neighbourhoods"
+    check_method(names["triangles"], new_process=False)

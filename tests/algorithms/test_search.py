@@ -135,3 +135,23 @@ def test_a_parameter_that_is_never_taken_is_an_error():
     method = declared(lambda adjacency: np.zeros(6), {"unused": Parameter(int, "", default=1)})
     with pytest.raises(ct.CoterieError, match="declares unused but never takes it"):
         best_answer(method, BRIDGED, {}, None, 0)
+
+
+@pytest.mark.parametrize(
+    ("output", "returned"),
+    [
+        ("partition", None),
+        ("partition", [0]),
+        ("partition", [{0, 1, 2}, {3, 4, 5}]),
+        ("partition", (2, np.zeros(6))),
+        ("cover", [0, 0, 0, 1, 1, 1]),
+        ("cover", [[0, 6]]),
+        ("cover", [[-1, 0]]),
+        ("tree", np.zeros(6)),
+        ("labels", np.zeros(6)),
+    ],
+)
+def test_an_answer_that_is_not_of_the_declared_kind_is_refused(output, returned):
+    method = declared(lambda adjacency: returned, {}, output)
+    with pytest.raises(ct.CoterieError, match=f"declares output='{output}', but returned"):
+        best_answer(method, BRIDGED, {}, None, 0)

@@ -37,7 +37,13 @@ def all_names() -> list[str]:
 
 def find_method(name: str) -> Method:
     if name in _built_in():
-        return getattr(import_module(_built_in()[name]), name)
+        module = import_module(_built_in()[name])
+        if not isinstance(method := getattr(module, name, None), Method):
+            raise MethodError(
+                f"{module.__name__} must hold an @algorithm named {name}. If the file only holds "
+                "helpers, start its name with an underscore."
+            )
+        return method
     for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
         method = entry.load()
         if not isinstance(method, Method) or method.name != name:
@@ -82,6 +88,8 @@ def _built_in() -> dict[str, str]:
     modules = {"nested": f"{__package__}.nested"}
     for family in FAMILIES:
         for module in iter_modules([str(Path(__file__).parent / family)]):
+            if module.name in modules:
+                raise MethodError(f"{family}/{module.name}.py has the name of another method.")
             if not module.name.startswith("_"):
                 modules[module.name] = f"{__package__}.{family}.{module.name}"
     return modules

@@ -1,6 +1,8 @@
 """Call an algorithm at each point of its grid, and keep the best answer by its criterion."""
 
+import reprlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -19,7 +21,7 @@ from coterie.core.method import Method
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
-from coterie.core.trees import completed, modularity_by_k
+from coterie.core.trees import Tree, completed, modularity_by_k
 from coterie.metrics.objectives import lazar_modularity
 
 Grids = Mapping[str, Sequence[Any]]
@@ -44,7 +46,7 @@ def best_answer(
     best, best_rank = None, (False, -np.inf, 0)
     with progress.step(f"Running {method.name}", n_points if n_points > 1 else None) as advance:
         for parameters, raw in _calls(method.function, (adjacency,), grids, seed):
-            found = _normalise_output(method, raw)
+            found = _read_output(method, raw, adjacency.shape[0])
             honours_k = parameters.get("k") is None or _count(method, found) == parameters["k"]
             n_covered = _n_covered(found) if method.output == "cover" else 0
             rank = honours_k, round(score(found), 12), n_covered
@@ -111,10 +113,23 @@ def _calls(
             yield point, output
 
 
-def _normalise_output(method: Method, raw: Any) -> Any:
-    if method.output == "partition":
-        return np.unique(np.asarray(raw), return_inverse=True)[1]
-    return distinct_groups(raw) if method.output == "cover" else raw
+def _read_output(method: Method, raw: Any, n: int) -> Any:
+    """What a function returned, as `Answer.found`. It is refused if not of the declared kind."""
+    raw = list(raw) if isinstance(raw, Iterator) else raw  # so that its own errors are not hidden
+    with suppress(TypeError, ValueError):
+        if method.output == "partition" and np.shape(raw) == (n,):
+            return np.unique(np.asarray(raw), return_inverse=True)[1]
+        if method.output == "cover":
+            groups = distinct_groups(raw)
+            if all(group[0] >= 0 and group[-1] < n for group in groups):
+                return groups
+    if method.output == "tree" and isinstance(raw, Tree):
+        return raw
+    raise MethodError(
+        f"{method.name} declares output={method.output!r}, but returned {reprlib.repr(raw)}. "
+        f'Return a label for each of the {n:,} nodes for "partition", groups of their positions '
+        'for "cover", or a Tree for "tree".'
+    )
 
 
 def _count(method: Method, found: Any) -> int:
