@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
 from os import PathLike
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 
 from coterie.core.arrays import Floats, Ints, Mask, frozen
 from coterie.core.changes import Changes, Previous
-from coterie.core.confidence import support
+from coterie.core.confidence import confidence_and_stability
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
@@ -45,25 +45,44 @@ class Verdict:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy(Result):
-    """A binary tree over a graph's nodes, which can be cut into any number of communities."""
+    """A binary tree over a graph's nodes, which can be cut into any number of communities.
+
+    Attributes:
+        graph: The graph whose nodes are the leaves.
+        merges: n - 1 rows. Row t joins two clusters into the cluster n + t.
+        heights: The height of each merge.
+        provenance: How the tree was made.
+        verdict: Whether the graph differs from noise, and why; None if that was not tested.
+        samples: With `confidence=True`, partitions sampled from the posterior, as rows of labels.
+            There are equally many for each of `levels`, in that order.
+        derived: The graph that the method made from features, signs, layers or modes, or None.
+        previous: The earlier communities whose numbers the cuts keep, or None.
+
+    Examples:
+        >>> import coterie as ct
+        >>> tree = ct.hierarchy("karate")
+        >>> [tree.cut(k).k for k in (2, 5)]
+        [2, 5]
+    """
 
     graph: Graph
-    merges: Ints  # n - 1 rows; row t joins two clusters into the cluster n + t
+    merges: Ints
     heights: Floats
     provenance: Provenance = field(default_factory=Provenance)
     verdict: Verdict | None = None
-    draws: Ints | None = None  # rows of plausible labels: equally many for each level, in order
-    derived: Graph | None = None  # what the method made of features, signs, layers or modes
-    previous: Previous | None = None  # the communities whose numbers its cuts carry on
+    samples: Ints | None = None
+    derived: Graph | None = None
+    previous: Previous | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "merges", frozen(np.ascontiguousarray(self.merges), np.int64))
         object.__setattr__(self, "heights", frozen(self.heights, np.float64))
-        if self.draws is not None:
-            object.__setattr__(self, "draws", frozen(self.draws, np.int32))
+        if self.samples is not None:
+            object.__setattr__(self, "samples", frozen(self.samples, np.int32))
 
     @property
     def nodes(self) -> Nodes:
+        """The names of the nodes."""
         return self.graph.nodes
 
     @property
@@ -114,20 +133,34 @@ class Hierarchy(Result):
         """
         if self.verdict and len(self.verdict.stability) == len(self.verdict.levels):
             return dict(zip(self.verdict.levels, self.verdict.stability, strict=True))
-        # A tree from release 0.1 has no figure of its own, but may have draws.
-        if self.draws is None:
+        # A tree from release 0.1 has no figure of its own, but may have samples.
+        if self.samples is None:
             return None
         cuts = map(self.cut, self.levels)
         return {cut.k: float(np.average(cut.stability, weights=cut.sizes)) for cut in cuts}  # type: ignore[arg-type]
 
-    def following(self, previous: Previous) -> "Hierarchy":
+    def _inherit_numbers(self, previous: Previous) -> "Hierarchy":
         """The same tree, whose cuts have the numbers of the earlier communities they continue."""
         return replace(self, previous=previous.without_overlaps())
 
     @property
     def changes(self) -> Changes | None:
         """How `cut()` differs from the `previous` result, if there was one."""
-        return None if self.previous is None else replace(self, draws=None).cut().changes
+        return None if self.previous is None else communities_of(self).changes
+
+    def without_confidence(self) -> "Hierarchy":
+        """The same tree, whose cuts are faster because they compute no confidence.
+
+        Returns:
+            A Hierarchy without `samples`.
+
+        Examples:
+            >>> import coterie as ct
+            >>> tree = ct.hierarchy("karate", confidence=True)
+            >>> tree.without_confidence().cut().confidence is None
+            True
+        """
+        return self if self.samples is None else replace(self, samples=None)
 
     @overload
     def cut(
@@ -161,13 +194,21 @@ class Hierarchy(Result):
 
         Args:
             k: By default the k that the tree was built for, if any, or else the best level with
-                its unlinked pieces set apart, so that each community is connected.
+                its disconnected pieces set apart, so that each community is connected.
             min_size: Afterwards fold each smaller community into its best neighbour, which
                 can leave fewer than k.
             max_size: Open each larger community along the tree, which can leave more than k.
                 Folding keeps to this limit too.
             overlap: Give a Cover, in which nodes also join other communities to which they are
                 strongly tied, with the strength of each membership.
+
+        Returns:
+            A Partition, or with `overlap` a Cover.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.hierarchy("karate").cut(4)
+            <Partition: 4 communities of 34 nodes, nested>
         """
         check_sizes(min_size, max_size, overlap)
         k = self.provenance.k if k is None else k
@@ -176,7 +217,7 @@ class Hierarchy(Result):
         labels = clusters_after(self.merges.copy(), n, n - count)
         if k is None:
             labels = connected_pieces(adjacency.indptr, adjacency.indices, labels)
-        strays = None if k is None else strays_of(self.analysed.components, labels)
+        strays = None if k is None else find_strays(self.analysed.components, labels)
         provenance = replace(self.provenance, k=k and count)
         details = {"provenance": provenance, "graph": self.graph, "derived": self.derived}
         cut = Partition.of(self.nodes, labels, strays=strays, **details)
@@ -184,25 +225,47 @@ class Hierarchy(Result):
             cut = split_large(cut, self.merges[: n - count], max_size)
         if min_size is not None:
             cut = merge_small(cut, min_size, max_size)
-        cut = cut.following(self.previous)
+        cut = cut._inherit_numbers(self.previous)
         if overlap:
             return overlapped(cut)
-        if self.draws is None:
+        if self.samples is None:
             return cut
-        by_level = np.split(self.draws, max(len(self.levels), 1))
+        by_level = np.split(self.samples, max(len(self.levels), 1))
         # The nearest level on a log scale, with a tie going to the coarser.
         nearest = sum(coarse * fine < count**2 for coarse, fine in pairwise(self.levels))
-        confidence, stability = support(cut.ranks, by_level[nearest])
+        confidence, stability = confidence_and_stability(cut.ranks, by_level[nearest])
         return replace(cut, confidence=confidence, stability=stability)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the tree and its graph to one file, which `Hierarchy.load` opens."""
+        """Write the tree and its graph to one file, which `Hierarchy.load` opens.
+
+        Args:
+            path: The file, such as "tree.coterie".
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.hierarchy("karate").save("karate.coterie")
+        """
         from coterie.io.tree_file import save_tree
 
         save_tree(self, path)
 
     @staticmethod
     def load(path: str | PathLike[str]) -> "Hierarchy":
+        """Open a tree that `save` wrote, in this release or an earlier one.
+
+        Args:
+            path: The file.
+
+        Returns:
+            The Hierarchy, with its graph.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.hierarchy("karate").save("karate.coterie")
+            >>> ct.Hierarchy.load("karate.coterie").cut(2).k
+            2
+        """
         from coterie.io.tree_file import load_tree
 
         return load_tree(path)
@@ -211,7 +274,12 @@ class Hierarchy(Result):
         return f"<Hierarchy: {self.graph.n_nodes:,} nodes, levels {self.levels}, {self.method}>"
 
 
-def strays_of(components: Ints, labels: Ints) -> Mask:
+def communities_of(result: Any) -> Any:
+    """A hierarchy's recommended cut, without confidence. Anything else is returned as it is."""
+    return result.without_confidence().cut() if isinstance(result, Hierarchy) else result
+
+
+def find_strays(components: Ints, labels: Ints) -> Mask:
     """The nodes whose community also holds part of a component at least three times as large."""
     sizes = np.bincount(components)[components]
     largest = np.zeros(labels.max() + 1, np.int64)

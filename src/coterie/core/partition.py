@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,26 +15,40 @@ from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.result import Communities, Provenance
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Partition(Communities):
     """Disjoint communities, largest first. `Partition.of` builds one.
 
     They are numbered from 0 in that order, unless they keep the numbers of a `previous` result.
+
+    Attributes:
+        nodes: The names of the nodes.
+        labels: The number of each node's community, in the order of `nodes`.
+        provenance: How the partition was made.
+        graph: The graph that the communities were found in, or None.
+        strays: For each node, whether it was put in a community that it has no path to.
+        confidence: For each node, from 0 to 1; None unless `confidence=True`.
+        stability: For each community, largest first, from 0 to 1; None likewise.
+        previous: The earlier communities whose numbers these keep, or None.
+        derived: The graph that the method made from features, signs, layers or modes, or None.
+
+    Examples:
+        >>> import coterie as ct
+        >>> found = ct.detect("karate", k=2)
+        >>> found.k, len(found.labels)
+        (2, 34)
     """
 
     nodes: Nodes
-    labels: Ints  # the number of each node's community, in the order of `nodes`
+    labels: Ints
     provenance: Provenance = field(default_factory=Provenance)
     graph: Graph | None = None
-    strays: Mask | None = None  # per node: it rides along in a community that it has no path to
-    confidence: Floats | None = None  # per node, in [0, 1]
-    stability: Floats | None = None  # per community, largest first, in [0, 1]
-    previous: Previous | None = None  # the communities whose numbers these carry on
-    derived: Graph | None = None  # what the method made of features, signs, layers or modes
+    strays: Mask | None = None
+    confidence: Floats | None = None
+    stability: Floats | None = None
+    previous: Previous | None = None
+    derived: Graph | None = None
 
     def __post_init__(self) -> None:
         strays = np.zeros(len(self.nodes)) if self.strays is None else self.strays
@@ -45,18 +59,32 @@ class Partition(Communities):
 
     @classmethod
     def of(cls, nodes: Iterable[Hashable], labels: Any, **details: Any) -> "Partition":
-        """A partition from one label, of any kind, for each node."""
+        """A partition from one label, of any kind, for each node.
+
+        Args:
+            nodes: The names of the nodes.
+            labels: A label for each, in the same order.
+            **details: Other attributes, such as `graph`.
+
+        Returns:
+            A Partition, with its communities numbered from 0, largest first.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.Partition.of(["ann", "bo", "cy"], ["x", "y", "y"]).communities
+            [['bo', 'cy'], ['ann']]
+        """
         nodes, labels = Nodes.of(nodes), np.asarray(labels)
         if labels.shape != (len(nodes),):
             raise InputError(f"There are {len(nodes):,} nodes, but {labels.size:,} labels.")
         return cls(nodes, _ranks_by_size(nodes, labels), **details)
 
-    def following(self, previous: Previous | None) -> "Partition":
+    def _inherit_numbers(self, previous: Previous | None) -> "Partition":
         """The same communities, with the numbers of the earlier ones that they continue."""
         if previous is None:
             return self
         previous = previous.without_overlaps()
-        labels = previous.inherited_numbers(self.membership)[self.ranks]
+        labels = previous.match_numbers(self.membership)[self.ranks]
         return replace(self, labels=labels, previous=previous)
 
     @cached_property
@@ -80,6 +108,7 @@ class Partition(Communities):
 
     @property
     def sizes(self) -> Ints:
+        """The number of nodes in each community, largest first."""
         return np.bincount(self.ranks)
 
     @property
@@ -90,11 +119,6 @@ class Partition(Communities):
         return np.split(grouped, np.cumsum(self.sizes))[:-1]
 
     @property
-    def communities(self) -> list[list[Any]]:
-        """Lists of node names, largest first."""
-        return [self.nodes.array[members].tolist() for members in self.members]
-
-    @property
     def membership(self) -> csr_array:
         """A matrix of nodes by communities, with 1 for each member."""
         n = len(self.nodes)
@@ -102,7 +126,7 @@ class Partition(Communities):
 
     @property
     def details(self) -> dict[str, np.ndarray]:
-        """What is known of each node's place beside its community, as columns."""
+        """The columns of `to_frame` other than the node and its community."""
         columns: dict[str, np.ndarray] = {}
         if self.strays is not None and self.strays.any():
             columns["stray"] = self.strays
@@ -116,31 +140,18 @@ class Partition(Communities):
         return columns
 
     def memberships(self) -> tuple[Ints, dict[str, np.ndarray]]:
-        """The node of each membership, and its columns, as for a Cover."""
+        """The table of `to_frame` as arrays, without loading pandas.
+
+        Returns:
+            The position in `nodes` of each row's node, and the other columns by title.
+
+        Examples:
+            >>> import coterie as ct
+            >>> rows, columns = ct.Partition.of("abc", [5, 7, 7]).memberships()
+            >>> rows.tolist(), columns["community"].tolist()
+            ([0, 1, 2], [1, 0, 0])
+        """
         return np.arange(len(self.nodes)), {"community": self.labels, **self.details}
-
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each node: its community, and what else is known of its place."""
-        import pandas as pd
-
-        columns: dict[str, Any] = {"node": self.nodes.array, "community": self.labels}
-        columns |= self.details
-        if self.graph is not None and self.graph.modes is not None:
-            columns |= {title: each.tolist() for title, each in self.graph.modes.columns.items()}
-        frame = pd.DataFrame(columns)
-        return frame if self.previous is None else frame.astype({"previous": "Int64"})
-
-    def __len__(self) -> int:
-        return self.k
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Partition) and self.communities == other.communities
-
-    def __hash__(self) -> int:
-        return hash(self.ranks[self.nodes.order].tobytes())
-
-    def __repr__(self) -> str:
-        return f"<Partition: {self.k:,} communities of {len(self.nodes):,} nodes, {self.method}>"
 
 
 def _ranks_by_size(nodes: Nodes, labels: np.ndarray) -> Ints:

@@ -72,7 +72,7 @@ def split_large(partition: Partition, merges: Ints, max_size: int) -> Partition:
 def _with_labels(partition: Partition, labels: Ints, **limit: int) -> Partition:
     provenance = replace(partition.provenance, parameters=partition.parameters | limit)
     kept = {name: getattr(partition, name) for name in ("graph", "strays", "derived")}
-    return Partition.of(partition.nodes, labels, provenance=provenance, **kept).following(
+    return Partition.of(partition.nodes, labels, provenance=provenance, **kept)._inherit_numbers(
         partition.previous
     )
 

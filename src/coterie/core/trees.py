@@ -3,7 +3,7 @@
 As in SciPy, the leaves are 0..n-1, and merge t makes the cluster n + t from the two in row t.
 """
 
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,8 +24,8 @@ class Tree(NamedTuple):
     heights: Floats | None = None  # never falling; by default the rank of each merge
 
 
-def completed(tree: Tree, n_seen: int, order: Ints) -> tuple[Ints, Floats]:
-    """Grow a forest on the first `n_seen` nodes of `order` into one tree on all of them.
+def complete_tree(tree: Tree, n_seen: int, order: Ints) -> tuple[Ints, Floats]:
+    """Extend a forest on the first `n_seen` nodes of `order` into one tree on all of them.
 
     Leaf i becomes the node `order[i]`. What the forest leaves apart is joined last, the
     smallest pieces first.
@@ -42,8 +42,8 @@ def completed(tree: Tree, n_seen: int, order: Ints) -> tuple[Ints, Floats]:
     heights = np.arange(1.0, made + 1) if tree.heights is None else np.asarray(tree.heights, float)
     roots = np.setdiff1d(np.arange(n + made), merges)
     roots = roots[np.argsort(cluster_totals(merges, np.ones(n))[roots], kind="stable")]
-    grown = np.r_[roots[0], n + made + np.arange(len(roots) - 1)][:-1]
-    merges = np.vstack([merges, np.column_stack([grown, roots[1:]])])
+    joined = np.r_[roots[0], n + made + np.arange(len(roots) - 1)][:-1]
+    merges = np.vstack([merges, np.column_stack([joined, roots[1:]])])
     top = heights.max(initial=0) * 1.05 or 1.0
     renamed = np.r_[order, np.arange(n, 2 * n - 1)]
     return renamed[merges], np.r_[heights, np.full(len(roots) - 1, top)]
@@ -82,10 +82,11 @@ def clusters_up_to(merges: Ints, n: int, max_size: int) -> Ints:
 def joined_weights(merges: Ints, matrix: csr_array | tuple[Ints, Ints, Floats]) -> Floats:
     """The weight of the edges between the two sides of each merge of a whole tree."""
     rows = matrix if isinstance(matrix, tuple) else (matrix.indptr, matrix.indices, matrix.data)
-    n, ancestry = len(merges) + 1, _dated_unions(merges)
+    n, (indptr, indices, weights) = len(merges) + 1, rows
+    sum_span = partial(_sum_by_merge, *_dated_unions(merges), indptr, indices, weights)
     # Each span of rows has its own sums, so only a dense matrix is worth dividing among threads.
-    bounds = batch_bounds(rows[0], max(len(rows[1]) // 8, 64 * n, 2**18)).tolist()
-    sums = parallel_map(lambda span: _sum_by_merge(*ancestry, *rows, *span), pairwise(bounds))
+    bounds = batch_bounds(indptr, max(len(indices) // 8, 64 * n, 2**18)).tolist()
+    sums = parallel_map(lambda span: sum_span(*span), pairwise(bounds))
     return reduce(np.add, sums)
 
 

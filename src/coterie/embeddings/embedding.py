@@ -60,6 +60,7 @@ class Embedding:
 
     @property
     def dim(self) -> int:
+        """The number of dimensions."""
         return int(self.vectors.shape[1])
 
     def vector(self, node: Any) -> Floats:

@@ -67,8 +67,9 @@ def lfr(
 ) -> tuple[Graph, Partition | Cover]:
     """An LFR graph, whose degrees and community sizes follow power laws, and its communities.
 
-    From 50 to 100 nodes the defaults are those of `coscia_grid`. The truth is a Cover if any
-    node overlaps, and a Partition otherwise.
+    The model is that of Lancichinetti, Fortunato and Radicchi (2008), with the overlaps of
+    Lancichinetti and Fortunato (2009). From 50 to 100 nodes the defaults are those of
+    `coscia_grid`.
 
     Args:
         n: The number of nodes.
@@ -83,6 +84,16 @@ def lfr(
         overlapping: Put some nodes in several communities. Either of the next two implies it.
         overlapping_nodes: How many. By default n / 10.
         memberships: How many communities each is in. By default 2 below 80 nodes, or else 3.
+
+    Returns:
+        The graph, and its planted communities: a Cover if any node overlaps, or else a
+        Partition.
+
+    Examples:
+        >>> import coterie as ct
+        >>> graph, truth = ct.generators.lfr(n=200, mu=0.2, min_size=20, max_size=50)
+        >>> graph.n_nodes, int(truth.sizes.min()) >= 20
+        (200, True)
     """
     arguments = {name: value for name, value in locals().items() if name in SETTINGS}
     settings = _fill_defaults(checked_values("lfr", SETTINGS, arguments))
@@ -130,11 +141,11 @@ def _fill_defaults(given: dict[str, Any]) -> LfrSettings:
     given = {"n": 100, "mu": 0.1, "degree_exponent": 2.0, "size_exponent": 1.0} | given
     n, mu = given["n"], given["mu"]
     # The largest degree whose inner part fits in the largest community.
-    roomy = min((given.get("max_size", n) - 1) / max(1 - mu, 1 / n), n - 1)
-    usual = min(max(6, 0.6 * math.sqrt(n)), 20, n / 5, 0.6 * given.get("max_degree", roomy))
+    fitting = min((given.get("max_size", n) - 1) / max(1 - mu, 1 / n), n - 1)
+    usual = min(max(6, 0.6 * math.sqrt(n)), 20, n / 5, 0.6 * given.get("max_degree", fitting))
     mean = given.setdefault("mean_degree", max(usual, 1))
     require_room(n, n * min(mean, n) / 2)
-    highest = max(min(n // 5, 100, int(roomy)), math.ceil(min(mean, n) * 5 / 3))
+    highest = max(min(n // 5, 100, int(fitting)), math.ceil(min(mean, n) * 5 / 3))
     highest = max(longest_tail(mean, highest, given["degree_exponent"]), math.ceil(mean))
     most = given.setdefault("max_degree", min(highest, n - 1))
     if not mean <= most < n:

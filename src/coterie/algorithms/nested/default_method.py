@@ -113,7 +113,7 @@ def hierarchy_from_forest(
     n = graph.n_nodes
     merges = np.r_[order, n : 2 * n - 1][merges_of(forest, n)]
     heights = np.log(n / np.arange(n - 1, 0, -1))
-    return Hierarchy(graph, merges, heights, verdict=verdict, draws=draws)
+    return Hierarchy(graph, merges, heights, verdict=verdict, samples=draws)
 
 
 def _shuffled_tiers(graph: Graph, seed: int) -> list[Ints]:

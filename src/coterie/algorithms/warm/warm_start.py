@@ -20,7 +20,7 @@ from coterie.algorithms.warm.update import Update
 from coterie.core import progress
 from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
-from coterie.core.hierarchy import Hierarchy, Verdict, strays_of
+from coterie.core.hierarchy import Hierarchy, Verdict, find_strays
 from coterie.core.numerics.seeds import generator, new_state, substate
 from coterie.core.numerics.threads import parallel_map
 from coterie.core.partition import Partition
@@ -67,7 +67,7 @@ def warm_start(
         return replace(tree, graph=graph, derived=derived, provenance=provenance)
     found = np.empty(n, np.int64)
     found[order] = labels
-    stray_nodes = None if k is None else strays_of(analysed.components, found)
+    stray_nodes = None if k is None else find_strays(analysed.components, found)
     details = {"provenance": provenance, "graph": graph, "derived": derived, "strays": stray_nodes}
     return Partition.of(graph.nodes, found, **details)
 

@@ -30,7 +30,7 @@ def matrix(result: Any, k: int | None = None, *, graph: Any = None, ax: Axes | N
     Returns:
         The axes.
 
-    Example:
+    Examples:
         >>> import coterie as ct
         >>> ax = ct.plot.matrix(ct.hierarchy("karate"), k=2)
         >>> ax.images[0].get_size()
