@@ -11,8 +11,8 @@ from coterie.core.numerics.kernel import kernel
 def label_matrix(labels: Ints, dtype: type = np.float64) -> csr_array:
     """A matrix of nodes by groups, with 1 where a node has that label."""
     n, k = len(labels), int(labels.max(initial=-1)) + 1
-    arrays = np.ones(n, dtype), labels.astype(np.int32), np.arange(n + 1, dtype=np.int32)
-    return csr_array(arrays, shape=(n, k))
+    layout = labels.astype(np.int32), np.arange(n + 1, dtype=np.int32)
+    return csr_array((np.ones(n, dtype), *layout), shape=(n, k))
 
 
 def aggregate(adjacency: csr_array, labels: Ints) -> csr_array:

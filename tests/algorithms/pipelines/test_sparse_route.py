@@ -36,7 +36,7 @@ def small_is_large(monkeypatch):
         "core.numerics.subspace.LANCZOS_SIZE": 100,
         "core.numerics.subspace.RUN": 128,
         "embeddings.shared.skip_gram.SHARED_NODES": 100,
-        "linkages.points.RUN": 128,
+        "linkages.vector_distances.RUN": 128,
         "linkages.sparse.LAST_CLUSTERS": 5,
         "similarities.partners.ALL_PARTNERS": 0,
         "similarities.partners.RUN": 128,

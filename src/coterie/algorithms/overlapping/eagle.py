@@ -77,7 +77,8 @@ def _merges(adjacency: csr_array, first_level: csr_array) -> Iterator[tuple[int,
     weights = in_mean_edges(adjacency).data
     group = Group.on(adjacency, weights / weights.sum())
     cover = _first_cover(adjacency, first_level, group)
-    members = {at: nodes.astype(np.int64) for at, nodes in enumerate(row_groups(first_level))}
+    groups = enumerate(row_groups(first_level))
+    members: dict[int, Ints] = {at: nodes.astype(np.int64) for at, nodes in groups}
     n = len(members)
     changed_at = cover.communities["changed_at"]
     seen, is_leaving = np.empty(n, np.int64), np.zeros(adjacency.shape[0], bool)
