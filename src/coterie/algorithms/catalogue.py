@@ -17,7 +17,16 @@ FILLERS = {"a", "al", "algorithm", "and", "et", "method", "of", "s", "the"}
 
 
 def methods() -> list[Method]:
-    """The catalogue: the default method, each family in turn, and then any plug-ins."""
+    """The catalogue.
+
+    Returns:
+        Each method's declaration: the default first, each family in turn, and then any plug-ins.
+
+    Examples:
+        >>> import coterie as ct
+        >>> "walktrap" in [method.name for method in ct.methods() if method.hierarchical]
+        True
+    """
     return [find_method(name) for name in _names()]
 
 
@@ -28,7 +37,13 @@ def all_names() -> list[str]:
 
 def find_method(name: str) -> Method:
     if name in _built_in():
-        return getattr(import_module(_built_in()[name]), name)
+        module = import_module(_built_in()[name])
+        if not isinstance(method := getattr(module, name, None), Method):
+            raise MethodError(
+                f"{module.__name__} must hold an @algorithm named {name}. If the file only holds "
+                "helpers, start its name with an underscore."
+            )
+        return method
     for entry in entry_points(group=ENTRY_POINT_GROUP, name=name):
         method = entry.load()
         if not isinstance(method, Method) or method.name != name:
@@ -36,11 +51,11 @@ def find_method(name: str) -> Method:
         return method
     from coterie.algorithms.pipelines import advice_on
 
-    advice = advice_on(name, _names(), [method.name for method in described_by(name)])
+    advice = advice_on(name, _names(), [method.name for method in methods_matching(name)])
     raise MethodError(f"There is no method {name!r}. {advice}")
 
 
-def described_by(words: str) -> list[Method]:
+def methods_matching(words: str) -> list[Method]:
     """The built-in methods whose titles or authors have all these words, such as "girvan_newman".
 
     A method that goes by those words comes first, then one by those authors, then any other.
@@ -73,6 +88,8 @@ def _built_in() -> dict[str, str]:
     modules = {"nested": f"{__package__}.nested"}
     for family in FAMILIES:
         for module in iter_modules([str(Path(__file__).parent / family)]):
+            if module.name in modules:
+                raise MethodError(f"{family}/{module.name}.py has the name of another method.")
             if not module.name.startswith("_"):
                 modules[module.name] = f"{__package__}.{family}.{module.name}"
     return modules

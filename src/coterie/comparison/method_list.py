@@ -54,7 +54,7 @@ def _name_of(method: Any) -> str:
 
 
 def _check_method(text: str) -> ListedMethod:
-    declared, options = resolved(text, {})
+    declared, options = resolve_method(text, {})
     has_k = options.pop("k", None) is not None
     checked_values(declared.name, declared.parameters, options)
     return ListedMethod("+".join(map(str, parse(text))), declared.takes_k and not has_k)

@@ -8,7 +8,7 @@ faster, leaves longer edges, and must be stretched to fill a disc, which shows f
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from coterie.algorithms.shared.contraction import contract
+from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel
 
@@ -91,7 +91,7 @@ def _weights_between_groups(adjacency: csr_array, labels: Ints) -> csr_array:
     """The weight between each two groups, as a share of the heaviest edge."""
     shares = adjacency.astype(float)
     shares.data /= shares.data.max(initial=0)
-    weights = contract(shares, labels)
+    weights = aggregate(shares, labels)
     return weights - diags_array(weights.diagonal())
 
 

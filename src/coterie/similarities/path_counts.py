@@ -7,7 +7,7 @@ from coterie.core.arrays import Floats
 from coterie.core.errors import MethodError
 from coterie.core.numerics.device import assigned, namespace, on_device
 from coterie.core.numerics.eigen import spectral_radius
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.core.parameter import Parameter
 from coterie.similarities.algebra import resolvent
 from coterie.similarities.partners import SERIES_POWERS, strongest_partners
@@ -29,9 +29,9 @@ def _decay(adjacency: csr_array, given: float | None) -> float:
     return given or RELATIVE_DECAY / (spectral_radius(adjacency) or 1)
 
 
-def _sparse_katz(adjacency: csr_array, *, decay: float | None) -> Pairs:
+def _sparse_katz(adjacency: csr_array, *, decay: float | None) -> PairDistances:
     found = strongest_partners(_decay(adjacency, decay) * adjacency, np.ones(len(SERIES_POWERS)))
-    return Pairs.of_similarity(found.symmetric())
+    return PairDistances.of_similarity(found.symmetric())
 
 
 @Similarity.declare(
@@ -50,6 +50,11 @@ def katz(adjacency: csr_array, *, decay: float | None) -> Floats:
 
     The matrix is inverse(I - decay * A) - I. That is the sum over paths only while `decay` is below
     1 / the largest eigenvalue of A, as the default is.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.katz([(0, 1), (1, 2), (2, 3)], decay=0.1)[0].round(2).tolist()
+        [0.01, 0.1, 0.01, 0.0]
     """
     decay = _decay(adjacency, decay)
     paths = resolvent(adjacency, decay)
@@ -68,6 +73,11 @@ def blondel_gajardo(adjacency: csr_array, *, iterations: int) -> Floats:
     """Nodes are alike if their neighbours are: S <- A S A, from all ones, at unit norm.
 
     On an undirected graph this is the product of two centralities, and says nothing of communities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.blondel_gajardo([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [0.14, 0.22, 0.22, 0.14]
     """
     centrality = np.ones(adjacency.shape[0])
     for _ in range(iterations):

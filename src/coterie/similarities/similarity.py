@@ -12,7 +12,7 @@ from coterie.core.component import Component
 from coterie.core.graph import Graph, adjacency_view
 from coterie.core.numerics.device import on_host
 from coterie.core.numerics.memory import require_dense
-from coterie.core.numerics.pairs import Pairs
+from coterie.core.numerics.pairs import PairDistances
 from coterie.io import read
 
 
@@ -26,11 +26,18 @@ class Similarity(Component):
     caveat: Callable[..., str] | None = None  # given the same arguments, a note for the result
     # Both take the function's arguments. `sparse` gives the strongest pairs, and `obstacle` says
     # why those would not approximate the matrix, if they would not.
-    sparse: Callable[..., Pairs] | None = None
+    sparse: Callable[..., PairDistances] | None = None
     obstacle: Callable[..., str] | None = None
 
     def alone(self, source: Any) -> Floats:
-        """The n x n matrix, with rows and columns in the order of the graph's nodes."""
+        """Compare all pairs of a graph's nodes.
+
+        Args:
+            source: Anything that `read` takes. Without it, the call returns a stage for `pipeline`.
+
+        Returns:
+            An n x n array, with rows and columns in the order of the graph's nodes.
+        """
         graph = read(source)
         require_dense(graph.n_nodes, self.name, self.dense_copies + 1)
         ranks = np.argsort(graph.nodes.order)
@@ -42,7 +49,7 @@ class Similarity(Component):
             return np.empty((0, 0))
         return self.compute(adjacency_view(graph, order, self.weighted))
 
-    def pairs(self, adjacency: csr_array) -> Pairs:
+    def pairs(self, adjacency: csr_array) -> PairDistances:
         assert self.sparse
         return self.sparse(adjacency, **self.values)
 

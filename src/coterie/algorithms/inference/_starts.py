@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.kmeans import MANY_GROUPS, kmeans_labels
+from coterie.algorithms.shared.lloyd import MANY_GROUPS, kmeans_labels, start_count
 from coterie.algorithms.shared.spectra import regularised_spectrum
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.memory import require_memory
 from coterie.core.parameter import Parameter
-from coterie.embeddings.embedding import unit_rows
+from coterie.embeddings.embedding import normalise_rows
 
 STARTS = Parameter(
     int,
@@ -18,7 +18,8 @@ STARTS = Parameter(
     f"or one for over {MANY_GROUPS} groups",
     at_least=1,
 )
-DOUBT = 0.1  # the part of a spectral start that is spread over all groups
+USUAL_STARTS = 4
+SMOOTHING = 0.1  # the part of a spectral start that is spread over all groups
 
 
 class Starts:
@@ -28,25 +29,20 @@ class Starts:
         self._n, self._spectrum = adjacency.shape[0], regularised_spectrum(adjacency, rng)
 
     def spectral_labels(self, k: int, rng: np.random.Generator) -> Ints:
-        require_room(self._n, k)
-        return kmeans_labels(unit_rows(self._spectrum(k)[1]), k, rng, restarts=2)
+        require_fit_memory(self._n, k)
+        return kmeans_labels(normalise_rows(self._spectrum(k)[1]), k, rng, restarts=2)
 
-    def memberships(self, k: int, count: int, rng: np.random.Generator) -> Iterator[Floats]:
+    def memberships(self, k: int, count: int | None, rng: np.random.Generator) -> Iterator[Floats]:
         """Positive matrices of nodes by groups, each row of which sums to 1."""
-        yield (1 - DOUBT) * one_hot(self.spectral_labels(k, rng), k) + DOUBT / k
-        for _ in range(count - 1):
+        yield (1 - SMOOTHING) * one_hot(self.spectral_labels(k, rng), k) + SMOOTHING / k
+        for _ in range((count or start_count(k, USUAL_STARTS)) - 1):
             shares = 1 - rng.random((self._n, k))
             yield shares / shares.sum(axis=1, keepdims=True)
-
-
-def usual_starts(k: int, few: int = 4) -> int:
-    """Among many groups, a random start is slow to settle and seldom wins."""
-    return few if k <= MANY_GROUPS else 1
 
 
 def one_hot(labels: Ints, k: int) -> Floats:
     return (labels[:, None] == np.arange(k)).astype(float)
 
 
-def require_room(rows: int, k: int, copies: int = 8) -> None:
+def require_fit_memory(rows: int, k: int, copies: int = 8) -> None:
     require_memory(8.0 * copies * rows * k, f"A fit of {k:,} communities", "Ask for fewer.")

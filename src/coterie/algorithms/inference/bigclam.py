@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.inference._assignment import as_cover, strongest
-from coterie.algorithms.inference._starts import require_room
+from coterie.algorithms.inference._starts import require_fit_memory
+from coterie.algorithms.shared.assignment import as_cover, strongest_groups
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.cover import distinct_groups
@@ -20,7 +20,6 @@ BOUND = 10.0  # on affiliations and gradients
 
 
 @algorithm(
-    family="inference",
     output="cover",
     weighted=False,
     traits=["overlapping"],
@@ -39,7 +38,7 @@ def bigclam(adjacency: csr_array) -> Callable[..., list[Ints]]:
         affiliations = _fit_affiliations(adjacency, seeds, k, rng)
         belongs = affiliations >= threshold
         groups = distinct_groups(map(np.flatnonzero, belongs.T))
-        return groups if len(groups) == k else as_cover(belongs, strongest(affiliations))
+        return groups if len(groups) == k else as_cover(belongs, strongest_groups(affiliations))
 
     return at
 
@@ -64,7 +63,7 @@ def _fit_affiliations(
     adjacency: csr_array, seeds: list[Ints], k: int, rng: np.random.Generator
 ) -> Floats:
     n = adjacency.shape[0]
-    require_room(n, k)
+    require_fit_memory(n, k)
     affiliations = np.zeros((n, k))
     for group in range(k):
         if group < len(seeds):

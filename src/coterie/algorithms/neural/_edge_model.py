@@ -1,5 +1,6 @@
 """vGraph's model: a node picks a community, and the community picks the edge's other end."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,24 +17,20 @@ from coterie.algorithms.neural._communities import (
 )
 from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats
+from coterie.core.method import algorithm
+from coterie.core.numerics.csr import with_weights
 from coterie.core.numerics.device import jax
 from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 from coterie.embeddings.shared.padding import pad_array, padded_size, real_part
 from coterie.embeddings.shared.training import Schedule, evaluate_on_device, train_parameters
-from coterie.similarities.algebra import with_weights
 
 RATE = 0.05
 JITTER = 0.03
 FEWEST_EDGES = 512
 BYTES_PER_ENTRY = 64  # of an edges x communities array, in all its copies
 
-CITATION = "Sun, Qu, Hoffmann, Huang and Tang (2019), NeurIPS"
-SIMPLIFIES = (
-    "It starts from a spectral clustering and sums over the communities of an edge, where the "
-    "authors start at random and sample one."
-)
 PARAMETERS = {
     "k": ESTIMATED_COUNT,
     "smoothing": Parameter(
@@ -41,6 +38,16 @@ PARAMETERS = {
     ),
     "steps": STEPS,
 }
+# What `vgraph` and `vgraph_overlapping` declare alike.
+vgraph_algorithm = partial(
+    algorithm,
+    weighted=True,
+    citation="Sun, Qu, Hoffmann, Huang and Tang (2019), NeurIPS",
+    simplifies="It starts from a spectral clustering and sums over the communities of an edge, "
+    "where the authors start at random and sample one.",
+    extra="neural",
+    uses_gpu=True,
+)
 
 
 class Vectors(NamedTuple):
@@ -80,9 +87,8 @@ def edge_posteriors(
     vectors = _first_vectors(adjacency, k, rng)
     constants = edges, real_part(n), is_community
     vectors = train_parameters(_loss, vectors, *constants, schedule=Schedule(steps), rate=RATE)
-    return once, np.exp(
-        evaluate_on_device(_log_posteriors, vectors, edges, is_community)[: once.nnz, :k]
-    )
+    logs = evaluate_on_device(_log_posteriors, vectors, edges, is_community)
+    return once, np.exp(logs[: once.nnz, :k])
 
 
 def at_nodes(edges: coo_array, per_edge: Floats) -> Floats:
@@ -95,7 +101,7 @@ def at_nodes(edges: coo_array, per_edge: Floats) -> Floats:
 def _jaccard(adjacency: csr_array) -> csr_array:
     """For each edge, the share of its ends' neighbours that they have in common."""
     degrees = np.diff(adjacency.indptr)
-    common = two_step_weights(with_weights(adjacency, np.ones(adjacency.nnz)))
+    common = two_step_weights(adjacency.sign())
     either = np.repeat(degrees, degrees) + degrees[adjacency.indices] - common
     return with_weights(adjacency, common / either)
 

@@ -9,14 +9,15 @@ from coterie.algorithms.neural._communities import (
     ESTIMATED_COUNT,
     IMPOSSIBLE,
     STEPS,
-    best_columns,
     community_count,
     community_slots,
     kmeans_centres,
     spectral_rows,
 )
+from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import transitions
 from coterie.core.numerics.device import jax
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.memory import require_memory
@@ -25,7 +26,6 @@ from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 from coterie.embeddings.shared.padding import as_table, pad_array, padded_size, real_part, times
 from coterie.embeddings.shared.training import Schedule, evaluate_on_device, train_parameters
-from coterie.similarities.algebra import transitions
 
 RATE = 0.001
 CLUSTERING_WEIGHT, CONVOLUTION_WEIGHT = 0.1, 0.01
@@ -47,7 +47,6 @@ class Inputs(NamedTuple):
 
 
 @algorithm(
-    family="neural",
     output="partition",
     weighted=True,
     citation="Bo, Wang, Shi, Zhu, Lu and Cui (2020), WWW",
@@ -96,7 +95,7 @@ def sdcn(
     inputs = Inputs(pad_array(codes, padded_size(n), width), real_part(n), real_part(count, width))
     constants = inputs, as_table(walk), real_part(k, slots)
     network = train_parameters(_loss, network, *constants, schedule=Schedule(steps), rate=RATE)
-    return best_columns(evaluate_on_device(_predictions, network, *constants)[:n, :k])
+    return strongest_groups(evaluate_on_device(_predictions, network, *constants)[:n, :k])
 
 
 def _principal_components(features: Floats, count: int, rng: np.random.Generator) -> Floats:
@@ -155,11 +154,8 @@ def _predictions(network: SdcnWeights, inputs: Inputs, walk: Any, is_community: 
 
 
 def _loss(network: SdcnWeights, _: Any, inputs: Inputs, walk: Any, is_community: Any) -> Any:
-    jnp, codes, centres = (
-        jax().numpy,
-        _signals(network.encoder, inputs.features)[-1],
-        network.centres,
-    )
+    jnp, centres = jax().numpy, network.centres
+    codes = _signals(network.encoder, inputs.features)[-1]
     squares = (codes**2).sum(axis=1)[:, None] - 2 * codes @ centres.T + (centres**2).sum(axis=1)
     nearness = IMPOSSIBLE * (1 - is_community) - jnp.log1p(jnp.maximum(squares, 0))
     assigned = jax().nn.log_softmax(nearness)

@@ -30,7 +30,7 @@ def write_report(path: PathLike, folder: PathLike) -> list[Path]:
         sections += method_means.sections(by_method(results), state)
         notes = [*state.notes, *method_means.partial_truths(results)]
     names = [PAGE, *(each.file for each in sections)]
-    target = ReportFolder(expanded(folder), names)
+    target = ReportFolder(expand_user(folder), names)
     check_outputs([target.path / name for name in (*names, RECORD)], [path])
     if target.kept:
         notes.append(

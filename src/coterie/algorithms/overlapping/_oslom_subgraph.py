@@ -8,9 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.overlapping._group import Group
-from coterie.algorithms.overlapping._oslom_cleanup import clean, pad, regroup, scores
-from coterie.algorithms.shared.edges import entry_rows
+from coterie.algorithms.overlapping._oslom_cleanup import (
+    add_neighbours,
+    clean_group,
+    draw_scores,
+    regroup,
+)
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.disjoint_sets import connected_pieces
 from coterie.core.numerics.seeds import new_state
 
@@ -21,7 +26,7 @@ TRIALS = 5
 PADDINGS = 3
 
 
-class Scope:
+class Subgraph:
     """Modules go in and come out under the whole graph's node numbers, listed in `names`."""
 
     def __init__(
@@ -34,10 +39,10 @@ class Scope:
         # Runs keep meeting the same modules, and one verdict on each is enough.
         self.grow, self.prune = cache(self._grow_module), cache(self._prune_module)
 
-    def within(self, module: Module) -> "Scope":
+    def within(self, module: Module) -> "Subgraph":
         nodes = self._positions(module)
         part = self.adjacency[nodes][:, nodes]
-        return Scope(part, self.names[nodes], self.threshold, self.rng)
+        return Subgraph(part, self.names[nodes], self.threshold, self.rng)
 
     def significant_modules(self) -> list[Module]:
         """One run: propose a partition, and clean each of its groups."""
@@ -56,7 +61,7 @@ class Scope:
         """Each neighbour of a module, with its score."""
         self.group.reset(self._positions(module))
         size, reach = len(module), int(self.group.tally["reach"][0])
-        drawn = scores(self.group, self.weighted, size, reach, self.state)
+        drawn = draw_scores(self.group, self.weighted, size, reach, self.state)
         return zip(self.names[self.group.order[size:reach]].tolist(), drawn.tolist(), strict=True)
 
     def _prune_module(self, module: Module) -> Module:
@@ -72,7 +77,9 @@ class Scope:
             if found or not longest:
                 break
             self.group.reset(nodes)
-            pad(self.group, self.weighted, int(self.rng.integers(longest)) + 1, self.state)
+            add_neighbours(
+                self.group, self.weighted, int(self.rng.integers(longest)) + 1, self.state
+            )
             found = self._clean_module(self.group.members(), grows=True)
         return found
 
@@ -80,7 +87,7 @@ class Scope:
         """The nodes that survive most successful clean-up trials, if most trials succeed."""
         outcomes: list[Ints] = []
         for trial in range(1, TRIALS + 1):
-            clean(self.group, self.weighted, nodes, grows, self.threshold, self.state)
+            clean_group(self.group, self.weighted, nodes, grows, self.threshold, self.state)
             if len(members := self.group.members()):
                 outcomes.append(members)
             elif 2 * (trial - len(outcomes)) > TRIALS:
