@@ -70,7 +70,7 @@ class ComparedMethods:
     @cached_property
     def consensus(self) -> Hierarchy:
         """A hierarchy from all the answers. Its `cut()` keeps together what most of them do."""
-        require_answers(self)
+        self.require_answers()
         with progress.step("Finding the consensus"):
             tree = consensus(self.graph, self.answers.values(), k=self.k, seed=self.seed)
         made = replace(
@@ -129,6 +129,18 @@ class ComparedMethods:
         """The nodes that a third of the answers or more put elsewhere, most disputed first."""
         return self.graph.nodes.array[self.disputed_positions].tolist()
 
+    def require_answers(self) -> None:
+        """Raise an error that names the cause, if no method gave an answer.
+
+        Examples:
+            >>> import coterie as ct
+            >>> ct.compare("karate", "louvain", seeds=1).require_answers()
+        """
+        if not self.answers:
+            first = self.rows[0]
+            cure = "Raise the time limit." if first.status == "timeout" else "Name other methods."
+            raise MethodError(f"No method gave an answer. {first.method}: {first.cause} {cure}")
+
     def records(self) -> list[dict[str, Any]]:
         """The rows as dicts, each with its family, from 1, and its agreement with the consensus.
 
@@ -180,13 +192,6 @@ class ComparedMethods:
     def __repr__(self) -> str:
         methods, nodes = counted(len(self.rows), "method"), counted(self.graph.n_nodes, "node")
         return f"<Comparison: {methods} on {nodes}, {len(self.answers)} with an answer>"
-
-
-def require_answers(found: ComparedMethods) -> None:
-    if not found.answers:
-        first = found.rows[0]
-        cure = "Raise the time limit." if first.status == "timeout" else "Name other methods."
-        raise MethodError(f"No method gave an answer. {first.method}: {first.cause} {cure}")
 
 
 def notes_on(graph: Graph) -> tuple[str, ...]:

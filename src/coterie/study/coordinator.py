@@ -92,7 +92,7 @@ def _missing_tasks(
             graph, missing = store.missing(source, section.methods)
             if not missing:
                 continue
-            packed, refusal = store._packed_graph(graph), None
+            packed, refusal = store.contents(graph), None
             if packed is None:
                 record([])  # Commit what has arrived, since reading a file may be slow.
                 try:

@@ -87,7 +87,7 @@ class StoredGraph:
     @cached_property
     def packed(self) -> PackedGraph:
         """The graph and its truth as they are stored."""
-        if (packed := self._results._packed_graph(self._id)) is None:
+        if (packed := self._results.contents(self._id)) is None:
             raise InputError(f"The study holds no graph {self.name}. See `coterie study status`.")
         return packed
 
@@ -224,7 +224,23 @@ class Results:
                 described = name, generator, json.loads(settings), n, edges, groups
                 yield StoredGraph(*described, self, graph, section)
 
-    def _packed_graph(self, graph: int) -> PackedGraph | None:
+    def contents(self, graph: int) -> PackedGraph | None:
+        """A graph and its truth as they are stored. `graphs` gives them unpacked.
+
+        Args:
+            graph: Its `id` in the table `graphs`.
+
+        Returns:
+            The packed arrays, or None if the file does not hold them.
+
+        Examples:
+            >>> import coterie as ct
+            >>> study = {"methods": ["louvain", "lpa_semisync"], "graphs": [{"generator": "sbm"}]}
+            >>> _ = ct.study.run(study, "results.sqlite")
+            >>> with ct.study.Results("results.sqlite") as results:
+            ...     results.contents(99) is None
+            True
+        """
         columns = ", ".join(PackedGraph._fields)
         found = self.query(f"SELECT {columns} FROM contents WHERE graph = ?", (graph,))
         return PackedGraph(*found[0]) if found else None

@@ -8,8 +8,8 @@ from scipy.special import digamma, xlogy
 
 import coterie as ct
 from coterie.algorithms.inference import _blocks, bigclam, bnmf, bp, crossass, em, mmsb, olc, vbmod
-from coterie.algorithms.shared.assignment import as_shares
 from coterie.algorithms.shared.edges import reverse_edges
+from coterie.algorithms.shared.hard_labels import as_shares
 from coterie.core.numerics.seeds import generator
 from tests.graphs import as_sets, karate
 

@@ -16,7 +16,7 @@ from scipy.stats import entropy
 import coterie as ct
 from benchmarks.deep import noisy_features
 from coterie.algorithms.neural import _edge_model
-from coterie.algorithms.shared.assignment import strongest_groups
+from coterie.algorithms.shared.hard_labels import strongest_groups
 from coterie.cli import main
 from coterie.core.errors import MissingExtraError
 from coterie.embeddings.shared.training import evaluate_on_device

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.inference._starts import require_fit_memory
-from coterie.algorithms.shared.assignment import as_cover, strongest_groups
 from coterie.algorithms.shared.edges import two_step_weights
+from coterie.algorithms.shared.hard_labels import as_cover, strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.cover import distinct_groups
 from coterie.core.method import COMMUNITY_COUNT, algorithm

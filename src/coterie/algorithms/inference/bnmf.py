@@ -7,8 +7,8 @@ from scipy.sparse import csr_array, diags_array
 
 from coterie.algorithms.inference._fitting import TINY, edge_ratios
 from coterie.algorithms.inference._starts import require_fit_memory
-from coterie.algorithms.shared.assignment import as_cover, as_shares, share_parameter
 from coterie.algorithms.shared.community_counts import likely_counts
+from coterie.algorithms.shared.hard_labels import as_cover, as_shares, share_parameter
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm

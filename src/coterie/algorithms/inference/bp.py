@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.inference._fitting import excess_degree, softmax
 from coterie.algorithms.inference._starts import STARTS, Starts, require_fit_memory
-from coterie.algorithms.shared.assignment import strongest_groups
 from coterie.algorithms.shared.edges import reverse_edges
+from coterie.algorithms.shared.hard_labels import strongest_groups
 from coterie.algorithms.shared.lloyd import start_count
 from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.inference._fitting import TINY, softmax
 from coterie.algorithms.inference._starts import STARTS, Starts
-from coterie.algorithms.shared.assignment import strongest_groups
+from coterie.algorithms.shared.hard_labels import strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.kernel import kernel

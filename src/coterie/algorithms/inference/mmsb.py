@@ -8,7 +8,7 @@ from scipy.special import digamma
 
 from coterie.algorithms.inference._fitting import edge_ratios
 from coterie.algorithms.inference._starts import Starts, one_hot
-from coterie.algorithms.shared.assignment import (
+from coterie.algorithms.shared.hard_labels import (
     as_cover,
     as_shares,
     share_parameter,

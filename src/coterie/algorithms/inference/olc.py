@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from coterie.algorithms.inference._fitting import TINY, edge_ratios
 from coterie.algorithms.inference._starts import STARTS, Starts
-from coterie.algorithms.shared.assignment import as_cover, as_shares, strongest_groups
+from coterie.algorithms.shared.hard_labels import as_cover, as_shares, strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.units import in_mean_edges

@@ -14,7 +14,7 @@ from coterie.algorithms.neural._communities import (
     kmeans_centres,
     spectral_rows,
 )
-from coterie.algorithms.shared.assignment import strongest_groups
+from coterie.algorithms.shared.hard_labels import strongest_groups
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
 from coterie.core.numerics.csr import transitions

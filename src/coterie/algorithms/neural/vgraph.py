@@ -7,7 +7,7 @@ from coterie.algorithms.neural._edge_model import (
     edge_posteriors,
     vgraph_algorithm,
 )
-from coterie.algorithms.shared.assignment import as_shares, strongest_groups
+from coterie.algorithms.shared.hard_labels import as_shares, strongest_groups
 from coterie.core.arrays import Ints
 
 

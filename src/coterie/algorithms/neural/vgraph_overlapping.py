@@ -7,7 +7,7 @@ from coterie.algorithms.neural._edge_model import (
     edge_posteriors,
     vgraph_algorithm,
 )
-from coterie.algorithms.shared.assignment import strongest_groups
+from coterie.algorithms.shared.hard_labels import strongest_groups
 from coterie.core.arrays import Ints
 from coterie.core.parameter import Parameter
 

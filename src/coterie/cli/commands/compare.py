@@ -64,7 +64,6 @@ def compare(
 
     from coterie import comparing
     from coterie.cli.printing import all_facts, print_summary
-    from coterie.comparison.compared_methods import require_answers
     from coterie.comparison.method_list import list_methods
     from coterie.report.summary import graph_summary, truth_summary
     from coterie.study.result_table import separator_for
@@ -93,7 +92,7 @@ def compare(
         terminal = summary_terminal(files)
         terminal.facts(all_facts(summary))
         _print_comparison(terminal, found, [path for path in files if path != "-"])
-    require_answers(found)
+    found.require_answers()
 
 
 def _split_methods(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import coterie as ct
-from coterie.algorithms.shared.assignment import as_cover, strongest_groups
+from coterie.algorithms.shared.hard_labels import as_cover, strongest_groups
 from tests.graphs import karate
 
 tied_strengths = st.integers(1, 5).flatmap(
