@@ -21,7 +21,7 @@ INTRODUCTION = """\
 
 # The catalogue
 
-Each of these {count} methods runs from `ct.detect(graph, name)` or
+Every method here runs from `ct.detect(graph, name)` or
 `coterie detect FILE --method NAME`, and `coterie methods` lists them by trait. A parameter that you
 leave out is searched over the values shown, and the result records the choice. To find a method by
 its title or authors, try `coterie methods girvan_newman`.
@@ -63,7 +63,7 @@ highest modularity. A method with the parameter `criterion` offers two rules:
 
 def page() -> str:
     built_in = [m for m in ct.methods() if m.function.__module__.startswith("coterie.")]
-    parts = [INTRODUCTION.format(count=len(built_in))]
+    parts = [INTRODUCTION]
     for family, members in groupby(built_in, lambda m: HEADINGS.get(m.family, "The default")):
         methods = list(members)
         parts += [f"## {family}\n", overview(methods), *map(entry, methods)]
