@@ -32,6 +32,20 @@ def test_one_cloud_has_no_level(rng, law, dimensions):
     assert tree.levels == [] and tree.cut().k == 1
 
 
+@pytest.mark.parametrize("is_rotated", [False, True])
+def test_the_tails_of_a_skewed_cloud_are_no_groups(rng, is_rotated):
+    points = rng.lognormal(size=(1000, 30))
+    axes = np.linalg.qr(rng.normal(size=(30, 30)))[0] if is_rotated else np.eye(30)
+    assert of_points(points @ axes).verdict.kind == "noise"
+
+
+@pytest.mark.parametrize(("n", "k", "distance"), [(1000, 2, 3), (600, 30, 6)])
+def test_groups_in_many_dimensions_need_no_valley(rng, n, k, distance):
+    groups = np.arange(n) % k
+    tree = of_points(rng.normal(size=(n, 40)) + distance / 2**0.5 * np.eye(40)[groups])
+    assert tree.verdict.test != "density" and adjusted_rand_score(groups, tree.cut().labels) > 0.5
+
+
 @pytest.mark.parametrize(
     "drawn",
     [
@@ -75,6 +89,13 @@ def test_faint_features_do_not_undo_a_clear_graph_and_clear_ones_lead_a_random_o
     assert ari(ct.detect(nx.gnm_random_graph(300, 1200, 0), features=words), truth) > 0.85
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_an_unrelated_category_does_not_lead_faint_communities(rng, seed):
+    graph, truth = sbm(n=150, k=3, p_in=0.12, p_out=0.03, seed=seed)
+    result = ct.detect(graph, features=rng.integers(2, size=(150, 1)))
+    assert result == ct.detect(graph) and ari(result, truth) > 0.6
+
+
 @pytest.mark.parametrize("share_linked", [0, 0.9])
 def test_features_carry_nodes_without_edges(rng, share_linked):
     graph, truth = sbm(n=150, k=3, p_in=0.3, p_out=0.02, seed=0)
@@ -106,6 +127,34 @@ def test_enemies_alone_make_camps():
     assert adjusted_rand_score(sides, ct.detect(-1.0 * (sides[:, None] != sides)).labels) == 1
 
 
+@pytest.mark.parametrize("hostility", [1, 0.1])
+@pytest.mark.parametrize(("n", "k"), [(60, 2), (150, 5)])
+def test_a_dense_matrix_whose_camps_show_only_in_negative_edges(rng, n, k, hostility):
+    groups = np.arange(n) % k
+    is_negative = (groups[:, None] != groups) & (rng.random((n, n)) < 0.5)
+    upper = np.triu(rng.random((n, n)) * np.where(is_negative, -hostility, 1), 1)
+    assert adjusted_rand_score(groups, ct.detect(upper + upper.T).labels) > 0.85
+
+
+@pytest.mark.parametrize("shape", [(60, 100), (80, 50), (60, 1000), (150, 100)])
+def test_correlations_of_independent_series_are_noise(rng, shape):
+    tree = ct.hierarchy(np.corrcoef(rng.normal(size=shape)))
+    assert not tree.levels and "correlations" in tree.notes[0]
+
+
+def test_few_long_independent_series_have_no_camps(rng):
+    for series in rng.normal(size=(16, 20, 400)):
+        assert "correlations" in ct.hierarchy(np.corrcoef(series)).notes[0]
+
+
+def test_a_faint_layer_is_kept_beside_a_clear_one():
+    graph, truth = sbm(n=150, k=3, p_in=0.12, p_out=0.03, seed=3)
+    faint = pd.DataFrame({"source": graph.edges.sources, "target": graph.edges.targets})
+    clear = nx.to_pandas_edgelist(nx.ring_of_cliques(5, 6))
+    result = ct.detect(pd.concat([faint.assign(layer="faint"), clear.assign(layer="clear")]))
+    assert ari(result, truth) > 0.5 and not any("left out" in note for note in result.notes)
+
+
 def test_a_heavy_layer_of_noise_is_left_out_and_named(rng):
     graph, truth = sbm(n=120, k=4, p_in=0.3, p_out=0.03, seed=0)
     ties = pd.DataFrame({"source": graph.edges.sources, "target": graph.edges.targets})
@@ -121,6 +170,8 @@ def test_common_columns_do_not_swamp_the_rest(rng):
     counts = np.hstack([telling, rng.poisson(8, (200, 20))])
     result = ct.detect(ct.read(counts, format="two-mode-matrix"))
     assert adjusted_rand_score(topics, result.labels[:200]) > 0.85
+    kept = f"Only {result.derived.n_edges:,} of the {np.count_nonzero(counts):,} edges"
+    assert kept in result.notes[0]
     assert not ct.hierarchy(ct.read(rng.random((150, 100)) < 0.1, format="two-mode-matrix")).levels
 
 

@@ -74,6 +74,17 @@ class Valleys:
         sparser = np.maximum(inside[counts.row], inside[counts.col])
         return float((totals.data / counts.data / sparser).min(initial=np.inf))
 
+    def are_arms(self, labels: Ints) -> bool:
+        """Whether points lie closer along the borders, on average, than on their denser sides.
+
+        Each long tail of a skewed cloud is a stable community, but the tails meet in its core.
+        """
+        counts, n_inside = self._between(labels, np.ones(self.edges.nnz))
+        totals, total_inside = self._between(labels, self.radii)
+        inside = total_inside / n_inside.clip(1)
+        denser = np.minimum(inside[counts.row], inside[counts.col])
+        return bool(totals.data.sum() < (counts.data * denser).sum())
+
     @cached_property
     def dimensions(self) -> float:
         """The participation ratio: about how many directions the points spread in."""

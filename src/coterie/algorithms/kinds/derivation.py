@@ -1,5 +1,6 @@
 """The ordinary graph that the default method analyses in place of one that holds more."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,13 @@ from coterie.core.graph import Graph
 from coterie.core.numerics.seeds import generator
 
 
-def derive_graph(graph: Graph, features: Any, seed: int) -> tuple[Graph | None, list[str]]:
-    """The graph, or None if the given one serves; and notes. `features` has a row for each node."""
+def derive_graph(
+    graph: Graph, features: Any, seed: int, is_structured: Callable[[Graph], bool]
+) -> tuple[Graph | None, list[str]]:
+    """The graph, or None if the given one serves; and notes.
+
+    `features` has a row for each node. `is_structured` is the verdict on a plain graph.
+    """
     n, is_layered = graph.n_nodes, len(graph.layers) > 1
     if not (is_layered or graph.signed or graph.modes or features is not None):
         return None, []
@@ -35,16 +41,21 @@ def derive_graph(graph: Graph, features: Any, seed: int) -> tuple[Graph | None, 
         step.matrix.eliminate_zeros()
         return relative_weights(step.matrix)
 
+    def has_communities(matrix: csr_array) -> bool:
+        return is_structured(on_nodes_of(graph, matrix, order))
+
     with progress.step("Preparing the graph"):
         matrix = apply_step(
-            merge_layers(edges, n, rng) if is_layered else Step(net_matrix(edges, n), [])
+            merge_layers(edges, n, has_communities, rng)
+            if is_layered
+            else Step(net_matrix(edges, n), [])
         )
         if matrix.data.min(initial=0) < 0:
             matrix = apply_step(resolve_signs(matrix, rng))
         elif graph.modes is not None:
             matrix = apply_step(weigh_two_modes(matrix, graph.modes.sides[order] == 0, rng))
         if features is not None:
-            matrix = apply_step(add_features(matrix, features[order], rng))
+            matrix = apply_step(add_features(matrix, features[order], has_communities, rng))
     return on_nodes_of(graph, matrix, order), notes
 
 

@@ -1,5 +1,6 @@
 """One graph from the edges and the nodes' features."""
 
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, issparse, triu
 
 from coterie.algorithms.kinds.density_valleys import MANY_DIMENSIONS, Valleys
-from coterie.algorithms.kinds.held_out import CLEAR_Z, held_out_fit
+from coterie.algorithms.kinds.held_out import CLEAR_Z
 from coterie.algorithms.kinds.reduction import (
     DIMENSIONS,
     add_noise_dimensions,
@@ -28,13 +29,17 @@ MARGIN = 1.1  # The ratio by which a singular value must exceed that of shuffled
 SAMPLED_EDGES = 50_000
 
 
-def add_features(adjacency: csr_array, features: Any, rng: np.random.Generator) -> Step:
+def add_features(
+    adjacency: csr_array,
+    features: Any,
+    has_communities: Callable[[csr_array], bool],
+    rng: np.random.Generator,
+) -> Step:
     """Mix the graph with that of the nearest features, weighted by how informative they are."""
     points, by_angle = _points(features, rng), issparse(features)
     degrees, nearest = np.diff(adjacency.indptr), _nearest(points, by_angle, rng)
     if _agreement(adjacency, points, rng) <= CLEAR_Z:
-        is_clear = adjacency.nnz and held_out_fit([triu(adjacency, format="coo")], rng).is_clear[0]
-        if not is_clear and _have_groups(features, points, nearest, rng):
+        if _have_groups(features, points, nearest, rng) and not has_communities(adjacency):
             note = "The features have groups and the links show none, so the features led."
             return Step(_mix_graphs(adjacency, nearest, 0.1), [note])
         note = (

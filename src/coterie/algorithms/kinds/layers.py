@@ -1,7 +1,10 @@
 """One matrix from several layers, whatever their units, and without those that are noise."""
 
+from collections.abc import Callable
+from itertools import compress
+
 import numpy as np
-from scipy.sparse import coo_array, triu
+from scipy.sparse import coo_array, csr_array, triu
 
 from coterie.algorithms.kinds.held_out import held_out_fit
 from coterie.algorithms.kinds.reduction import relative_weights
@@ -13,7 +16,9 @@ from coterie.core.strings import shortened
 NOISE = 1 / 3  # a layer is noise only if its modularity is surely below this share of the best
 
 
-def merge_layers(edges: Edges, n: int, rng: np.random.Generator) -> Step:
+def merge_layers(
+    edges: Edges, n: int, has_communities: Callable[[csr_array], bool], rng: np.random.Generator
+) -> Step:
     """Add up the layers, each scaled to a total weight of the square root of its edge count."""
     layers = {name: _compress_weights(layer, n) for name, layer in edges.by_layer().items()}
     layers = {name: layer for name, layer in layers.items() if layer.nnz}
@@ -24,7 +29,12 @@ def merge_layers(edges: Edges, n: int, rng: np.random.Generator) -> Step:
     best = fit.modularity[fit.is_clear].max(initial=-np.inf)
     is_noise = ~fit.is_clear & (fit.modularity + 2 * fit.error < NOISE * best)
     is_noise &= [layer.data.min() > 0 for layer in layers.values()]
-    noise = [name for name, left_out in zip(layers, is_noise, strict=True) if left_out]
+    # Held-out edges miss faint communities that no other layer shares, so the verdict must agree.
+    noise = [
+        name
+        for name, layer in compress(layers.items(), is_noise)
+        if not has_communities(csr_array(layer + layer.T))
+    ]
     kept = [layer / np.sqrt(layer.nnz) for name, layer in layers.items() if name not in noise]
     notes = ["Each layer was put on a common scale, and the layers were added up."]
     if noise:

@@ -36,7 +36,9 @@ def review_levels(found: Fit, points: Floats, rng: np.random.Generator) -> Fit:
     tested += [best.cut] * (top - best.cut <= MOST_SPLITS)
     depths = {cut: valleys.evidence(labels(cut)) for cut in tested}
     if (deepest := max(depths.values())) <= valleys.needed:
-        if valleys.dimensions >= MANY_DIMENSIONS:
+        # A few groups that overlap also meet in the core of the cloud.
+        has_arms = n - best.cut > FEW and valleys.are_arms(labels(best.cut))
+        if valleys.dimensions >= MANY_DIMENSIONS and not has_arms:
             return found
         return _without_valleys(found, valleys, labels(best.cut), deepest)
 

@@ -38,5 +38,12 @@ def weigh_two_modes(adjacency: csr_array, is_row: Mask, rng: np.random.Generator
     # Rounding keeps equal weights exactly equal.
     weights = weights.astype(np.float32).clip(1e-30).astype(np.float64)
     arcs = csr_array((weights, ends), shape=adjacency.shape)
+    kept = strongest_edges(arcs + arcs.T, np.where(is_row, STRONGEST, 1))
+    kept.eliminate_zeros()
     note = "Edges were weighed by tf-idf, so that common nodes of the second mode count for less."
-    return Step(strongest_edges(arcs + arcs.T, np.where(is_row, STRONGEST, 1)), [note])
+    if kept.nnz < adjacency.nnz:
+        note += (
+            f" Only {kept.nnz // 2:,} of the {adjacency.nnz // 2:,} edges were analysed, mainly "
+            f"the {STRONGEST} strongest of each node of the first mode."
+        )
+    return Step(kept, [note])

@@ -9,6 +9,7 @@ import numpy as np
 from coterie.algorithms.features import FEATURES, are_asked_for, node_features
 from coterie.algorithms.kinds.derivation import derive_graph
 from coterie.algorithms.kinds.point_levels import review_levels
+from coterie.algorithms.kinds.signs import CORRELATIONS
 from coterie.algorithms.nested.fit import Fit, fit_network
 from coterie.algorithms.nested.posterior import posterior_samples, sample_count
 from coterie.algorithms.nested.stability import Level
@@ -53,7 +54,7 @@ def nested(
         points = embedded(graph.points.coordinates[by_name], graph.points.metric)[
             np.argsort(by_name)
         ]
-    tree = nested_tree(derived or graph, seed, confidence, points)
+    tree = nested_tree(derived or graph, seed, confidence, points, CORRELATIONS in notes)
     return replace(tree, graph=graph, derived=derived, provenance=Provenance(notes=notes))
 
 
@@ -65,12 +66,18 @@ def analysed_graph(
     table, given = None, features if own is None else own
     if are_asked_for(given):
         table = node_features(graph, given, keep_counts=True)
-    derived, notes = derive_graph(graph, table and table.values, seed)
+    derived, notes = derive_graph(
+        graph, table and table.values, seed, lambda plain: bool(nested_tree(plain, seed).levels)
+    )
     return derived, (table.note, *notes) if table else tuple(notes)
 
 
 def nested_tree(
-    graph: Graph, seed: int, confidence: bool = False, points: Floats | None = None
+    graph: Graph,
+    seed: int,
+    confidence: bool = False,
+    points: Floats | None = None,
+    is_dependent: bool = False,
 ) -> Hierarchy:
     """On the adjacency matrix alone, or on a neighbour graph with the `points` of its nodes."""
     n = graph.n_nodes
@@ -78,7 +85,9 @@ def nested_tree(
     groups = _shuffled_tiers(graph, seed)
     n_main = len(groups[0])
     main, minor = (
-        fit_network(partial(network_of, graph.adjacency, nodes), new_state(generator(seed, 1)))
+        fit_network(
+            partial(network_of, graph.adjacency, nodes), new_state(generator(seed, 1)), is_dependent
+        )
         if len(nodes)
         else None
         for nodes in groups[:2]

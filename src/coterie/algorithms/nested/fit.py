@@ -43,11 +43,12 @@ class Fit(NamedTuple):
         return self.levels[0].cut if self.levels else len(self.forest)
 
 
-def fit_network(build: Callable[[], Network], state: State) -> Fit:
+def fit_network(build: Callable[[], Network], state: State, is_dependent: bool = False) -> Fit:
     """Find the cores, run on them, build the tree, choose its levels, and test the best of those.
 
     `build` makes the network. One with tens of millions of edges is freed as soon as the cores are
-    known, and made again only if it is needed.
+    known, and made again only if it is needed. `is_dependent` says that its edges are known to
+    depend on each other.
     """
     tempered = cache(lambda: temper_weights(build()))
     network = cache(lambda: subtract_background(tempered()))
@@ -69,7 +70,7 @@ def fit_network(build: Callable[[], Network], state: State) -> Fit:
         below, above = alongside(forest_within_cores, lambda: consensus_forest(ensemble))
         advance(2)
         found = find_levels(Dendrogram(cores, above), ensemble)
-        evidence = weigh_evidence(tempered, found, core_of, substate(state, 1))
+        evidence = weigh_evidence(tempered, found, core_of, substate(state, 1), is_dependent)
     forest = np.vstack([below, representatives(core_of)[found.tree.forest]])
     levels = [level._replace(cut=len(below) + level.cut) for level in found.levels]
     return Fit(network, ensemble, forest, levels, evidence)

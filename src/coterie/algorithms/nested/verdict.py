@@ -35,7 +35,7 @@ class Evidence(NamedTuple):
 
 
 def weigh_evidence(
-    network: Callable[[], Network], found: Levels, core_of: Ints, state: State
+    network: Callable[[], Network], found: Levels, core_of: Ints, state: State, is_dependent: bool
 ) -> Evidence:
     """The graph must differ from random ones with its degrees. Where its edges depend on each
     other it does so even without communities, and then the runs must also agree."""
@@ -50,7 +50,9 @@ def weigh_evidence(
         return evidence
     coarse = _against_chance_agreement(found.coarse_agreement, len(core_of))
     is_weaker = stability < constants.CLUMPS and coarse.margin < min(evidence.margin, 3)
-    if is_weaker and _has_dependent_edges(network(), tree.labels(cut)[core_of], state):
+    if is_weaker and (
+        is_dependent or _has_dependent_edges(network(), tree.labels(cut)[core_of], state)
+    ):
         evidence = coarse
     if evidence.margin > 0 and tree.modularity[cut] >= constants.CHEAP_CUT:
         caveat = f" Runs agree at only {stability:.2f}, as groups shade gradually into each other."
