@@ -1,5 +1,6 @@
 """`hierarchy` and `detect`, the entry points to all methods, and `around`."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
@@ -11,7 +12,7 @@ from coterie.algorithms.features import FEATURES, are_asked_for, node_features, 
 from coterie.algorithms.kinds.unused import unused_kinds
 from coterie.algorithms.running import run
 from coterie.core.cover import Cover
-from coterie.core.errors import InputError, MethodError
+from coterie.core.errors import CoterieWarning, InputError, MethodError
 from coterie.core.hierarchy import Hierarchy, checked_k, communities_of
 from coterie.core.method import Method
 from coterie.core.notation import parse
@@ -24,6 +25,7 @@ from coterie.core.partition import Partition
 from coterie.core.result import CONTINUED
 from coterie.core.size_limits import check_sizes, merge_small
 from coterie.core.spelling import option
+from coterie.core.strings import counted
 from coterie.core.subgraph import subgraph
 from coterie.io import read
 from coterie.io.node_attributes import is_feature_file, with_feature_file
@@ -146,6 +148,9 @@ def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:
     Returns:
         The names of the members: the seeds, and then the others from the closest down.
 
+    Warns:
+        CoterieWarning: If chance could explain the group, which is then no finding.
+
     Examples:
         >>> import coterie as ct
         >>> import networkx as nx
@@ -159,7 +164,16 @@ def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:
     seeds = seed_positions(graph, nodes)
     if max_size is not None and len(seeds) > max_size:
         raise InputError(f"There are {len(seeds):,} seeds, so raise {option(max_size=max_size)}.")
-    return local_community(graph, seeds, max_size or graph.n_nodes)
+    members, beats_chance = local_community(graph, seeds, max_size or graph.n_nodes)
+    if not beats_chance:
+        warnings.warn(
+            f"No community stands out around {members[0]!r}. The best group, of "
+            f"{counted(len(members), 'node')}, is no more distinct than one in a random graph can "
+            "be. The default method tests the whole graph, and can find fainter communities.",
+            CoterieWarning,
+            stacklevel=2,
+        )
+    return members
 
 
 def within(result: Any, community: int, **options: Any) -> Hierarchy:

@@ -8,7 +8,10 @@ import coterie as ct
 from coterie.algorithms.local import Region
 from tests.graphs import small_graphs
 
+never_warns = pytest.mark.filterwarnings("error::coterie.CoterieWarning")
 
+
+@never_warns
 def test_planted_communities_are_found_from_a_small_region(monkeypatch):
     graph, truth = ct.generators.lfr(5000, 0.3, seed=5)
     sizes, region_of, scores = [], Region.of, []
@@ -21,6 +24,7 @@ def test_planted_communities_are_found_from_a_small_region(monkeypatch):
     assert np.mean(scores) > 0.95 and max(sizes) < 1000
 
 
+@pytest.mark.filterwarnings("ignore::coterie.CoterieWarning")
 @given(small_graphs(max_nodes=30), st.randoms(), st.integers(2, 40))
 def test_members_hang_together_whatever_the_order_of_rows(graph, random, max_size):
     seeds = list(dict.fromkeys(random.choices(list(graph), k=2)))
@@ -41,10 +45,30 @@ def test_conductance_is_that_of_networkx_over_chance():
     )
 
 
+@never_warns
 def test_weights_and_several_seeds_count():
     halves = ct.read(np.where(np.arange(12)[:, None] // 6 == np.arange(12) // 6, 10, 0.1))
     assert sorted(ct.around(halves, 7)) == list(range(6, 12))
     assert sorted(ct.around(nx.ring_of_cliques(30, 5), [2, "52"])) == [*range(5), *range(50, 55)]
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+@pytest.mark.parametrize(("n", "m"), [(500, 2500), (500, 700), (100, 1000)])
+def test_a_group_in_a_random_graph_is_no_finding(n, m, is_weighted):
+    edges = nx.gnm_random_graph(n, m, 0)
+    weights = np.random.default_rng(0).exponential(size=m) if is_weighted else np.ones(m)
+    nx.set_edge_attributes(edges, dict(zip(edges.edges, weights, strict=True)), "weight")
+    graph = ct.read(edges)
+    for seed in range(8):
+        with pytest.warns(ct.CoterieWarning, match=f"No community stands out around {seed}"):
+            ct.around(graph, seed)
+
+
+@never_warns
+def test_communities_of_small_graphs_are_findings():
+    assert {0, 1, 2, 3, 7, 13} <= set(ct.around(nx.karate_club_graph(), 0))
+    assert "Dahlia" in ct.around(nx.les_miserables_graph(), "Fantine")
+    assert sorted(ct.around(nx.barbell_graph(4, 0), 0)) == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,16 @@ def test_around_prints_just_the_names(coterie):
     assert (status, sorted(out.split())) == (0, ["n5", "n6", "n7", "n8", "n9"]) and "5 nodes" in err
 
 
+def test_around_says_when_its_group_is_no_finding(coterie):
+    Path("path.csv").write_text(
+        "source,target\n" + "".join(f"n{at},n{at + 1}\n" for at in range(5))
+    )
+    status, _, err = coterie("around path.csv n2")
+    assert status == 0 and "No community stands out" in err and "Warning" not in err
+    assert json.loads(coterie("around path.csv n2 --json").out)["around"]["notes"]
+    assert json.loads(coterie("around ring.csv n7 --json").out)["around"]["notes"] == []
+
+
 def test_track_takes_files_or_one_table(coterie):
     write_ring("later.csv", 5)
     assert (

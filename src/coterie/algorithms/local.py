@@ -3,15 +3,17 @@
 Nodes are ranked by personalised PageRank over their strength, and each prefix of the ranking is
 scored by its conductance (Andersen, Chung and Lang 2006). The community is the first minimum that
 the conductance then clearly rises from (Yang and Leskovec 2012). The region that is looked at
-doubles until there is one.
+doubles until there is one. Random graphs have such minima too, so the result is then tested.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, tril
+from scipy.sparse import csr_array, hstack, tril
 from scipy.sparse.csgraph import connected_components
+from scipy.special import gammaln, rel_entr
 
+from coterie.algorithms.nested.planted_partition import LEAST_VARIANCE
 from coterie.algorithms.shared.local_moving import maximise_modularity
 from coterie.algorithms.shared.network import network_of
 from coterie.core.arrays import Floats, Ints, Mask
@@ -29,6 +31,7 @@ LEAST_SEED_SHARE = 1 / 3
 PART_RESOLUTION = 0.3  # at this resolution, the community must hold together as a graph of its own
 LOOSER = 3.0  # the factor by which the conductance of the seeds' part may be above the whole's
 REFINEMENTS = 8
+LEAST_GAIN = 3.0  # nats, or odds of 20 to 1 against chance
 DIGITS = 9  # scores are rounded, as the order of the input changes their last digits
 
 
@@ -67,8 +70,8 @@ class Region(NamedTuple):
         return float(_conductance(*sums))
 
 
-def local_community(graph: Graph, seeds: Ints, max_size: int) -> list[Any]:
-    """The names of the seeds, and then of the other members from the closest down."""
+def local_community(graph: Graph, seeds: Ints, max_size: int) -> tuple[list[Any], bool]:
+    """The names of the seeds and of the other members, closest first; and if they beat chance."""
     adjacency, nodes, n_seeds = graph.adjacency, seeds, len(seeds)
     while True:
         region = Region.of(adjacency, nodes)
@@ -93,7 +96,37 @@ def local_community(graph: Graph, seeds: Ints, max_size: int) -> list[Any]:
     )
     if region.conductance(part) <= LOOSER * region.conductance(members):
         members = part
-    return [graph.nodes[node] for node in nodes[rank_members(members)].tolist()]
+    names = [graph.nodes[node] for node in nodes[rank_members(members)].tolist()]
+    # Uneven weights count as fewer edges, which can hide a group that the plain edges show.
+    plain = region._replace(inner=region.inner.sign(), outer=region.outer.sign())
+    gain = max(_block_gain(graph, each, members, n_seeds) for each in (region, plain))
+    return names, round(gain, DIGITS) > LEAST_GAIN
+
+
+def _block_gain(graph: Graph, region: Region, members: Mask, n_seeds: int) -> float:
+    """The nats by which one planted block shortens the graph's description, after its own cost.
+
+    The gain is the log likelihood ratio of the edges inside, leaving and outside the group against
+    the configuration model, less the code length of its size and of its members but the seeds. That
+    cost allows for a search among all groups. Other edges are taken to weigh as the members' do.
+    """
+    n, size, share = graph.n_nodes, members.sum(), region.shares @ members
+    if not 0 < share < 1 - 1e-9:
+        return 0.0
+    edges = hstack([region.inner[members], region.outer[members]], format="csr")
+    unit = (edges.data**2).sum() / edges.data.sum()  # the variance of a sum over its mean
+    strengths = edges.sum(axis=1) / unit
+    volume, inside = strengths.sum(), members @ region.inner @ members / unit
+    total = volume / share
+    by_chance = (volume**2 - strengths @ strengths) / total
+    observed, expected = (
+        np.array([within / 2, volume - within, (total + within) / 2 - volume]).clip(1e-9)
+        for within in (inside, by_chance)
+    )
+    variance = max(1 - total / (n * (n - 1)), LEAST_VARIANCE)  # as in the planted partition
+    log_ratio = np.sign(inside - by_chance) * rel_entr(observed, expected).sum() / variance
+    choices = gammaln(n - n_seeds + 1) - gammaln(size - n_seeds + 1) - gammaln(n - size + 1)
+    return float(log_ratio - choices - np.log(size))
 
 
 def _normalised_pagerank(region: Region, n_seeds: int) -> Floats:

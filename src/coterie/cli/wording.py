@@ -202,7 +202,11 @@ def _around_facts(summary: dict[str, Any]) -> Facts:
         f"Jaccard index {found['jaccard']:.3f} with the nearest group" if "jaccard" in found else ""
     )
     size = f"{counted(found['size'], 'node')}, conductance {found['conductance']:.3f}"
-    return [("Community", size), ("Truth", match)]
+    return [
+        ("Best group" if found["notes"] else "Community", size),
+        *(("Note", note) for note in found["notes"]),
+        ("Truth", match),
+    ]
 
 
 def _levels(summary: dict[str, Any]) -> str:

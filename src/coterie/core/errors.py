@@ -33,6 +33,10 @@ class MissingExtraError(CoterieError, ImportError):
     """An optional dependency is not installed."""
 
 
+class CoterieWarning(UserWarning):
+    """A caveat on a plain value, such as a list or a number, which cannot carry notes."""
+
+
 def nearest(word: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid names most like a mistyped one."""
     names = sorted(valid)

@@ -1,3 +1,4 @@
+import warnings
 from typing import Annotated
 
 import typer
@@ -23,18 +24,21 @@ def around(
     from coterie import api, metrics
     from coterie.cli.summary import graph_summary
     from coterie.cli.wording import show
+    from coterie.core.errors import CoterieWarning
 
     graph = reading.read(file)
     truth = reading.read_truth(graph)
-    with working():
+    with working(), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", CoterieWarning)
         members = api.around(graph, seeds, max_size=max_size)
     found = {"size": len(members), "conductance": metrics.conductance(graph, [members])}
+    notes = [str(each.message) for each in caught if each.category is CoterieWarning]
     if truth is not None:
         overlaps = (
             len({*members} & {*each}) / len({*members, *each}) for each in truth.communities
         )
         found["jaccard"] = max(overlaps)
-    summary = graph_summary(graph) | {"around": found | {"members": members}}
+    summary = graph_summary(graph) | {"around": found | {"notes": notes, "members": members}}
     # The names alone go to standard output, so that they can be piped.
     show(Page(stderr=not as_json), summary, [], as_json)
     if not as_json:
