@@ -32,6 +32,11 @@ def dealt(adjacency, k):
     return np.arange(adjacency.shape[0]) % k
 
 
+@algorithm(output="partition", parameters={"k": COMMUNITY_COUNT}, **DETAILS)
+def by_components(adjacency, k):
+    return connected_components(adjacency)[1] % k
+
+
 @algorithm(output="cover", parameters={"k": COMMUNITY_COUNT}, **DETAILS)
 def first_few(adjacency, k):
     return [[node] for node in range(k)]
@@ -101,3 +106,13 @@ def test_limits_apply_before_the_method_is_called(limit, message, monkeypatch):
     monkeypatch.setattr(memory, "available_memory", lambda: 10**9)
     with pytest.raises(TooLargeError, match=message):
         ct.detect(weighted_path(), replace(heavy, function=None, **limit))
+
+
+def test_a_result_says_when_small_components_used_up_k():
+    graph = nx.ring_of_cliques(4, 6)
+    assert not ct.detect(graph, "ppmi+average", k=4).notes
+    graph.add_edges_from([(24, 25), (26, 27), (28, 29)])
+    result = ct.detect(graph, "ppmi+average", k=4)
+    assert result.sizes.tolist() == [24, 2, 2, 2] and "used up 3 of the 4" in result.notes[-1]
+    assert "used up 3 of the 4" in ct.detect(graph, by_components, k=4).notes[-1]
+    assert not ct.detect(graph, k=4).notes and not ct.detect(graph, "ppmi+average").notes

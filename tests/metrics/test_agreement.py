@@ -195,6 +195,17 @@ def test_mistakes_name_their_cure():
         metrics.nmi([[0]], [[0]], "geometrical")
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("measure", [metrics.ari, metrics.ami, metrics.f1, metrics.onmi])
+def test_nodes_that_lists_omit_are_not_left_unscored_in_silence(measure):
+    found, lists = ct.Partition.of(range(8), [0, 1] * 4, **BY_A_METHOD), [[0, 2], [1, 3]]
+    with pytest.warns(ct.CoterieWarning, match="Only 4 of 8 nodes") as caught:
+        assert measure(found, lists) == pytest.approx(1)
+    assert caught[0].filename == __file__
+    assert measure(found, lists, nodes=metrics.shared_nodes(found, lists)) == pytest.approx(1)
+    assert measure(found, lists, nodes=range(8)) < 0.7 < measure(found, found.communities)
+
+
 def test_the_truth_may_be_a_file_or_a_data_frame(tmp_path):
     found = ct.Partition.of(range(6), [0, 0, 0, 1, 1, 1], **BY_A_METHOD)
     frame = pd.DataFrame({"node": [0, 1, 4, 5], "group": list("xxyy")})

@@ -13,7 +13,7 @@ from coterie.core.cover import Cover
 from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import MethodError, TooLargeError
 from coterie.core.graph import Graph, adjacency_view
-from coterie.core.hierarchy import Hierarchy
+from coterie.core.hierarchy import Hierarchy, small_component_notes
 from coterie.core.method import Method
 from coterie.core.notation import Stage
 from coterie.core.numerics.memory import DEFAULT_ALTERNATIVE, require_dense
@@ -71,6 +71,9 @@ def run(
         labels[linked] = answer.found
     labels[lone[:n_alone]] = len(linked) + np.arange(n_alone)
     strays[lone[n_alone:]] = True
+    if k is not None:
+        notes = small_component_notes(graph.components, labels)
+        provenance = replace(provenance, notes=(*provenance.notes, *notes))
     return Partition.of(graph.nodes, labels, provenance=provenance, graph=graph, strays=strays)
 
 

@@ -219,6 +219,9 @@ class Hierarchy(Result):
             labels = connected_pieces(adjacency.indptr, adjacency.indices, labels)
         strays = None if k is None else find_strays(self.analysed.components, labels)
         provenance = replace(self.provenance, k=k and count)
+        if k is not None and self.verdict is None:
+            notes = small_component_notes(self.analysed.components, labels)
+            provenance = replace(provenance, notes=(*provenance.notes, *notes))
         details = {"provenance": provenance, "graph": self.graph, "derived": self.derived}
         cut = Partition.of(self.nodes, labels, strays=strays, **details)
         if max_size is not None:
@@ -285,6 +288,22 @@ def find_strays(components: Ints, labels: Ints) -> Mask:
     largest = np.zeros(labels.max() + 1, np.int64)
     np.maximum.at(largest, labels, sizes)
     return 3 * sizes <= largest[labels]
+
+
+def small_component_notes(components: Ints, labels: Ints) -> list[str]:
+    """A note on communities of components with at most a third of a main community's size."""
+    sizes = np.bincount(components)
+    if len(sizes) < 2:
+        return []
+    in_largest = np.unique(labels[components == sizes.argmax()])
+    largest = np.zeros(labels.max() + 1, np.int64)
+    np.maximum.at(largest, labels, sizes[components])
+    count = int((3 * largest[largest > 0] * len(in_largest) <= sizes.max()).sum())
+    note = (
+        f"Small components used up {count:,} of the {np.count_nonzero(largest):,} communities. "
+        "Ask for more, or use the default method, nested, in which they do not count."
+    )
+    return [note] if count else []
 
 
 def checked_k(k: object, n: int) -> int:

@@ -4,6 +4,7 @@ A node can be absent from every community for two reasons. A method may have lef
 counts against the method, or nobody may know its group, and then it is not scored.
 """
 
+import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain
 from os import PathLike
@@ -14,7 +15,7 @@ from scipy.sparse import csr_array, vstack
 
 from coterie.core.arrays import Ints, is_covered
 from coterie.core.cover import Cover, membership_matrix
-from coterie.core.errors import InputError
+from coterie.core.errors import CoterieWarning, InputError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy, communities_of
 from coterie.core.nodes import Nodes
@@ -125,7 +126,12 @@ def require_common_nodes(first: Nodes, second: Nodes) -> None:
 
 
 def align(
-    a: Any, b: Any, nodes: Iterable[Hashable] | None = None, *, as_partitions: bool = False
+    a: Any,
+    b: Any,
+    nodes: Iterable[Hashable] | None = None,
+    *,
+    as_partitions: bool = False,
+    warns: bool = True,
 ) -> tuple[Nodes, csr_array, csr_array]:
     """The nodes on which to compare two sets of communities, and their memberships there."""
     order = next((x.nodes for x in (a, b) if isinstance(x, Partition | Cover | Hierarchy)), None)
@@ -141,6 +147,8 @@ def align(
     else:
         require_common_nodes(first.nodes, second.nodes)
         scope = _known_to_both(first, second)
+        if warns and (first.is_lists or second.is_lists):
+            _warn_of_unscored_nodes(scope, first, second)
     return scope, without_empty_groups(first.on(scope)), without_empty_groups(second.on(scope))
 
 
@@ -152,6 +160,18 @@ def _known_to_both(first: Grouping, second: Grouping) -> Nodes:
     if first.nodes == second.nodes:
         return first.nodes
     return Nodes.of(first.nodes.array[_positions(first.nodes, second.nodes) >= 0])
+
+
+def _warn_of_unscored_nodes(scope: Nodes, first: Grouping, second: Grouping) -> None:
+    """Lists do not say why they omit a node, so to leave it unscored is a guess."""
+    pairs = (first, second), (second, first)
+    if len(scope) < (count := max(len(other.nodes) for lists, other in pairs if lists.is_lists)):
+        warnings.warn(
+            f"Only {len(scope):,} of {count:,} nodes were scored, as the lists omit the others. "
+            "Pass nodes= to say which to score: the graph's nodes, or shared_nodes(a, b).",
+            CoterieWarning,
+            stacklevel=5,  # the caller of the measure
+        )
 
 
 def align_covers(
@@ -178,4 +198,4 @@ def shared_nodes(a: Any, b: Any) -> list[Any]:
         >>> ct.metrics.shared_nodes({"ann": 0, "bo": 0, "cy": 1}, {"ann": "x", "cy": "y"})
         ['ann', 'cy']
     """
-    return list(align(a, b, as_partitions=True)[0])
+    return list(align(a, b, as_partitions=True, warns=False)[0])
