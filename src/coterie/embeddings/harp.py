@@ -51,7 +51,13 @@ def harp(
     window: int,
     negatives: int,
 ) -> Floats:
-    """Skip-gram on ever finer versions of the graph, each starting from the one before."""
+    """Skip-gram on ever finer versions of the graph, each starting from the one before.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.harp("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     levels, mergers = coarsen_graph(adjacency, coarsest or min(COARSEST, n // 2), rng)
     dim = dim or suitable_dimension(n)
@@ -123,6 +129,7 @@ def _match_greedily(firsts: Ints, seconds: Ints, partners: Ints) -> None:
 
 def _contract_without_loops(adjacency: csr_array, labels: Ints) -> csr_array:
     """Contract the graph. Only a node that would be isolated keeps a loop, for its walks."""
+    # `aggregate` adds weights in another order, and that rounding would change a seed's walks.
     edges, size = adjacency.tocoo(), labels.max() + 1
     rows, columns = labels[edges.row], labels[edges.col]
     apart = rows != columns

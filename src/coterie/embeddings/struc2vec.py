@@ -4,6 +4,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
+from coterie.core.aggregation import label_matrix
 from coterie.core.arrays import Floats, Ints
 from coterie.core.component import DIMENSION
 from coterie.core.numerics.kernel import kernel
@@ -49,7 +50,13 @@ def struc2vec(
     length: int,
     window: int,
 ) -> Floats:
-    """Structural roles, from walks between nodes whose surroundings have like degrees."""
+    """Structural roles, from walks between nodes whose surroundings have like degrees.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.struc2vec("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     n = adjacency.shape[0]
     partners = partners or (n if n <= ALL_PAIRS_UP_TO else n.bit_length())
     walker = layered_walker(structural_distances(adjacency, layers, partners), n, stay)
@@ -64,7 +71,7 @@ def structural_distances(
     """For each layer, the pairs that both have a ring that far out, and their distances so far."""
     n, degrees = adjacency.shape[0], _degrees(adjacency)
     values, classes = np.unique(degrees, return_inverse=True)
-    membership = csr_array((np.ones(n), classes, np.arange(n + 1)))
+    membership = label_matrix(classes)
     gaps = range(1, min(partners, n - 1) + 1)
     room = BYTES_PER_PAIR * n * len(gaps)
     require_memory(room, "struc2vec", "Use fewer partners.")

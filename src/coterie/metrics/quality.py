@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, is_covered
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
@@ -68,7 +69,7 @@ def modularity(graph: Any, result: Any) -> float:
     """
     graph, membership = _graph_and_membership(graph, result)
     labels = as_labels(membership, "modularity", "lazar_modularity")
-    return objectives.newman_modularity(graph.adjacency, labels)
+    return newman_modularity(graph.adjacency, labels)
 
 
 def lazar_modularity(graph: Any, result: Any) -> float:

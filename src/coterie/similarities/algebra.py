@@ -15,29 +15,15 @@ from coterie.core.numerics.threads import map_ranges
 from coterie.similarities import accelerated
 
 
-def row_blocks(n: int) -> Iterator[slice]:
+def row_slices(n: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS))
-
-
-def with_weights(adjacency: csr_array, weights: Floats) -> csr_array:
-    return csr_array((weights, adjacency.indices, adjacency.indptr), shape=adjacency.shape)
-
-
-def row_sums(matrix: csr_array) -> Floats:
-    return matrix @ np.ones(matrix.shape[1])
-
-
-def transitions(adjacency: csr_array) -> csr_array:
-    """The chance of each step of a random walk. An isolated node's row is empty."""
-    strengths = np.repeat(row_sums(adjacency), np.diff(adjacency.indptr))
-    return with_weights(adjacency, adjacency.data / strengths)
 
 
 def symmetrise(matrix: Floats) -> Floats:
     """The mean of a matrix and its transpose, in its own memory on the CPU."""
     if not isinstance(matrix, np.ndarray):
         return matrix / 2 + matrix.T / 2
-    for rows in row_blocks(len(matrix)):
+    for rows in row_slices(len(matrix)):
         mean = matrix[rows, rows.start :] / 2 + matrix[rows.start :, rows].T / 2
         matrix[rows, rows.start :], matrix[rows.start :, rows] = mean, mean.T
     return matrix
@@ -49,7 +35,7 @@ def product(left: csr_array, right: csr_array) -> Floats:
     if _is_small_and_full(left):
         return left.toarray() @ right.toarray()
     result = np.zeros(left.shape)
-    for rows in row_blocks(len(result)):
+    for rows in row_slices(len(result)):
         (left[rows] @ right).toarray(out=result[rows])
     return result
 

@@ -5,14 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.inference._assignment import strongest
 from coterie.algorithms.inference._fitting import excess_degree, softmax
-from coterie.algorithms.inference._starts import STARTS, Starts, require_room, usual_starts
+from coterie.algorithms.inference._starts import STARTS, Starts, require_fit_memory
 from coterie.algorithms.shared.edges import reverse_edges
+from coterie.algorithms.shared.hard_labels import strongest_groups
+from coterie.algorithms.shared.lloyd import start_count
+from coterie.core.aggregation import newman_modularity
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
 from coterie.core.numerics.kernel import kernel
-from coterie.metrics.objectives import newman_modularity
 
 MAX_SWEEPS = 80
 TOLERANCE = 1e-4
@@ -21,7 +22,6 @@ LEAST_BRANCHING = 1.2  # on paths and rings the formula's temperature would be z
 
 
 @algorithm(
-    family="inference",
     output="partition",
     weighted=False,
     traits=["modularity"],
@@ -35,23 +35,25 @@ def bp(adjacency: csr_array, rng: np.random.Generator, starts: int | None) -> Ca
     memberships = Starts(adjacency, rng).memberships
 
     def at(k: int, rng: np.random.Generator) -> Ints:
-        candidates = memberships(k, starts or usual_starts(k, few=2), rng)
+        candidates = memberships(k, starts or start_count(k, 2), rng)
         fits = (_marginals(adjacency, start, rng) for start in candidates)
-        return max(map(strongest, fits), key=lambda labels: newman_modularity(adjacency, labels))
+        return max(
+            map(strongest_groups, fits), key=lambda labels: newman_modularity(adjacency, labels)
+        )
 
     return at
 
 
 def _marginals(adjacency: csr_array, start: Floats, rng: np.random.Generator) -> Floats:
     (n, k), reverse = start.shape, reverse_edges(adjacency)
-    require_room(adjacency.nnz, k, copies=3)
+    require_fit_memory(adjacency.nnz, k, copies=3)
     beta = np.log1p(k / (np.sqrt(max(excess_degree(adjacency), LEAST_BRANCHING)) - 1))
     marginals = (1 - LEANING) / k + LEANING * start
-    inbox = marginals[adjacency.indices]
-    volumes = inbox.sum(axis=0)
+    messages = marginals[adjacency.indices]
+    volumes = messages.sum(axis=0)
     for _ in range(MAX_SWEEPS):
         order = rng.permutation(n)
-        if _sweep(adjacency.indptr, reverse, order, beta, inbox, marginals, volumes) < TOLERANCE:
+        if _sweep(adjacency.indptr, reverse, order, beta, messages, marginals, volumes) < TOLERANCE:
             break
     return marginals
 
@@ -62,7 +64,7 @@ def _sweep(
     reverse: Ints,
     order: Ints,
     beta: float,
-    inbox: Floats,
+    messages: Floats,
     marginals: Floats,
     volumes: Floats,
 ) -> float:
@@ -80,7 +82,7 @@ def _sweep(
                 product[group] = 1.0
             for edge in range(first, min(first + 32, stop)):
                 for group in range(k):
-                    product[group] *= 1 + bonus * inbox[edge, group]
+                    product[group] *= 1 + bonus * messages[edge, group]
             for group in range(k):
                 odds[group] += np.log(product[group])
         softmax(odds)
@@ -91,8 +93,8 @@ def _sweep(
         for edge in range(start, stop):
             total, back = 0.0, reverse[edge]
             for group in range(k):
-                message[group] = odds[group] / (1 + bonus * inbox[edge, group])
+                message[group] = odds[group] / (1 + bonus * messages[edge, group])
                 total += message[group]
             for group in range(k):
-                inbox[back, group] = message[group] * (1 / total)
+                messages[back, group] = message[group] * (1 / total)
     return change

@@ -6,10 +6,10 @@ from scipy.special import entr
 
 from coterie.algorithms.kinds.signed_louvain import signed_louvain
 from coterie.algorithms.kinds.step import STRONGEST, Step, mutual_edges
-from coterie.algorithms.shared.contraction import contract
-from coterie.algorithms.shared.edges import entry_rows
+from coterie.core.aggregation import aggregate
 from coterie.core.arrays import Ints
 from coterie.core.cleaning import positive_part
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.nearest import unit_rows
 from coterie.core.numerics.threads import parallel_map
@@ -85,7 +85,7 @@ def _are_planted(signed: csr_array, labels: Ints) -> bool:
     """
     n, sizes = len(labels), np.bincount(labels)
     pairs = (np.outer(sizes, sizes) - np.diag(sizes)).clip(1)
-    means = contract(signed, labels).toarray() / pairs
+    means = aggregate(signed, labels).toarray() / pairs
     weights, is_pair = signed.toarray(), ~np.eye(n, dtype=bool)
     errors = (weights - means[np.ix_(labels, labels)]) * is_pair
     log_ratio = n * (n - 1) / 4 * np.log(weights[is_pair].var() / (errors[is_pair].var() + 1e-100))
@@ -109,7 +109,7 @@ def _reweigh_by_camps(
     rows, weighed = entry_rows(positive), positive.copy()
     ends = labels[rows], labels[positive.indices]
     if positive.nnz:
-        friendly, total = (contract(each, labels)[ends] for each in (positive, abs(signed)))
+        friendly, total = (aggregate(each, labels)[ends] for each in (positive, abs(signed)))
         weighed.data *= (friendly / total).clip(LEAST_SHARE)
 
     # A node with no positive edge into its camp gets a few, so that it stays in that camp.

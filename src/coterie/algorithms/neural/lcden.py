@@ -7,7 +7,7 @@ from coterie.algorithms.neural._communities import (
     community_count,
     community_slots,
 )
-from coterie.algorithms.shared.kmeans import kmeans_labels
+from coterie.algorithms.shared.lloyd import kmeans_labels
 from coterie.core.arrays import Ints
 from coterie.core.component import DIMENSION
 from coterie.core.method import algorithm
@@ -24,7 +24,6 @@ from coterie.embeddings.shared.autoencoder import NETWORK_PARAMETERS, code_width
 
 
 @algorithm(
-    family="neural",
     output="partition",
     weighted=True,
     citation="Chen, Nie, Wang, Kong, Wang and Huang (2021), Applied Sciences 11",
