@@ -275,7 +275,8 @@ def cluster_for(method: Any, scheduler: Any, previous: Any) -> AbstractContextMa
 def _with_notes(result: Found, notes: list[str]) -> Found:
     if not notes:
         return result
-    return replace(result, provenance=replace(result.provenance, notes=(*result.notes, *notes)))
+    made = result.provenance
+    return replace(result, provenance=replace(made, notes=(*made.notes, *notes)))
 
 
 def resolve_method(method: Any, options: dict[str, Any]) -> tuple[Method, dict[str, Any]]:

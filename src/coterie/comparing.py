@@ -119,7 +119,8 @@ def compare(
         answers = [each for outcome in outcomes if (each := outcome.result_on(graph)) is not None]
         rows.append(score_method(job.method, outcomes[0], graph, answers))
         if answers:
-            made = replace(answers[0].provenance, notes=(*notes_on(graph), *answers[0].notes))
+            made = answers[0].provenance
+            made = replace(made, notes=(*notes_on(graph), *made.notes))
             results[job.method] = replace(answers[0], provenance=made)
     return Comparison(graph, tuple(rows), results, truth, k, int(seed), limit, seeds)
 

@@ -90,7 +90,7 @@ def _run_on_whole_graph(
     context = accepted_arguments(method.function, {"k": k, "seed": seed})
     tree: Hierarchy = method.function(graph, **context, **values)
     provenance = _provenance(method, graph, values, given, k, seed)
-    chosen, notes = {**values, **tree.parameters}, (*provenance.notes, *tree.notes)
+    chosen, notes = {**values, **tree.parameters}, (*provenance.notes, *tree.provenance.notes)
     name = tree.method if method.family == "pipelines" else provenance.method
     provenance = replace(provenance, method=name, parameters=chosen, notes=notes)
     return replace(tree, provenance=provenance)

@@ -129,7 +129,7 @@ def timeline_summary(timeline: Timeline, truths: list[Partition | Cover | None])
             {
                 "time": time,
                 "graph": graph_summary(result.graph)["graph"],
-                "notes": [note for note in result.notes if note != CONTINUED],
+                "notes": [note for note in result.provenance.notes if note != CONTINUED],
                 "k": result.k,
                 **_modularity(result.graph, result),
                 "numbers": result.numbers,

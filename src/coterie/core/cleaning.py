@@ -56,7 +56,7 @@ def graph_from_edges(
         counts = rows, n_loops, n_kept, n_arcs, net.nnz // 2
         return Graph(nodes, net, _with_counts(reading or Reading(), *counts, mirrored, False))
     if is_long:
-        _require_room_for_kinds(rows)
+        _require_room_for_kinds(rows, reading or Reading())
     weights = np.ascontiguousarray(weights)
     loops = sources == targets
     given, kept = Edges(sources, targets, weights, directed, layers), ~loops & (weights != 0)
@@ -89,12 +89,16 @@ def graph_from_edges(
     return Graph(nodes, positive_part(net) if is_signed else net, counted, ties=ties)
 
 
-def _require_room_for_kinds(rows: int) -> None:
+def _require_room_for_kinds(rows: int, reading: Reading) -> None:
+    subject = "A graph with direction, signs or layers"
     plain = option(directed=False, layer_column="none")
     cure = f"Only plain edges can go to disk. Drop the negative ones, or pass {plain}."
+    if "time" in reading.columns:
+        subject = "A table of snapshots"
+        cure = f"Save each snapshot as a file, and track those files without {option('time')}."
     if rows > MAX_EDGES:
         raise TooLargeError(f"The graph has {rows:,} rows, and the limit is {MAX_EDGES:,}. {cure}")
-    require_memory(WHOLE_ROW_BYTES * rows, "A graph with direction, signs or layers", cure)
+    require_memory(WHOLE_ROW_BYTES * rows, subject, cure)
 
 
 def _with_counts(

@@ -35,6 +35,16 @@ class Reading:
     notes: tuple[str, ...] = ()
     both_ways: int = 0  # pairs listed in both directions, where not all are
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """The notes, and a sentence for each kind of row that was dropped or added up."""
+        counts = {
+            "Loops dropped": self.loops,
+            "Edges of weight 0 dropped": self.zero_weights,
+            "Rows added to an earlier row for the same pair": self.repeats,
+        }
+        return *self.notes, *(f"{kind}: {count:,}." for kind, count in counts.items() if count)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph:

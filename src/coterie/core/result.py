@@ -38,6 +38,7 @@ class Result:
     """The base of Partition, Cover and Hierarchy."""
 
     provenance: Provenance
+    graph: "Graph | None"
 
     @property
     def method(self) -> str:
@@ -56,8 +57,11 @@ class Result:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Caveats, such as weights that the method could not use."""
-        return self.provenance.notes
+        """Caveats on the method, such as unused weights, and then on how the graph was read.
+
+        The first are stored in `provenance.notes`, and the others in `graph.reading`.
+        """
+        return *self.provenance.notes, *(() if self.graph is None else self.graph.reading.caveats)
 
     @property
     def version(self) -> str:

@@ -10,6 +10,7 @@ from coterie.io.groups import read_groups
 from coterie.io.node_attributes import with_node_table
 from coterie.io.objects import graph_from_object
 from coterie.io.readers.builder import amend_reading
+from coterie.io.readers.distances import distance_note
 from coterie.io.readers.paths import are_paths
 from coterie.io.readers.read_options import READ_KEYWORDS, Options
 
@@ -98,6 +99,8 @@ def read_input(given: Any, /, encoding: str = "utf-8", nodes: Any = None, **keyw
         graph = read_files(given if isinstance(given, list | tuple) else [given], options, encoding)
     else:
         graph = graph_from_object(given, options)
+    if not isinstance(given, Graph) and (notes := distance_note(graph, options)):
+        graph = amend_reading(graph, *notes)
     return graph if nodes is None else with_node_table(graph, nodes, encoding, options.decimal)
 
 

@@ -15,7 +15,7 @@ from coterie.io.formats.anndata_graphs import read_h5ad
 from coterie.io.formats.neighbour_lists import is_lgl
 from coterie.io.node_attributes import with_own_node_table
 from coterie.io.readers.builder import amend_reading
-from coterie.io.readers.paths import edges_and_nodes, files_of, partition_of
+from coterie.io.readers.paths import edges_and_nodes, files_of, partition_of, skipped_note
 from coterie.io.readers.point_graphs import read_points
 from coterie.io.readers.read_options import GRID_OPTIONS, LAYOUTS, TABLE_OPTIONS, Options
 from coterie.io.readers.source import NoRowsError, Source, display_name, load_source, named_errors
@@ -45,14 +45,16 @@ def read_files(paths: Sequence[PathLike], options: Options, encoding: str) -> Gr
         raise InputError(f"There is no format {quote(options.format)}. {choices}")
     name = display_name(paths[0]) + f" and {len(paths) - 1:,} more" * (len(paths) > 1)
     with step("Reading"):
-        sources = _sources(paths, encoding)
+        notes: list[str] = []
+        sources = _sources(paths, encoding, notes)
+        notes += skipped_note(member for source in sources for member in source.skipped)
         with named_errors(name):
-            return amend_reading(_read(sources, options), source=name)
+            return amend_reading(_read(sources, options), *notes, source=name)
 
 
-def _sources(paths: Sequence[PathLike], encoding: str) -> list[Source]:
+def _sources(paths: Sequence[PathLike], encoding: str, notes: list[str]) -> list[Source]:
     """One source, or the parts of a table."""
-    files = files_of(paths)
+    files = files_of(paths, notes)
     pair, sources = edges_and_nodes(files), []
     for file in pair or files:
         may_be_empty = suppress(NoRowsError) if files[1:] and not pair else nullcontext()

@@ -14,6 +14,7 @@ from coterie.core.spelling import option
 from coterie.io.bipartite import with_declared_modes
 from coterie.io.formats.anndata_graphs import graph_from_anndata
 from coterie.io.readers.builder import amend_reading, with_attributes
+from coterie.io.readers.distances import refuse_distances
 from coterie.io.readers.edge_rows import EdgeRows, graph_from_attributes
 from coterie.io.readers.matrices import graph_of_matrix, two_mode_graph
 from coterie.io.readers.node_names import distinct_names
@@ -96,7 +97,8 @@ def _from_matrix(matrix: Any, options: Options) -> Graph:
     if options.format == "two-mode-matrix" and matrix.ndim == 2:
         height, width = matrix.shape
         return two_mode_graph(coo_array(matrix), range(height), range(width), options)
-    return graph_of_matrix(matrix, None, Reading(format="matrix"), options)
+    graph = graph_of_matrix(matrix, None, Reading(format="matrix"), options)
+    return refuse_distances(graph, matrix.diagonal(), options)
 
 
 def _from_networkx(graph: Any, options: Options) -> Graph:

@@ -74,10 +74,7 @@ def read_snapshots(
     ranks = {start: rank for rank, start in enumerate(times)}
     codes = np.array([ranks[start] for start in starts])[edges.layers.codes]
     windows = edges._replace(layers=edges.layers._replace(values=times, codes=codes)).by_layer()
-    columns = {
-        "time" if role == "layer" else role: title for role, title in graph.reading.columns.items()
-    }
-    whole = replace(graph, ties=None, reading=replace(graph.reading, columns=columns))
+    whole = replace(graph, ties=None)
     return {start: _snapshot(whole, each) for start, each in windows.items()}
 
 

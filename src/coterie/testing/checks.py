@@ -104,7 +104,8 @@ def _number_of_communities(method: Method) -> None:
 def _weights(method: Method) -> None:
     if not method.weighted:
         result = checked_run(method, blurred(), "a weighted graph")
-        require(any("weights" in note for note in result.notes), "it ignores weights silently")
+        notes = result.provenance.notes
+        require(any("weights" in note for note in notes), "it ignores weights silently")
         return
     # Twelve nodes are too few for a method that tests significance.
     for graph in (nx.complete_graph(12), nx.circulant_graph(12, [1, 2]), nx.complete_graph(24)):

@@ -58,7 +58,7 @@ def warm_start(
         if isinstance(update, str):
             tree = nested.function(graph, seed, confidence=confidence, features=features, own=own)
             note = f"It started afresh, as {update}. Numbers carry over where communities match."
-            return replace(tree, provenance=Provenance(notes=(*tree.notes, note)))
+            return replace(tree, provenance=Provenance(notes=(*tree.provenance.notes, note)))
         labels = _with_lone_nodes(update.labels, earlier.previous.labels[order], k is not None)
     provenance = Provenance(notes=(*notes, CONTINUED))
     if needs_tree or confidence or k not in (None, labels.max() + 1):

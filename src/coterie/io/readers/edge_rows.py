@@ -104,11 +104,10 @@ def graph_from_attributes(
         notes += ignored_signs(map(candidate, unused))
     if choice.weight is not None:
         values = values_of(name := names[choice.weight])
-        lacking = sum(value is None for value in values)
-        if lacking and str(name).casefold() not in _ONE_IF_ABSENT:
-            notes.append(f"Edges with no {quote(name)}, given the weight 1: {lacking:,}.")
         filled = [1 if value is None else value for value in values]
-        rows = replace(rows, weights=parse_weights(filled, rows.locate, options.decimal))
+        weights = parse_weights(filled, rows.locate, options.decimal)
+        notes += _default_weight_note(name, weights, np.array([v is None for v in values], bool))
+        rows = replace(rows, weights=weights)
     roles = {"weight": choice.weight, **kinds}
     used = {role: titles[at] for role, at in roles.items() if at is not None}
     columns = {
@@ -117,6 +116,17 @@ def graph_from_attributes(
     }
     reading = replace(reading, columns=used, notes=(*notes, *reading.notes))
     return graph_from_rows(rows, columns, reading, options)
+
+
+def _default_weight_note(name: Any, weights: Floats, lacking: Mask) -> list[str]:
+    """The range of the other weights shows whether 1 is out of scale."""
+    if not lacking.any() or (weights == 1).all():
+        return []
+    others = weights[~lacking]
+    return [
+        f"Edges with no {quote(name)}, given the weight 1: {lacking.sum():,}. The other weights "
+        f"run from {others.min():g} to {others.max():g}."
+    ]
 
 
 def graph_from_rows(
@@ -142,7 +152,10 @@ def graph_from_rows(
         chosen = options.choose_layer(layers.values)
         notes.append(f"Layer {quote(layers.values[chosen])} was read.")
         rows = rows.take(np.flatnonzero(layers.codes == chosen))
-    reading, has_arcs = replace(reading, notes=tuple(notes)), bool(np.any(rows.one_way))
+    role = "layer" if options.time is None else "time"
+    used = {role if each == "layer" else each: title for each, title in reading.columns.items()}
+    reading = replace(reading, columns=used, notes=tuple(notes))
+    has_arcs = bool(np.any(rows.one_way))
     directed = has_arcs if options.directed is None else options.directed
     if has_arcs and not np.all(rows.one_way):
         return _mixed_graph(rows, reading, directed)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from coterie.io.readers.cell_values import is_number
@@ -34,6 +35,20 @@ def are_fractions(cells: Collection[str]) -> bool:
     plain = (cell for cell in decimals if cell.count(".") == 1 and is_number(cell))
     numbers = (float("".join(re.findall(r"[\d.eE+-]", cell))) for cell in plain)
     return any(number % 1 for number in numbers) and are_numbers(filled_cells(cells))
+
+
+def are_p_values(cells: Collection[str]) -> bool:
+    """Whether these numbers lie between 0 and 10, and many are a million times below the largest.
+
+    An E-value may pass 1. The values of a narrow kernel look the same, so this is only a hint.
+    """
+    numbers = []
+    for cell in cells:
+        with suppress(ValueError):
+            numbers.append(float(cell.replace(",", ".")))
+    largest = max(numbers, default=0)
+    tiny = sum(0 < number < 1e-6 * largest for number in numbers)
+    return 10 * tiny > len(numbers) and min(numbers) >= 0 and largest <= 10
 
 
 def is_zero(cell: str) -> bool:

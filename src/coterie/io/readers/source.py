@@ -8,7 +8,7 @@ import sys
 import tarfile
 import zipfile
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -57,6 +57,7 @@ class Source:
     path: str = ""  # as messages name it
     partition: Mapping[str, str] = field(default_factory=dict)  # from folders such as year=2024
     nodes: "Source | None" = None  # a table of nodes that came with this one of edges
+    skipped: Sequence[PurePosixPath] = ()  # the members of its archive that were not read
 
     @property
     def suffix(self) -> str:
@@ -184,22 +185,25 @@ def load_source(path: PathLike, encoding: str | None = None) -> Source:
     else:  # a pipe can be read only once
         source = Source(file.name, file if file.is_file() else file.read_bytes(), encoding)
     packed_size = source.size
+    skipped: list[PurePosixPath] = []
     for _ in range(2):  # an archive may itself be compressed
         if _is_packed(source.head):
             with source.open() as packed:
-                members = _unpack(source.name, packed, packed_size)
+                members = _unpack(source.name, packed, packed_size, skipped)
             if inside := [Source(*member, encoding, member[0]) for member in members]:
                 source = replace(inside[0], nodes=inside[1] if inside[1:] else source.nodes)
     if source.size <= HEAD_BYTES and not source.head.removeprefix(codecs.BOM_UTF8).strip():
         raise NoRowsError("The file is empty. Check the step that wrote it.")
-    return replace(source, path=display_name(path))
+    return replace(source, path=display_name(path), skipped=skipped)
 
 
 def _is_packed(head: bytes) -> bool:
     return head.startswith(ZIP) or any(re.match(magic, head) for magic in (*_CODECS, _TAR))
 
 
-def _unpack(name: str, file: IO[bytes], packed_size: int) -> list[tuple[str, bytes]]:
+def _unpack(
+    name: str, file: IO[bytes], packed_size: int, skipped: list[PurePosixPath]
+) -> list[tuple[str, bytes]]:
     """The name and content of the file inside, and of any table of nodes. A workbook has none."""
     head = file.read(512)
     file.seek(0)
@@ -210,7 +214,7 @@ def _unpack(name: str, file: IO[bytes], packed_size: int) -> list[tuple[str, byt
                 return [(PurePosixPath(name).stem, content)]
         if re.match(_TAR, head):
             with tarfile.open(fileobj=file, mode="r:") as tar:
-                files = _data_files([entry.name for entry in tar if entry.isfile()])
+                files = _data_files([entry.name for entry in tar if entry.isfile()], skipped)
                 return [(each, _read_limited(tar.extractfile(each), packed_size)) for each in files]
         with zipfile.ZipFile(file) as archive:
             if "xl/workbook.xml" in archive.namelist():
@@ -219,7 +223,7 @@ def _unpack(name: str, file: IO[bytes], packed_size: int) -> list[tuple[str, byt
                 return []
             if "mimetype" in archive.namelist():
                 raise InputError("OpenDocument files are not read. Save it as xlsx or CSV.")
-            members = _data_files(archive.namelist())
+            members = _data_files(archive.namelist(), skipped)
             return [(each, _read_limited(archive.open(each), packed_size)) for each in members]
 
 
@@ -243,7 +247,8 @@ def _open_compressed(file: IO[bytes], codec: str) -> Any:
     return import_module(codec).open(file)  # on first use, as some builds of Python lack one
 
 
-def _data_files(members: list[str]) -> list[str]:
+def _data_files(members: list[str], skipped: list[PurePosixPath]) -> list[str]:
+    skipped += (PurePosixPath(m) for m in members if _CLUTTER.search(m) and not m.endswith("/"))
     members = [member for member in members if not _CLUTTER.search(member)]
     if len(members) != 1 and not edges_and_nodes(members):
         raise InputError(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, product, takewhile
+from itertools import count, pairwise, product, takewhile
 
 
 def _list(text: str) -> list[str]:
@@ -23,10 +23,16 @@ _IDS = IDENTIFIERS + _list("ids names key code index idx no nr suid uid uuid")
 _TIMES = _list("""ts time timestamp timeset datetime date day week month year yr hour epoch unixtime
     created updated since until when period wave season datum zeit jahr""")
 _KINDS = _list("type types kind category class status color colour lat lon lng latitude longitude")
-# Numbers under these say nothing of a tie's strength, or grow as it weakens.
+# Numbers under these say nothing of a tie's strength.
 _NO_WEIGHTS = _list("""t start end label layer relation relationship interaction sign direction
-    directed group book episode chapter distance dist length cost km miles p pvalue pval fdr
-    rank""")
+    directed group book episode chapter""")
+# Numbers under these grow as a tie weakens.
+_DISTANCES = _list("""distance distances dist dists dissimilarity dissim divergence euclidean
+    length cost costs penalty km kilometres kilometers metres meters miles hops latency delay
+    error stderr rmse rmsd mismatch mismatches rank
+    p fdr lfdr fwer bonferroni bonf holm significance""")
+_ADJUSTED = "(adj|adjust|adjusted|corrected|fdr|bh|bonf|raw|nom|perm)"
+_P_VALUE = re.compile(rf"{_ADJUSTED}?([pq]|[pqe]val(ue)?s?){_ADJUSTED}?")
 _SOURCES = _list("source src from origin orig sender send start quelle von origen")
 _TARGETS = _list("""target tgt trg dst dest destination sink to receiver receive recipient end ziel
     nach cible destino""")
@@ -78,8 +84,16 @@ def names_weight(title: str) -> bool:
     return title_key(title) in WEIGHTS or "weight" in title_words(title)
 
 
+def names_distance(title: str) -> bool:
+    """Whether a smaller number is a closer tie, as with `km`, `padj` and `BLAST E-value`."""
+    words = title_words(title)
+    # The q of `q1` is a question, so a word counts alone only if it is longer or the whole title.
+    phrases = [title_key(title), *map("".join, pairwise(words)), *(w for w in words if w[1:])]
+    return _has(title, _DISTANCES) or any(map(_P_VALUE.fullmatch, phrases))
+
+
 def names_other_than_weight(title: str) -> bool:
-    return names_id(title) or _has(title, _TIMES + _KINDS + _NO_WEIGHTS)
+    return names_id(title) or names_distance(title) or _has(title, _TIMES + _KINDS + _NO_WEIGHTS)
 
 
 def names_property(title: str) -> bool:

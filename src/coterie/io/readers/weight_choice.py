@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from coterie.core.spelling import option
-from coterie.io.readers.samples import are_times, filled_cells, mostly_numbers
+from coterie.io.readers.samples import are_p_values, are_times, filled_cells, mostly_numbers
 from coterie.io.readers.text import quote, quote_all
 from coterie.io.readers.titles import (
     WEIGHTS,
+    names_distance,
     names_other_than_weight,
     names_weight,
     title_key,
@@ -32,24 +33,41 @@ def choose_weight(candidates: Mapping[int, Candidate]) -> Choice:
 
     A column with some damaged cells is still chosen, so that they are refused and not ignored.
     """
-    notes, numeric = [], []
+    notes, numeric, distances = [], [], []
     titled = [at for at, each in candidates.items() if names_weight(each.title)]
     for at in sorted(titled, key=lambda at: _preference(candidates[at].title)):
         title, name, cells = candidates[at]
         if 2 * len(filled_cells(cells)) < len(cells):
             notes.append(f"{quote(name)} is mostly empty, so it was not taken for the weight.")
         elif title_key(title) == "weight" or mostly_numbers(cells):
-            return Choice(at, notes)
-    for at, (title, _, cells) in candidates.items():
+            return Choice(at, notes + _p_value_note(candidates[at]))
+    for at, (title, name, cells) in candidates.items():
         filled = [cell.strip("%$€£ ") for cell in filled_cells(cells)]
         if 2 * len(filled) >= len(cells) and mostly_numbers(filled):
             numeric += [] if names_other_than_weight(title) or are_times(filled) else [at]
+            distances += [name] if names_distance(title) else []
+    if distances and not numeric:
+        notes.append(
+            f"In {quote_all(distances)}, a smaller number may be a closer tie, so the edges have "
+            "no weights. To weigh them, add a column of similarities, such as 1/d or -log10(p)."
+        )
     if not numeric or (numeric[1:] and any(candidates[at].title for at in numeric)):
         return Choice(None, notes, numeric)
     title, name, _ = candidates[numeric[0]]
-    cure = f"If it is no weight, pass {option(weight=False)}."
-    notes += [f"{quote(name)} was taken for the weight. {cure}"] if title else []
-    return Choice(numeric[0], notes)
+    if title:
+        notes.append(
+            f"{quote(name)} was taken for the weight, so a higher number is a closer tie. If it is "
+            f"no weight, pass {option(weight=False)}."
+        )
+    return Choice(numeric[0], notes + _p_value_note(candidates[numeric[0]]))
+
+
+def _p_value_note(weight: Candidate) -> list[str]:
+    note = (
+        f"The weights in {quote(weight.name)} look like p-values. If they are, the weakest ties "
+        f"weigh most: use -log10(p), or pass {option(weight=False)}."
+    )
+    return [note] if are_p_values(weight.cells) else []
 
 
 def _preference(title: str) -> tuple[bool, int]:

@@ -122,7 +122,7 @@ def caveats(found: Findings) -> list[str]:
         said.append(f"These finished fewer than {found.seeds} runs: {', '.join(short)}.")
     if undivided := ", ".join(found.undivided):
         said.append(f"These divide nothing, so have no say on disputed nodes: {undivided}.")
-    notes = dict.fromkeys(note for answer in answers.values() for note in answer.notes)
+    notes = dict.fromkeys(note for each in answers.values() for note in each.provenance.notes)
     return said + [note for note in notes if note not in found.notes]
 
 

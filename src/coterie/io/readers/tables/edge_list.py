@@ -72,7 +72,7 @@ def graph_from_edge_table(table: Table, options: Options) -> Graph:
     numbered_pair = numbered_columns(columns.titles) == [*pair] and {*pair} <= columns.plain
     if not given and (not titled or numbered_pair):
         refuse_measurements(columns, pair, cells, bool(titled))
-    notes = [*table.notes, *choice.notes]
+    notes = [*table.notes, *columns.notes, *choice.notes]
     kept = _rows_to_keep(table, pair, cells)
     locate: Locate = table.locate if kept is None else lambda row: table.locate(int(kept[row]))
     weights = _load_weights(table, choice.weight, cells, kept, locate, options)

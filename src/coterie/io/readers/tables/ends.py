@@ -1,11 +1,18 @@
 """Which two columns of a table are the ends of its edges: by their titles, or else their cells."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
+from coterie.core.kinds import Coded
 from coterie.core.spelling import option
 from coterie.io.readers.samples import (
+    SAMPLE_ROWS,
     are_dates,
     are_fractions,
     are_row_numbers,
@@ -53,6 +60,7 @@ class Columns:
         self.plain = {at for at in self.numeric if not names_id(self.titles[at])}
         self.fractions = {at for at in self.plain if not stated and are_fractions(self.cells[at])}
         self.candidates = list(filter(self._may_be_end, others))
+        self.notes: list[str] = []  # what was assumed in choosing the ends
 
     def _may_be_end(self, at: int) -> bool:
         table, title, cells = self.table, self.titles[at], self.cells[at]
@@ -116,12 +124,51 @@ def ends_by_title(columns: Columns) -> Pair | None:
     if pair and pairs[1:] and columns.shows(lambda ones, others: len(ones | others) == 1, *pair):
         # As in `speciesA,speciesB,geneA,geneB`.
         raise columns.which_ends([*pair, *pairs[1]], pairs[1])
+    if pair and (rival := _rival_pair(columns, pair, pairs[1:])):
+        raise columns.which_ends([*pair, *rival], rival, pair)
     if pair and title_key(titles[pair[0]]) == "from" and are_times(columns.cells[pair[0]]):
         # `employee,firm,from,to` has two plausible readings.
         before = [at for at in columns.candidates if at < pair[0]]
         if len(before) >= 2:
             raise columns.which_ends([*before, *pair], before[:2], pair)
     return pair
+
+
+def _rival_pair(columns: Columns, pair: Pair, others: list[Pair]) -> Pair | None:
+    """A later pair of titles that names the ends as plausibly as the first pair does.
+
+    Plain numbers, such as ports, are the ends only if the later pair describes them. Names are
+    the ends unless they describe a later pair of names, as countries describe addresses.
+    """
+    others = [other for other in others if {*other} <= {*columns.candidates} - {*pair}]
+    if not others or not common_stem(*(columns.titles[at] for at in pair)):
+        return None  # a bare `from` and `to` are the ends
+    named = [other for other in others if not {*other} <= columns.plain]
+    rival, is_plain = (named or others)[0], {*pair} <= columns.plain
+
+    def is_plausible(codes: Ints) -> bool:
+        first, later = codes[:2].ravel(), codes[2:].ravel()
+        return not _describes(later, first) and (is_plain or _describes(first, later))
+
+    if not (named or is_plain):
+        return None
+    sample = Coded.of(row[at] for at in (*pair, *rival) for row in columns.table.sample)
+    if not is_plausible(sample.codes.reshape(4, -1)):
+        return None
+    return rival if is_plausible(columns.table.load([*pair, *rival]).codes) else None
+
+
+def _describes(values: Ints, nodes: Ints) -> bool:
+    """Whether nearly every node has one value: another name for it, or an attribute.
+
+    Nodes that seldom recur have one value by default, so they show no attribute.
+    """
+    value_of = np.zeros(nodes.max() + 1, values.dtype)
+    value_of[nodes] = values
+    n_nodes, n_values = (np.count_nonzero(np.bincount(codes)) for codes in (nodes, values))
+    repeats, conflicts = len(nodes) - n_nodes, (value_of[nodes] != values).sum()
+    is_alias = n_values >= 0.9 * n_nodes
+    return bool(conflicts <= 0.1 * repeats and (is_alias or repeats >= n_nodes))
 
 
 def titled_pairs(columns: Columns) -> list[Pair]:
@@ -236,7 +283,39 @@ def _likeliest_pair(columns: Columns, candidates: list[int]) -> Pair:
     if not evident:
         measured = {*likeliest} <= columns.plain and len(columns.plain) > 2 + MAX_QUANTITIES
         raise columns.which_ends(candidates, () if measured else likeliest)
+    is_one_set = pair in loopless and 3 * shared[pair] > max(distinct[at] for at in pair)
+    if pair not in linked and not is_one_set:
+        keys = [at for at in candidates if distinct[at] == len(codes[at]) and at not in pair]
+        for key, end in product(keys, pair):
+            # One value may stand for "nobody", as the parent of a root.
+            if shared[min(key, end), max(key, end)] >= max(distinct[end] - 1, 2):
+                _doubt_row_numbers(columns, codes, pair, key, end)
+                break
     return pair
+
+
+def _doubt_row_numbers(
+    columns: Columns, codes: dict[int, Ints], pair: Pair, key: int, end: int
+) -> None:
+    """`key` was set aside as it never repeats, but `end` may refer to it, as a manager's id does.
+
+    It asks if the two make a tree while the rows of `pair` repeat, and otherwise leaves a note.
+    """
+    first_rows = [codes[at][:SAMPLE_ROWS].tolist() for at in pair]
+    has_repeats = len({*zip(*first_rows, strict=True)}) < len(first_rows[0])
+    if has_repeats and _is_forest(codes[key], codes[end]):
+        raise columns.which_ends(sorted({key, *pair}), (key, end), pair)
+    columns.notes.append(
+        f"{columns.quote([key])} was taken to number the rows. If {columns.quote([end])} refers "
+        f"to it, pass {columns.ends_option((key, end))}."
+    )
+
+
+def _is_forest(children: Ints, parents: Ints) -> bool:
+    """Whether following the parents leads round no cycle. A root may be its own parent."""
+    n = max(children.max(), parents.max()) + 1
+    arcs = coo_array((np.ones(len(children), bool), (children, parents)), shape=(n, n))
+    return bool((children != parents).sum() == n - connected_components(arcs, directed=False)[0])
 
 
 def _ends_among_numbers(columns: Columns, first: int, second: int, third: int) -> Pair:
@@ -255,7 +334,22 @@ def _ends_among_numbers(columns: Columns, first: int, second: int, third: int) -
             if odd == first and clock and enough:
                 return second, third
             raise columns.which_ends((first, second, third), (end, third), (first, second))
+    if _are_spread_alike(ones, others):
+        if {*differences(times)} == {1}:
+            raise columns.which_ends((first, second, third), (second, third), (first, second))
+        columns.notes.append(
+            f"The rows were read as `i j weight`, but the weights are like the nodes' numbers. If "
+            f"they are `time i j`, pass {columns.ends_option((second, third))}."
+        )
     return first, second
+
+
+def _are_spread_alike(ones: list[str], others: list[str]) -> bool:
+    """Whether two columns of whole numbers have about the same range and quartiles."""
+    if not all(cell.isdecimal() for cell in (*ones, *others)) or len({*others}) < ENOUGH:
+        return False
+    one, other = (np.quantile([*map(float, each)], np.linspace(0, 1, 5)) for each in (ones, others))
+    return bool(np.abs(one - other).mean() <= 0.15 * np.ptp(one))
 
 
 def _third_is_better_end(columns: Columns, odd: int, end: int, third: int) -> bool:

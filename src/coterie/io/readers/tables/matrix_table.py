@@ -14,6 +14,7 @@ from coterie.core.spelling import option
 from coterie.io.bipartite import with_modes
 from coterie.io.readers.builder import amend_reading
 from coterie.io.readers.cell_values import is_number, parse_weights
+from coterie.io.readers.distances import refuse_distances
 from coterie.io.readers.matrices import SURELY_MATRIX, is_adjacency, one_mode_graph, two_mode_graph
 from coterie.io.readers.node_names import distinct_names, plain_typography
 from coterie.io.readers.read_options import Options
@@ -181,7 +182,8 @@ def _in_one_mode_or_two(
         numbers = rows is None or (columns and are_numbers(list(map(str, rows))))
         labels = (columns if numbers and columns != numerals(width, "V") else rows) or range(height)
         names, notes = distinct_names(labels, numerals(height))
-        return amend_reading(one_mode_graph(matrix, names, options), *notes)
+        graph = refuse_distances(one_mode_graph(matrix, names, options), matrix.diagonal(), options)
+        return amend_reading(graph, *notes)
     if options.format == "matrix" and not (rows and columns):
         raise InputError(
             f"The matrix has {height:,} rows and {width:,} columns. Mend it, or pass "
@@ -196,6 +198,7 @@ def _in_one_mode_or_two(
         moved = np.array([positions[name] for name in columns])[matrix.col]
         square = coo_array((matrix.data, (matrix.row, moved)), shape=(len(positions),) * 2)
         graph = one_mode_graph(square, list(positions), options)
+        graph = refuse_distances(graph, square.diagonal(), options)
     elif labelled and not two_mode and 2 * len(shared) > min(height, width):
         odd = next(name for name in (*rows, *columns) if name not in shared)
         raise InputError(

@@ -35,6 +35,13 @@ def refuse_measurements(columns: Columns, pair: Pair, cells: Cells, titled: bool
             f"{columns.ends_option(() if many else pair)}; if each row is a point to be linked to "
             f"its nearest, {option(format='points')}."
         )
+    by_chance = cells.loops >= FEW_ROWS and 0.5 < cells.loops / cells.loops_by_chance < 2
+    all_pairs = min(cells.distinct) >= FEW_ROWS and rows == np.prod(cells.distinct) and not others
+    if len(plain) == 2 and (by_chance or (all_pairs and not cells.avoid_loops)):
+        columns.notes.append(
+            f"{columns.quote(pair)} were read as the ends of edges, but pair up as unrelated "
+            f"numbers do. If they are coordinates, pass {option(format='points')}."
+        )
 
 
 def _are_nodes(columns: Columns, pair: Pair, cells: Cells, others: list[int], strict: bool) -> bool:
@@ -43,7 +50,7 @@ def _are_nodes(columns: Columns, pair: Pair, cells: Cells, others: list[int], st
     rows, many = cells.codes.shape[1], len(others) > MAX_QUANTITIES
     overlap = 2 * cells.shared >= min(cells.distinct)
     repeats = 1 - len({*zip(ones, partners, strict=False)}) / max(len(ones), 1)
-    if strict and not overlap:
+    if (strict and not overlap) or _is_grid(cells, bool(others)):
         return False
     if cells.avoid_loops or (not repeats and _avoid_repeats(ones, partners)):
         return not many or _are_ids(cells, bool(repeats))
@@ -57,6 +64,17 @@ def _are_nodes(columns: Columns, pair: Pair, cells: Cells, others: list[int], st
     if rows >= FEW_ROWS and 2 * cells.shared < rows and _count_rows(ones, partners):
         return False
     return rows < (ENOUGH if overlap else FEW_ROWS) or _are_ids(cells, bool(repeats))
+
+
+def _is_grid(cells: Cells, has_values: bool) -> bool:
+    """Whether each number is paired with each, itself included, as on a grid of points.
+
+    With one value for each pair, the rows are the entries of a matrix.
+    """
+    copies, rest = divmod(cells.codes.shape[1], max(cells.distinct[0] * cells.distinct[1], 1))
+    if rest or not FEW_ROWS <= cells.loops == copies * cells.shared or (has_values and copies == 1):
+        return False
+    return all(np.ptp(counts[counts > 0]) == 0 for counts in cells.counts)
 
 
 def _avoid_repeats(*ends: list[str]) -> bool:
