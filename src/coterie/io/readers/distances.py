@@ -74,11 +74,11 @@ def _noise(entries: Floats) -> float:
 
 
 def _is_metric(entries: Floats) -> bool:
-    """Whether the triangle inequality holds, for whole numbers up to their rounding.
+    """Whether the triangle inequality holds, up to the rounding of the entries.
 
     Fractions need obey it only in their square roots, as squared, cosine and correlation
     distances do. Whole numbers get no such allowance, because they may be counts.
     """
-    lengths, slack = (np.sqrt(entries), 0) if (entries % 1).any() else (entries, 1)
-    detours = np.min([np.add.outer(via, via) for via in lengths], axis=0)
-    return bool((lengths <= detours + slack + 1e-3 * lengths.max()).all())
+    power, rounding = (0.5, 0.005 * entries.max()) if (entries % 1).any() else (1, 0.5)
+    legs = (entries + rounding) ** power
+    return all((entries**power <= np.add.outer(via, via)).all() for via in legs)

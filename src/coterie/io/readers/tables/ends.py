@@ -312,10 +312,11 @@ def _doubt_row_numbers(
 
 
 def _is_forest(children: Ints, parents: Ints) -> bool:
-    """Whether following the parents leads round no cycle. A root may be its own parent."""
+    """Whether following the parents leads round no cycle. One root may be its own parent."""
     n = max(children.max(), parents.max()) + 1
     arcs = coo_array((np.ones(len(children), bool), (children, parents)), shape=(n, n))
-    return bool((children != parents).sum() == n - connected_components(arcs, directed=False)[0])
+    loops, n_trees = (children == parents).sum(), connected_components(arcs, directed=False)[0]
+    return bool(loops <= 1 and len(children) - loops == n - n_trees)
 
 
 def _ends_among_numbers(columns: Columns, first: int, second: int, third: int) -> Pair:
