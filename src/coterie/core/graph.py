@@ -1,5 +1,6 @@
 """The graph that every method works on."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -43,7 +44,10 @@ class Reading:
             "Edges of weight 0 dropped": self.zero_weights,
             "Rows added to an earlier row for the same pair": self.repeats,
         }
-        return *self.notes, *(f"{kind}: {count:,}." for kind, count in counts.items() if count)
+        caveats = [*self.notes, *(f"{kind}: {n:,}." for kind, n in counts.items() if n)]
+        if any(re.search(r" \w+=", note) for note in self.notes):
+            caveats.append("These keywords go to ct.read, as in ct.detect(ct.read(data, ...)).")
+        return tuple(caveats)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

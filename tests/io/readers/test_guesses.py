@@ -34,6 +34,7 @@ def said(graph):
 def test_a_result_has_the_readers_notes_once(write, method):
     notes = ct.detect(write(AGES), method).notes
     assert sum(GUESS in note for note in notes) == notes.count("Loops dropped: 1.") == 1
+    assert "ct.read" in notes[-1]
 
 
 def test_the_readers_notes_are_not_repeated_by_saving_or_by_a_warm_start(write, tmp_path):
@@ -154,8 +155,7 @@ def test_a_column_that_counts_the_rows_may_be_an_end(read, refusal, departments)
 
 
 def test_row_numbers_that_make_no_tree_are_set_aside_with_a_note(read):
-    rng = np.random.default_rng(0)
-    buyers, shops = rng.integers(1, 50, 200), rng.integers(900, 920, 200)
+    buyers, shops = 50 - STAFF % 50, 900 + STAFF % 20  # buyer 1 is on row 49, and 49 on row 1
     graph = read(csv(txn_id=STAFF, buyer_id=buyers, shop_id=shops))
     assert graph.reading.columns == {"source": "buyer_id", "target": "shop_id"}
     assert "'txn_id' was taken to number the rows" in said(graph)
