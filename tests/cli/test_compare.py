@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from coterie.cli.commands.compare import _separated
-from coterie.cli.terminal import Page
+from coterie.cli.commands.compare import _split_methods
+from coterie.cli.terminal import Terminal
 
 
 def test_the_panel_with_every_output(coterie):
@@ -43,9 +43,9 @@ def test_a_report_with_an_images_suffix_is_a_figure(coterie):
 
 
 def test_a_narrow_terminal_keeps_the_whole_of_a_name(capsys):
-    page, name = Page(), "laplacian_eigenmaps(dim=16)+ward"
-    page.width = 24
-    page.table(["k", "Method"], [["12", name]], wrap=True)
+    terminal, name = Terminal(), "laplacian_eigenmaps(dim=16)+ward"
+    terminal.width = 24
+    terminal.table(["k", "Method"], [["12", name]], wrap=True)
     _, *lines = capsys.readouterr().out.splitlines()
     assert "".join(line[4:] for line in lines) == name and max(map(len, lines)) <= 24
 
@@ -76,5 +76,5 @@ def test_mistakes_get_one_line(coterie, arguments, message):
 
 
 def test_commas_and_spaces_separate_only_whole_methods():
-    assert _separated("a, f(x=1,g(y=2),z=3)+b,c,") == ["a", "f(x=1,g(y=2),z=3)+b", "c"]
-    assert _separated("a f (x = 1) b + c  d") == ["a", "f (x = 1)", "b + c", "d"]
+    assert _split_methods("a, f(x=1,g(y=2),z=3)+b,c,") == ["a", "f(x=1,g(y=2),z=3)+b", "c"]
+    assert _split_methods("a f (x = 1) b + c  d") == ["a", "f (x = 1)", "b + c", "d"]

@@ -1,6 +1,8 @@
 """Call an algorithm at each point of its grid, and keep the best answer by its criterion."""
 
+import reprlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -11,6 +13,7 @@ from scipy.sparse import csr_array
 from coterie.algorithms.description_length import description_length
 from coterie.algorithms.shared.community_counts import likely_counts
 from coterie.core import progress
+from coterie.core.aggregation import newman_modularity
 from coterie.core.cover import distinct_groups, membership_matrix
 from coterie.core.declaration import accepted_arguments
 from coterie.core.errors import MethodError
@@ -18,8 +21,8 @@ from coterie.core.method import Method
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
-from coterie.core.trees import complete_tree, modularity_by_k
-from coterie.metrics.objectives import lazar_modularity, newman_modularity
+from coterie.core.trees import Tree, complete_tree, modularity_by_k
+from coterie.metrics.objectives import lazar_modularity
 
 Grids = Mapping[str, Sequence[Any]]
 
@@ -43,13 +46,10 @@ def best_answer(
     best, best_rank = None, (False, -np.inf, 0)
     with progress.step(f"Running {method.name}", n_points if n_points > 1 else None) as advance:
         for parameters, raw in _calls(method.function, (adjacency,), grids, seed):
-            found = _normalise_output(method, raw)
+            found = _read_output(method, raw, adjacency.shape[0])
             honours_k = parameters.get("k") is None or _count(method, found) == parameters["k"]
-            rank = (
-                honours_k,
-                round(score(found), 12),
-                _n_covered(found) if method.output == "cover" else 0,
-            )
+            n_covered = _n_covered(found) if method.output == "cover" else 0
+            rank = honours_k, round(score(found), 12), n_covered
             if best is None or rank > best_rank:
                 best, best_rank = Answer(parameters, found), rank
             advance(1)
@@ -113,10 +113,23 @@ def _calls(
             yield point, output
 
 
-def _normalise_output(method: Method, raw: Any) -> Any:
-    if method.output == "partition":
-        return np.unique(np.asarray(raw), return_inverse=True)[1]
-    return distinct_groups(raw) if method.output == "cover" else raw
+def _read_output(method: Method, raw: Any, n: int) -> Any:
+    """What a function returned, as `Answer.found`. It is refused if not of the declared kind."""
+    raw = list(raw) if isinstance(raw, Iterator) else raw  # so that its own errors are not hidden
+    with suppress(TypeError, ValueError):
+        if method.output == "partition" and np.shape(raw) == (n,):
+            return np.unique(np.asarray(raw), return_inverse=True)[1]
+        if method.output == "cover":
+            groups = distinct_groups(raw)
+            if all(group[0] >= 0 and group[-1] < n for group in groups):
+                return groups
+    if method.output == "tree" and isinstance(raw, Tree):
+        return raw
+    raise MethodError(
+        f"{method.name} declares output={method.output!r}, but returned {reprlib.repr(raw)}. "
+        f'Return a label for each of the {n:,} nodes for "partition", groups of their positions '
+        'for "cover", or a Tree for "tree".'
+    )
 
 
 def _count(method: Method, found: Any) -> int:
@@ -132,7 +145,7 @@ def _scorer(
 ) -> Callable[[Any], float]:
     """A function that is higher for better answers."""
     if criterion != "description_length":
-        return partial(_modularity, method, adjacency, k)
+        return partial(_answer_modularity, method, adjacency, k)
     length = description_length(adjacency)
 
     def negative_length(found: Any) -> float:
@@ -143,7 +156,7 @@ def _scorer(
     return negative_length
 
 
-def _modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:
+def _answer_modularity(method: Method, adjacency: csr_array, k: int | None, found: Any) -> float:
     n = adjacency.shape[0]
     if method.output == "tree":
         by_k = modularity_by_k(complete_tree(found, n, np.arange(n))[0], adjacency)

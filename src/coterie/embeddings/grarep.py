@@ -6,13 +6,13 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
+from coterie.core.numerics.csr import transitions
 from coterie.core.numerics.memory import require_memory
 from coterie.core.numerics.subspace import needs_sketch
 from coterie.core.parameter import Parameter
 from coterie.core.progress import track
-from coterie.embeddings.embedding import Embedder, unit_rows
+from coterie.embeddings.embedding import Embedder, normalise_rows
 from coterie.embeddings.shared.svd import left_factor
-from coterie.similarities.algebra import transitions
 
 DEFAULT_STEPS = 3
 AFFORDABLE_ENTRIES = 2e7
@@ -37,11 +37,19 @@ def grarep(
     negatives: float,
     k: int,
 ) -> Floats:
-    """Factors of the log probabilities of walks of 1, 2, 3... steps."""
+    """Factors of the log probabilities of walks of 1, 2, 3... steps.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.grarep("karate", dim=4).vectors.shape
+        (34, 4)
+    """
     is_sketched = not dim and needs_sketch(adjacency.shape[0], k)
     dim, blocks = dim or max(2, k), []
     for power in track(_powers(adjacency, steps), "Factorising walks"):
-        blocks.append(unit_rows(left_factor(_log_odds(power, negatives), dim, rng, is_sketched)))
+        blocks.append(
+            normalise_rows(left_factor(_log_odds(power, negatives), dim, rng, is_sketched))
+        )
     if is_sketched:
         # Sketches are independent, so their sum is a sketch of the joined blocks.
         return reduce(np.add, blocks)

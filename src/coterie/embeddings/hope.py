@@ -3,6 +3,7 @@ from scipy.sparse import csr_array, diags_array
 
 from coterie.core.arrays import Floats
 from coterie.core.component import DIMENSION
+from coterie.core.numerics.csr import transitions
 from coterie.core.numerics.eigen import spectral_radius
 from coterie.core.numerics.memory import require_dense
 from coterie.core.numerics.subspace import LANCZOS_SIZE, dominant_eigenpairs, needs_sketch, sketch
@@ -10,7 +11,6 @@ from coterie.core.parameter import Parameter
 from coterie.embeddings.embedding import Embedder
 from coterie.embeddings.shared.svd import left_factor
 from coterie.similarities import rooted_pagerank
-from coterie.similarities.algebra import transitions
 from coterie.similarities.partners import SERIES_POWERS, strongest_partners
 from coterie.similarities.path_counts import RELATIVE_DECAY
 
@@ -44,7 +44,13 @@ def hope(
     damping: float,
     k: int,
 ) -> Floats:
-    """The source vectors of the best low-rank fit to a matrix of proximities."""
+    """The source vectors of the best low-rank fit to a matrix of proximities.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.embeddings.hope("karate", dim=4, proximity="adamic_adar").vectors.shape
+        (34, 4)
+    """
     is_sketched = not dim and needs_sketch(adjacency.shape[0], k)
     dim = dim or max(2, k)
     if proximity == "katz":
@@ -82,9 +88,8 @@ def _katz_factor(
     radius = values[0]
     # Eigenvalues go down to -radius, and the lowest ones may have a place too.
     if values[-1] < 0 or singular(values[-1]) < singular(-radius):
-        lows, low_vectors = dominant_eigenpairs(
-            -adjacency, min(dim, len(vectors) - len(values)), rng
-        )
+        count = min(dim, len(vectors) - len(values))
+        lows, low_vectors = dominant_eigenpairs(-adjacency, count, rng)
         values, vectors = np.r_[values, -lows], np.hstack([vectors, low_vectors])
     leading = np.argsort(-singular(values), kind="stable")[:dim]
     return vectors[:, leading] * np.sqrt(singular(values[leading]))

@@ -5,20 +5,21 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.errors import InputError
+from coterie.core.numerics.csr import entry_rows, node_strengths, with_weights
 from coterie.core.numerics.device import assigned, entrywise, namespace
-from coterie.core.numerics.pairs import Pairs
-from coterie.similarities.algebra import product, row_sums, with_weights
+from coterie.core.numerics.pairs import PairDistances
+from coterie.similarities.algebra import product
 from coterie.similarities.partners import strongest_partners
 from coterie.similarities.similarity import Similarity
 
 TWO_STEPS = np.array([0.0, 1.0])
 
 
-def _sparse_wasserman_faust(adjacency: csr_array) -> Pairs:
+def _sparse_wasserman_faust(adjacency: csr_array) -> PairDistances:
     unit, scale = _at_most_one(adjacency)
     squares = unit.power(2)
     common = strongest_partners(unit, TWO_STEPS).symmetric() + squares.astype(np.float32)
-    return Pairs(2 * common, row_sums(squares), scale, exponent=0.5)
+    return PairDistances(2 * common, node_strengths(squares), scale, exponent=0.5)
 
 
 @Similarity.declare(
@@ -30,11 +31,16 @@ def wasserman_faust(adjacency: csr_array) -> Floats:
     """The Euclidean distance between two nodes' links to all other nodes.
 
     It is the one measure here that is low for alike nodes.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.wasserman_faust([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [0.0, 1.0, 1.0, 1.41]
     """
     unit, scale = _at_most_one(adjacency)
     squares = product(unit, unit)
     norms = squares.diagonal().copy()
-    links = np.repeat(np.arange(len(norms)), np.diff(unit.indptr)), unit.indices
+    links = entry_rows(unit), unit.indices
     squares = assigned(squares, links, squares[links] + unit.data**2)  # leaves out their own link
     distances = entrywise(_distances, squares, norms)
     distances *= scale
@@ -46,12 +52,12 @@ def _distances(products: Floats, first_norms: Floats, second_norms: Floats) -> F
     return xp.sqrt(xp.maximum(first_norms + second_norms - 2 * products, 0))
 
 
-def _sparse_overlap(adjacency: csr_array) -> Pairs:
+def _sparse_overlap(adjacency: csr_array) -> PairDistances:
     unit, _ = _at_most_one(adjacency)
-    norms = np.maximum(row_sums(unit.power(2)), 1e-30).astype(np.float32)
+    norms = np.maximum(node_strengths(unit.power(2)), 1e-30).astype(np.float32)
     found = strongest_partners(unit, TWO_STEPS, sizes=norms)
     found.values[:] = _shares(found.values, norms[:, None], norms[found.columns])
-    return Pairs.of_similarity(found.symmetric())
+    return PairDistances.of_similarity(found.symmetric())
 
 
 @Similarity.declare(
@@ -61,6 +67,11 @@ def overlap(adjacency: csr_array) -> Floats:
     """The share of two nodes' neighbours that they have in common (Jaccard's index).
 
     With weights it is Tanimoto's form, a.b / (a.a + b.b - a.b). It is 0 for an isolated node.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.overlap([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [1.0, 0.0, 0.5, 0.0]
     """
     unit, _ = _at_most_one(adjacency)
     common = product(unit, unit)
@@ -72,10 +83,10 @@ def _shares(common: Floats, first_norms: Floats, second_norms: Floats) -> Floats
     return common / namespace(common).where(either > 0, either, 1)
 
 
-def _sparse_adamic_adar(adjacency: csr_array) -> Pairs:
+def _sparse_adamic_adar(adjacency: csr_array) -> PairDistances:
     unit, scale = _at_most_one(adjacency)
     found = strongest_partners(unit, TWO_STEPS, first=_discount_by_degree(adjacency) / scale)
-    return Pairs.of_similarity(found.symmetric(), scale**2)
+    return PairDistances.of_similarity(found.symmetric(), scale**2)
 
 
 @Similarity.declare(
@@ -85,6 +96,11 @@ def adamic_adar(adjacency: csr_array) -> Floats:
     """Common neighbours, each worth 1 / log of its own number of neighbours.
 
     With weights, each is also multiplied by the weights of its two links.
+
+    Examples:
+        >>> import coterie as ct
+        >>> ct.similarities.adamic_adar([(0, 1), (1, 2), (2, 3)])[0].round(2).tolist()
+        [1.44, 0.0, 1.44, 0.0]
     """
     return product(with_weights(adjacency, _discount_by_degree(adjacency)), adjacency)
 

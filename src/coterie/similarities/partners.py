@@ -1,7 +1,7 @@
 """Each node's strongest partners in a power series of a sparse matrix, by a beam search."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,8 +25,7 @@ FAINTEST = np.float32(1e-36)  # keeps every sum above 0, which marks a node as u
 GRADES, GRADE_SHIFT = 1024, 17  # values are ranked in 64 grades for each halving, by their bits
 
 
-@dataclass(frozen=True)
-class Partners:
+class Partners(NamedTuple):
     """Rows of equal length. A node with too few partners is listed again itself, at 0."""
 
     columns: Ints
@@ -49,13 +48,16 @@ class Partners:
 
 
 def strongest_partners(
-    matrix: csr_array, worths: Floats, first: Floats | None = None, sizes: Floats | None = None
+    matrix: csr_array,
+    coefficients: Floats,
+    first: Floats | None = None,
+    sizes: Floats | None = None,
 ) -> Partners:
     """The largest entries in each row of a sum of powers of a matrix.
 
     Args:
         matrix: Its entries are positive, and none is much above 1.
-        worths: The coefficient of each power, from the first.
+        coefficients: Of each power, from the first.
         first: Entries that replace the matrix's own in the first factor of each power.
         sizes: If given, an entry is ranked by its ratio to the sizes of its two nodes together.
     """
@@ -73,56 +75,42 @@ def strongest_partners(
         np.zeros(n, np.float32),
     )
     onward = matrix.data.astype(np.float32)
+    layout = matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32, copy=False)
+    factors = onward if first is None else first.astype(np.float32), onward
+    ranking = np.asarray([] if sizes is None else sizes, np.float32)
     search = partial(
-        _search,
-        matrix.indptr.astype(np.int32),
-        matrix.indices.astype(np.int32, copy=False),
-        onward if first is None else first.astype(np.float32),
-        onward,
-        worths.astype(np.float32),
-        FADED,
-        np.asarray([] if sizes is None else sizes, np.float32),
-        found.columns,
-        found.values,
-        found.diagonal,
+        _search, layout, factors, coefficients.astype(np.float32), FADED, ranking, found
     )
-
-    def fill(start: int, stop: int) -> None:
-        beam, arrivals, reached = np.empty((3, n + 1), np.uint32)
-        sums, amounts = np.zeros((n, 2), np.float32), np.empty(n + 1, np.float32)
-        search(start, stop, sums, beam, arrivals, reached, amounts, amounts.view(np.int32))
-
-    map_ranges(fill, n, RUN, "Finding partners")
+    map_ranges(search, n, RUN, "Finding partners")
     return found
 
 
 @kernel
 def _search(
-    indptr: Ints,
-    indices: Ints,
-    first: Floats,
-    onward: Floats,
-    worths: Floats,
+    layout: tuple[Ints, Ints],
+    factors: tuple[Floats, Floats],
+    coefficients: Floats,
     faded: float,
     sizes: Floats,
-    columns: Ints,
-    values: Floats,
-    diagonal: Floats,
+    found: Partners,
     start: int,
     stop: int,
-    sums: Floats,
-    beam: Ints,
-    arrivals: Ints,
-    reached: Ints,
-    amounts: Floats,
-    bits: Ints,
 ) -> None:
-    """A node's two `sums` are of the current power, and of the series so far."""
-    counts = np.empty(GRADES, np.int32)
+    (indptr, indices), (first, onward), (columns, values, diagonal) = layout, factors, found
+    n = len(diagonal)
+    beam, arrivals, reached = np.empty((3, n + 1), np.uint32)
+    # A node's two sums are of the current power, and of the series so far.
+    sums, amounts = np.zeros((n, 2), np.float32), np.empty(n + 1, np.float32)
+    bits, counts = amounts.view(np.int32), np.empty(GRADES, np.int32)
     for source in range(start, stop):
         beam[0], amounts[0], n_beam, n_reached, gathered = source, 1, 1, 0, 0.0
-        for power in range(len(worths)):
-            weights, worth, n_arrivals, added = onward if power else first, worths[power], 0, 0.0
+        for power in range(len(coefficients)):
+            weights, coefficient, n_arrivals, added = (
+                onward if power else first,
+                coefficients[power],
+                0,
+                0.0,
+            )
             for slot in range(n_beam):
                 coming = indptr[beam[min(slot + 4, n_beam - 1)]]
                 for offset in (0, 16):
@@ -139,13 +127,13 @@ def _search(
             for slot in range(n_arrivals):
                 node = arrivals[slot]
                 amounts[slot], sums[node, 0] = sums[node, 0], 0
-                if worth:
+                if coefficient:
                     reached[np.uint32(n_reached)] = node
                     n_reached += sums[node, 1] == 0
-                    sums[node, 1] += worth * amounts[slot] + FAINTEST
-                    added += worth * amounts[slot]
+                    sums[node, 1] += coefficient * amounts[slot] + FAINTEST
+                    added += coefficient * amounts[slot]
             gathered += added
-            if added < faded * gathered or power == len(worths) - 1:
+            if added < faded * gathered or power == len(coefficients) - 1:
                 break
             n_beam = _keep_largest(arrivals, bits, n_arrivals, columns.shape[1], counts)
             beam, arrivals = arrivals, beam

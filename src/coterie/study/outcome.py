@@ -7,13 +7,14 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from coterie import metrics
+from coterie.core.aggregation import newman_modularity
 from coterie.core.cover import Cover
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance
 from coterie.core.version import __version__
 from coterie.io.stored_values import decode_record, decode_value
-from coterie.metrics.objectives import lazar_modularity, newman_modularity
+from coterie.metrics.objectives import lazar_modularity
 from coterie.study.packed_graph import unpack_communities
 
 # "refused" is a CoterieError, such as a graph past a method's limit. "error" is any other

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie as ct
+from coterie.algorithms.shared.rows import Rows
 from coterie.algorithms.spreading import _flow, der, optpred
 from coterie.algorithms.spreading.labelrank import labelrank
 from coterie.algorithms.spreading.mcl import mcl
@@ -99,7 +100,7 @@ def test_a_round_of_optimal_prediction_follows_the_articles_cost(seed):
     lumped = stochastic(members.T @ weights @ members) / (visits @ members)
     costs = visits[:, None] * ((walk[:, None] / visits - lumped[:, labels]) ** 2 @ visits)
     error, sparse = costs[np.arange(30), labels].sum(), matrix_of(nx.DiGraph(walk))
-    explained = optpred._reassign(sparse.indptr, sparse.indices, sparse.data, visits, labels, 3)
+    explained = optpred._reassign(Rows.of(sparse), visits, labels, 3)
     assert explained == pytest.approx(visits @ (walk**2 / visits).sum(axis=1) - error)
     assert labels.tolist() == costs.argmin(axis=1).tolist()
 
@@ -145,9 +146,9 @@ def test_a_hub_passes_on_only_part_of_its_flow_and_the_answer_stands(method, mon
     whole, rows = ct.detect(graph, method, inflation=2), []
     advance = _flow._advance
 
-    def watched(*arrays):
-        rows.append(np.diff(arrays[3]).max())
-        return advance(*arrays)
+    def watched(step, flow, *others):
+        rows.append(np.diff(flow.indptr).max())
+        return advance(step, flow, *others)
 
     monkeypatch.setattr(_flow, "MAX_PASSED", 60)
     monkeypatch.setattr(_flow, "_advance", watched)

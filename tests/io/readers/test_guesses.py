@@ -32,7 +32,9 @@ def said(graph):
 
 @pytest.mark.parametrize("method", ["nested", "louvain", "walktrap", "ppmi+average"])
 def test_a_result_has_the_readers_notes_once(write, method):
-    notes = ct.detect(write(AGES), method).notes
+    result = ct.detect(write(AGES), method)
+    notes = result.notes
+    assert result._repr_html_().count(GUESS) == 1
     assert sum(GUESS in note for note in notes) == notes.count("Loops dropped: 1.") == 1
     assert "ct.read" in notes[-1]
 

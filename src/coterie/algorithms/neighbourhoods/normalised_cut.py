@@ -3,14 +3,14 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.kmeans import kmeans_labels
+from coterie.algorithms.shared.lloyd import kmeans_labels
 from coterie.algorithms.shared.spectra import normalised_spectrum
 from coterie.core.arrays import Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
+from coterie.core.numerics.csr import node_strengths
 
 
 @algorithm(
-    family="neighbourhoods",
     output="partition",
     traits=["neighbour_similarity"],
     weighted=True,
@@ -20,10 +20,6 @@ from coterie.core.method import COMMUNITY_COUNT, algorithm
 )
 def normalised_cut(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Ints]:
     """Spectral clustering: k-means on the k leading eigenvectors of the random walk."""
-    strengths = adjacency @ np.ones(adjacency.shape[0])
+    strengths = node_strengths(adjacency)
     spectrum = normalised_spectrum(adjacency, strengths, rng)
-
-    def labels(k: int, rng: np.random.Generator) -> Ints:
-        return kmeans_labels(spectrum(k)[1] / np.sqrt(strengths)[:, None], k, rng)
-
-    return labels
+    return lambda k, rng: kmeans_labels(spectrum(k)[1] / np.sqrt(strengths)[:, None], k, rng)

@@ -1,17 +1,18 @@
-"""What the neural methods share: their number of communities, and labels from scores."""
+"""What the neural methods share: their number of communities, and a spectral start."""
 
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
-from coterie.algorithms.shared.kmeans import kmeans_labels
-from coterie.core.arrays import Floats, Ints
+from coterie.algorithms.shared.lloyd import kmeans_labels
+from coterie.core.arrays import Floats
 from coterie.core.method import COMMUNITY_COUNT
+from coterie.core.numerics.csr import normalised_adjacency
 from coterie.core.numerics.dimension import estimated_k
 from coterie.core.numerics.eigen import leading_eigenpairs
 from coterie.core.parameter import Parameter
-from coterie.embeddings.embedding import unit_rows
+from coterie.embeddings.embedding import normalise_rows
 from coterie.embeddings.shared.padding import padded_size
 
 ESTIMATED_COUNT = replace(COMMUNITY_COUNT, grid=())  # Training costs too much to repeat for a grid.
@@ -36,27 +37,15 @@ def spectral_rows(adjacency: csr_array, k: int, rng: np.random.Generator) -> tup
     The matrix is regularised against dangling parts, after Qin and Rohe (2013).
     """
     strengths = adjacency.sum(axis=1)
-    scaling = diags_array((strengths + strengths.mean()) ** -0.5)
-    matrix = scaling @ adjacency @ scaling
+    matrix = normalised_adjacency(adjacency, strengths + strengths.mean())
     values, vectors = leading_eigenpairs(matrix, k, rng)
     # A random matrix's eigenvalues end at 2, in units of its rows' length. A signal of strength
     # s > 1 shows at s + 1/s, in a vector that has s² - 1 parts of signal to one of noise.
     halves = np.maximum(values[1:] / (2 * np.sqrt((matrix.data**2).sum() / len(vectors))), 1)
     ratios = (halves + np.sqrt(halves**2 - 1)) ** 2 - 1
-    return unit_rows(vectors), float(ratios.sum() / max(len(ratios), 1))
+    return normalise_rows(vectors), float(ratios.sum() / max(len(ratios), 1))
 
 
 def kmeans_centres(points: Floats, k: int, rng: np.random.Generator) -> Floats:
     groups = kmeans_labels(points, k, rng, RESTARTS)
     return np.array([points[groups == group].mean(axis=0) for group in range(k)])
-
-
-def best_columns(scores: Floats) -> Ints:
-    """Each row's best column. A column that none chose takes the row that loses least by it."""
-    labels, best = scores.argmax(axis=1), scores.max(axis=1)
-    sizes = np.bincount(labels, minlength=scores.shape[1])
-    for column in np.flatnonzero(sizes == 0)[: len(scores) - np.count_nonzero(sizes)]:
-        row = np.where(sizes[labels] > 1, best - scores[:, column], np.inf).argmin()
-        sizes[labels[row]] -= 1
-        labels[row], sizes[column] = column, 1
-    return labels

@@ -1,4 +1,4 @@
-"""One group of nodes that grows and shrinks, with its links to every node kept up to date."""
+"""One group of nodes that grows and shrinks, with its edges to every node kept up to date."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,7 +9,9 @@ from scipy.sparse import csr_array
 
 from coterie.core import progress
 from coterie.core.arrays import Floats, Ints, Mask
+from coterie.core.numerics.csr import csr_indices
 from coterie.core.numerics.kernel import kernel
+from coterie.core.parameter import Parameter
 
 # What a node adds to the volume; the weight and number of its edges into the group; its place.
 NODE = np.dtype([("cost", "f8"), ("weight", "f8"), ("edges", "i8"), ("place", "i8")])
@@ -26,6 +28,7 @@ TALLY = np.dtype(
 )
 # A move must gain this factor, so that rounding errors cannot undo and redo it for ever.
 REAL_GAIN = 1 + 1e-9
+UNLABELLED = -2
 
 
 class Group(NamedTuple):
@@ -48,8 +51,8 @@ class Group(NamedTuple):
         nodes = np.zeros(n, NODE)
         nodes["place"] = np.arange(n)
         nodes["cost"] = np.bincount(adjacency.indices, weights, n) if costs is None else costs
-        links = adjacency.indptr.astype(np.int32), adjacency.indices.astype(np.int32)
-        return cls(*links, weights, nodes, np.arange(n), np.zeros(1, TALLY))
+        layout = csr_indices(adjacency, np.int32)
+        return cls(*layout, weights, nodes, np.arange(n), np.zeros(1, TALLY))
 
     def members(self) -> Ints:
         return self.order[: self.tally["size"][0]].copy()
@@ -67,16 +70,23 @@ class Group(NamedTuple):
         fill(self, np.array(members, np.int64, ndmin=1))
 
 
-def cover_from_seeds(group: Group, seeds: Ints, grow: Callable[[int], None]) -> list[Ints]:
-    """Start the group at each seed that is in no community yet, and see what it grows into."""
+def alpha_parameter(*grid: float) -> Parameter:
+    return Parameter(float, "higher values give smaller communities", grid, above=0, at_most=10)
+
+
+def cover_from_seeds(group: Group, seeds: Ints, grow: Callable[[int], bool | None]) -> list[Ints]:
+    """Start the group at each seed that is in no community yet, and see what it grows into.
+
+    If `grow` returns False the group is dropped, and its nodes may still be seeds.
+    """
     covered = np.zeros(len(group.order), bool)
     communities = []
     for seed in progress.track(seeds.tolist(), "Growing communities"):
         if not covered[seed]:
             group.reset(seed)
-            grow(seed)
-            communities.append(group.members())
-            covered[communities[-1]] = True
+            if grow(seed) is not False:
+                communities.append(group.members())
+                covered[communities[-1]] = True
     return communities
 
 
@@ -151,3 +161,53 @@ def _move(nodes: NDArray[Any], order: Ints, node: int, place: int) -> None:
     displaced, vacated = order[place], nodes[node].place
     order[vacated], nodes[displaced].place = displaced, vacated
     order[place], nodes[node].place = node, place
+
+
+@kernel
+def label_pieces(group: Group, labels: Ints) -> int:
+    """Number the connected pieces among the members that are `UNLABELLED`, and count them.
+
+    `labels` has an entry for each member's place.
+    """
+    size, count = len(labels), 0
+    stack = np.empty(size, np.int64)
+    for first in range(size):
+        if labels[first] == UNLABELLED:
+            labels[first], stack[0], height = count, group.order[first], 1
+            while height:
+                height -= 1
+                node = stack[height]
+                for edge in range(group.indptr[node], group.indptr[node + 1]):
+                    place = group.nodes[group.indices[edge]].place
+                    if place < size and labels[place] == UNLABELLED:
+                        labels[place], stack[height] = count, group.order[place]
+                        height += 1
+            count += 1
+    return count
+
+
+@kernel
+def climb(group: Group, alpha: float, sheds: bool) -> None:
+    """Add single nodes while that raises the fitness. If it `sheds`, removals come first."""
+    tally = group.tally[0]
+    for _ in range(10 * len(group.order)):
+        needed = tally.inner / tally.volume**alpha * REAL_GAIN
+        chosen = -1
+        first = 0 if sheds and tally.size >= 3 else tally.size
+        for place in range(first, tally.reach):
+            if place == tally.size and chosen >= 0:
+                break
+            fitness = fitness_after(group.nodes[group.order[place]], tally, alpha)
+            if fitness > needed:
+                chosen, needed = group.order[place], fitness * REAL_GAIN
+        if chosen < 0:
+            return
+        toggle(group, chosen)
+
+
+@kernel
+def fitness_after(state: Any, tally: Any, alpha: float) -> float:
+    """inner / volume ** alpha (Lancichinetti et al. 2009), if this state's node changed sides."""
+    sign = -1 if state.place < tally.size else 1
+    volume = tally.volume + sign * state.cost
+    return (tally.inner + 2 * sign * state.weight) / (volume if alpha == 1 else volume**alpha)

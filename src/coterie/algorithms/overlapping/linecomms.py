@@ -3,23 +3,22 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._links import (
+from coterie.algorithms.overlapping._line_graph import (
     edge_numbers,
     line_graph,
     pair_limit,
     require_few_pairs,
 )
-from coterie.algorithms.shared.edges import entry_rows
 from coterie.algorithms.shared.louvain_levels import louvain
 from coterie.core.arrays import Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.forests import groups_of_pairs
 from coterie.core.numerics.units import in_mean_edges
 from coterie.core.parameter import Parameter
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "modularity"],

@@ -3,21 +3,26 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from coterie.algorithms.overlapping._fitness import resolution
-from coterie.algorithms.overlapping._group import REAL_GAIN, Group, cover_from_seeds, toggle
-from coterie.algorithms.shared.edges import entry_rows, two_step_weights
+from coterie.algorithms.overlapping._group import (
+    REAL_GAIN,
+    Group,
+    alpha_parameter,
+    cover_from_seeds,
+    toggle,
+)
+from coterie.algorithms.shared.edges import two_step_weights
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import algorithm
+from coterie.core.numerics.csr import entry_rows
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.units import in_mean_edges
 
 
 @algorithm(
-    family="overlapping",
     output="cover",
     weighted=True,
     traits=["overlapping", "neighbour_similarity"],
-    parameters={"alpha": resolution(0.5, 1.0, 2.0)},
+    parameters={"alpha": alpha_parameter(0.5, 1.0, 2.0)},
     citation="Huang, Sun, Liu, Song and Weninger (2011), PLoS ONE 6:e23829",
 )
 def lte(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., list[Ints]]:

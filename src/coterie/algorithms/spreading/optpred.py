@@ -4,10 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.algorithms.shared.edges import lazy_walk, with_loops
-from coterie.algorithms.shared.kmeans import MANY_GROUPS, fill_empty, kmeans_labels
+from coterie.algorithms.shared.lloyd import fill_empty, kmeans_labels, start_count
+from coterie.algorithms.shared.rows import Rows
 from coterie.algorithms.shared.spectra import normalised_spectrum
 from coterie.core.arrays import Floats, Ints
 from coterie.core.method import COMMUNITY_COUNT, algorithm
+from coterie.core.numerics.csr import node_strengths
 from coterie.core.numerics.kernel import kernel
 
 MAX_ROUNDS = 50
@@ -15,7 +17,6 @@ RESTARTS = 5
 
 
 @algorithm(
-    family="spreading",
     output="partition",
     traits=["spreading"],
     weighted=True,
@@ -25,7 +26,7 @@ RESTARTS = 5
 def optpred(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Ints]:
     """Optimal prediction: lump the nodes so that the lumped walk is closest to the real one."""
     looped, walk = with_loops(adjacency), lazy_walk(adjacency)
-    strengths = looped @ np.ones(adjacency.shape[0])
+    strengths = node_strengths(looped)
     spectrum, visits = normalised_spectrum(looped, strengths, rng), strengths / strengths.sum()
 
     def labels(k: int, rng: np.random.Generator) -> Ints:
@@ -34,11 +35,11 @@ def optpred(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Int
         points = vectors * values**3 / np.sqrt(visits)[:, None]
         best: Ints = np.empty(0, np.int64)
         highest = -np.inf
-        for _ in range(RESTARTS if k <= MANY_GROUPS else 1):
+        for _ in range(start_count(k, RESTARTS)):
             groups = kmeans_labels(points, k, rng, restarts=1)
             for _ in range(MAX_ROUNDS):
                 before = groups.copy()
-                explained = _reassign(walk.indptr, walk.indices, walk.data, visits, groups, k)
+                explained = _reassign(Rows.of(walk), visits, groups, k)
                 # Moving all nodes at once can overshoot, so every round is a candidate.
                 if explained > highest + 1e-9:
                     best, highest = before, explained
@@ -50,14 +51,13 @@ def optpred(adjacency: csr_array, rng: np.random.Generator) -> Callable[..., Int
 
 
 @kernel
-def _reassign(
-    indptr: Ints, indices: Ints, chances: Floats, visits: Floats, labels: Ints, k: int
-) -> float:
+def _reassign(walk: Rows, visits: Floats, labels: Ints, k: int) -> float:
     """Move each node to the group that predicts its next step best.
 
     Returns the squared norm of the lumped walk before the move. The error of the prediction is
     the squared norm of the real walk less this.
     """
+    indptr, indices, chances = walk
     n = len(labels)
     masses, into = np.zeros(k), np.zeros((k, k))  # into[h, g]: the flow from g to h
     for node in range(n):

@@ -11,12 +11,12 @@ from scipy.sparse import csr_array, issparse
 from scipy.special import logit
 
 from coterie.core.arrays import Floats, Ints
+from coterie.core.numerics.csr import with_weights
 from coterie.core.numerics.device import jax
 from coterie.core.parameter import Parameter
 from coterie.embeddings.shared.autoencoder import Layer, encode_rows, new_layer, traced_codes
 from coterie.embeddings.shared.padding import as_table, pad_array, real_part, rows_of
 from coterie.embeddings.shared.training import in_batches, noise, noise_keys, train_parameters
-from coterie.similarities.algebra import with_weights
 
 PRETRAINING_RATE, RATE = 0.01, 0.02
 ACTIVITY = 0.2  # the mean output of a unit that the sparsity penalty aims at
@@ -110,8 +110,8 @@ def _divergence(layer: Layer, batch: Any, table: Any, is_real: Any, centre: Any)
 
     rows = rows_of(table, nodes)
     states = (noise(keys, len(layer.code_bias)) - 0.5 < traced_codes(rows, layer)) - 0.5
-    dreamt = (nn.sigmoid(states @ layer.weights.T + layer.input_bias) - centre) * is_real
-    return free_energy(rows) - free_energy(jax().lax.stop_gradient(dreamt))
+    reconstruction = (nn.sigmoid(states @ layer.weights.T + layer.input_bias) - centre) * is_real
+    return free_energy(rows) - free_energy(jax().lax.stop_gradient(reconstruction))
 
 
 def _loss(
