@@ -5,7 +5,6 @@ from itertools import combinations, product
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
@@ -313,6 +312,8 @@ def _doubt_row_numbers(
 
 def _is_forest(children: Ints, parents: Ints) -> bool:
     """Whether following the parents leads round no cycle. One root may be its own parent."""
+    from scipy.sparse.csgraph import connected_components  # slow to load, and seldom needed
+
     n = max(children.max(), parents.max()) + 1
     arcs = coo_array((np.ones(len(children), bool), (children, parents)), shape=(n, n))
     loops, n_trees = (children == parents).sum(), connected_components(arcs, directed=False)[0]
