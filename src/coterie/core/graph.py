@@ -1,5 +1,6 @@
 """The graph that every method works on."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -34,6 +35,19 @@ class Reading:
     modes: tuple[int, int] | None = None  # the nodes of each kind, if the input says it has two
     notes: tuple[str, ...] = ()
     both_ways: int = 0  # pairs listed in both directions, where not all are
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """The notes, and a sentence for each kind of row that was dropped or added up."""
+        counts = {
+            "Loops dropped": self.loops,
+            "Edges of weight 0 dropped": self.zero_weights,
+            "Rows added to an earlier row for the same pair": self.repeats,
+        }
+        caveats = [*self.notes, *(f"{kind}: {n:,}." for kind, n in counts.items() if n)]
+        if any(re.search(r" \w+=", note) for note in self.notes):
+            caveats.append("These keywords go to ct.read, as in ct.detect(ct.read(data, ...)).")
+        return tuple(caveats)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -97,7 +97,7 @@ def result_summary(
     graph, result, tree = content.needed_graph(), content.result, content.tree
     assert result is not None
     summary = graph_summary(graph, result) | _method_summary(result)
-    summary |= {"notes": result.notes, "kind": type(result).__name__.lower()}
+    summary |= {"notes": result.provenance.notes, "kind": type(result).__name__.lower()}
     summary |= size_summary(result)
     if tree is not None:
         summary |= {
@@ -139,7 +139,7 @@ def timeline_summary(timeline: Timeline, truths: list[Partition | Cover | None])
             {
                 "time": time,
                 "graph": graph_summary(result.graph)["graph"],
-                "notes": [note for note in result.notes if note != CONTINUED],
+                "notes": [note for note in result.provenance.notes if note != CONTINUED],
                 "k": result.k,
                 **_modularity(result.graph, result),
                 "numbers": result.numbers,

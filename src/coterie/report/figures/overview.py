@@ -21,7 +21,7 @@ def overview(content: Content) -> Figure:
         f"{counted(graph.n_nodes, 'node')}, {edges}.",
         f"Method: {facts.describe_method(vars(result.provenance))}.",
         facts.describe_verdict(content.tree).headline,
-        *result.notes,
+        *result.provenance.notes,
     ]
     figure = titled_figure(11, 5.2, title, " ".join(caption))
     left, right = figure.subplots(1, 2, width_ratios=[5, 3])

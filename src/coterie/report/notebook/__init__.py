@@ -26,7 +26,8 @@ def graph_display(graph: Graph) -> str:
 
 
 def result_display(result: Any) -> str:
-    said = [("Nodes", f"{len(result.nodes):,}"), *facts.method_facts(vars(result.provenance))]
+    made = vars(result.provenance) | {"notes": result.notes}  # with the reader's
+    said = [("Nodes", f"{len(result.nodes):,}"), *facts.method_facts(made)]
     if isinstance(result, Hierarchy):
         said.append(("Verdict", " ".join(facts.describe_verdict(result)[1:])))
         return display("Hierarchy", said, _level_rows(result), len(result.levels))
