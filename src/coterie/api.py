@@ -15,11 +15,11 @@ from coterie.core.errors import InputError, MethodError
 from coterie.core.folding import check_sizes, folded
 from coterie.core.hierarchy import Hierarchy, checked_k
 from coterie.core.method import Method
-from coterie.core.notation import parse
+from coterie.core.notation import Stage, parse
 from coterie.core.numerics.cluster import sweeping_on
 from coterie.core.numerics.device import computing_on, require_device, require_extra
 from coterie.core.numerics.memory import memory_budget
-from coterie.core.overlaps import overlapped
+from coterie.core.overlaps import OVERLAP, overlapped
 from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
 from coterie.core.result import CONTINUED
@@ -114,6 +114,7 @@ def detect(
         scheduler: A Dask cluster, as an address or a Client, for the default method's sweeps.
         **parameters: The method's parameters. Those left out are chosen from their grids.
     """
+    method, overlap = split_overlap(method, overlap)
     check_sizes(min_size, max_size, overlap)
     with memory_budget(memory), cluster_for(method, scheduler, previous):
         result = solve(
@@ -135,6 +136,16 @@ def detect(
         return result
     result = result if min_size is None else folded(result, min_size)
     return overlapped(result) if overlap else result
+
+
+def split_overlap(method: Any, overlap: bool = False) -> tuple[Any, bool]:
+    """Take the option out of a name such as "nested(overlap=True)", as studies and maps have it."""
+    match parse(method) if isinstance(method, str) else None:
+        case [Stage(name, {"overlap": written, **others}, ())]:
+            if "overlap" not in find_method(name).parameters:  # A plug-in may have its own.
+                checked_values(name, {"overlap": OVERLAP}, {"overlap": written})
+                return str(Stage(name, others)), overlap or bool(written)
+    return method, overlap
 
 
 def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:

@@ -8,6 +8,12 @@ import pytest
 GROUPS = np.arange(22) // 5 % 4  # of the ring's nodes, and of two more
 
 
+def test_overlap_may_be_written_in_the_method_as_on_the_map(coterie):
+    written = coterie("detect karate -m louvain(overlap=True) -o -").out
+    assert written.startswith("node,community,strength")
+    assert written == coterie("detect karate -m louvain --overlap -o -").out
+
+
 def test_points_are_saved_cut_and_drawn(coterie):
     values = 9 * np.eye(3)[np.arange(90) % 3] + np.random.default_rng(0).normal(size=(90, 3))
     pd.DataFrame(values, columns=[*"xyz"]).rename(index="p{}".format).to_csv("points.csv")

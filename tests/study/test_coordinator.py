@@ -60,6 +60,27 @@ def test_each_row_is_what_detect_and_the_metrics_give(run, tmp_path):
         assert all(row.ari is not None for row in ring.rows())
 
 
+def test_a_method_runs_with_and_without_overlap_under_names_that_detect_takes(run):
+    graphs = {"generator": "lfr", "n": 80, "overlapping": True}
+    run(methods=["louvain", {"method": "louvain", "overlap": True}], graphs=graphs)
+    with ct.study.Results("a.sqlite") as results:
+        (stored,) = results.graphs()
+        plain, wide = stored.rows()
+        assert wide.method == "louvain(overlap=True)" and wide.seed == plain.seed
+        assert wide.result == ct.detect(stored.graph, "louvain", seed=wide.seed, overlap=True)
+        assert wide.result == ct.detect(stored.graph, wide.method, seed=wide.seed)
+        assert sum(wide.result.sizes) > sum(plain.result.sizes) == 80
+    traits = {node.method: node.traits for node in ct.asn.load_map("a.sqlite").nodes}
+    assert set(traits[wide.method]) - set(traits["louvain"]) == {"overlapping"}
+
+
+def test_overlap_is_true_or_false(run):
+    with pytest.raises(ct.CoterieError, match="overlap"):
+        run(methods=["louvain(overlap=0.5)"])
+    with pytest.raises(ct.CoterieError, match="overlap"):
+        ct.detect("karate", "louvain(overlap=0.5)")
+
+
 def test_a_rerun_does_only_what_is_missing(run):
     assert [run().ran, run().ran] == [6, 0]
     more_methods = {"methods": ["ppmi+ward", *STUDY["methods"]]}

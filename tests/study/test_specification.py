@@ -1,4 +1,5 @@
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -117,7 +118,7 @@ def recipes(document):
 
 def test_the_built_in_studies_have_the_papers_sizes():
     assert sizes(ct.study.brzozowski2023()) == [(1, 15), (2880, (18 + 18 + 16) * 7 + 6), (0, 15)]
-    methods = len(names("all")) + 5
+    methods = len(names("all")) + 1 + 5
     assert sizes(ct.study.coscia2019()) == [(96, 2 * methods), (864, methods)]
 
 
@@ -125,7 +126,7 @@ def test_the_built_in_studies_have_the_papers_sizes():
     ("study", "grid"),
     [
         (ct.study.brzozowski2023, ct.generators.brzozowski_grid),
-        (ct.study.coscia2019, ct.generators.coscia_grid),
+        (ct.study.coscia2019, partial(ct.generators.coscia_grid, seed=2019)),
     ],
 )
 def test_the_quick_size_is_the_start_of_the_full_one_and_has_every_setting(study, grid):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coterie import metrics
-from coterie.api import resolved
+from coterie.api import resolved, split_overlap
 from coterie.asn.method_map import Sample
 from coterie.asn.settings import MapSettings
 from coterie.asn.tally import AgreementTally
@@ -41,12 +41,14 @@ class Profile(NamedTuple):
     def of(cls, method: str) -> "Profile":
         """A method that is unknown here, such as a plug-in of another machine, has no traits."""
         try:  # A study writes the k of a pipeline after it.
-            declared = resolved(re.sub(r", k=\d+$", "", method), {})[0]
+            text, overlap = split_overlap(re.sub(r", k=\d+$", "", method))
+            declared = resolved(text, {})[0]
         except CoterieError:
             return cls(method)
         abilities = (each for each in CAPABILITIES if getattr(declared, each))
         limits = declared.limit, declared.max_nodes, declared.max_edges, declared.dense_copies
-        return cls(method, declared.family, (*sorted(declared.traits), *abilities), any(limits))
+        traits = sorted({*declared.traits, "overlapping"} if overlap else declared.traits)
+        return cls(method, declared.family, (*traits, *abilities), any(limits))
 
     @property
     def categories(self) -> set[str]:

@@ -28,7 +28,7 @@ def panel(
         if (node.answered or 0) >= LEAST_ANSWERED
         and not node.limited
         and (node.seconds or np.inf) <= slowest
-        and node.method != DEFAULT_METHOD
+        and node.method.partition("(")[0] != DEFAULT_METHOD
     ]
     chosen: list[str] = []
     for group in groups:

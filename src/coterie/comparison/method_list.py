@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from coterie.algorithms.catalogue import all_names, find_method
 from coterie.algorithms.pipelines import Pipeline
-from coterie.api import resolved
+from coterie.api import resolved, split_overlap
 from coterie.asn.lookup import load_map
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
@@ -54,7 +54,7 @@ def _name_of(method: Any) -> str:
 
 
 def _entry(text: str) -> ListedMethod:
-    declared, options = resolved(text, {})
+    declared, options = resolved(split_overlap(text)[0], {})
     has_k = options.pop("k", None) is not None
     checked_values(declared.name, declared.parameters, options)
     return ListedMethod("+".join(map(str, parse(text))), declared.takes_k and not has_k)

@@ -6,8 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.cover import Cover
+from coterie.core.parameter import Parameter
 from coterie.core.partition import Partition
 
+OVERLAP = Parameter(bool, "whether nodes may join several communities")
 SHARE = 0.6  # of a node's greatest weight to any community
 
 

@@ -12,13 +12,15 @@ from time import monotonic
 from typing import Any
 
 from coterie.algorithms.catalogue import find_method
-from coterie.api import solve
+from coterie.api import solve, split_overlap
 from coterie.core.errors import CoterieError
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.method import Method
 from coterie.core.notation import parse
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.memory import require_dense
+from coterie.core.overlaps import overlapped
+from coterie.core.partition import Partition
 from coterie.io.stored_records import encoded_record
 from coterie.study.jobs import Job, pipeline_of
 from coterie.study.outcome import Outcome, scores
@@ -45,10 +47,13 @@ class LoadedGraph:
 
     def run(self, job: Job, keeps_source: bool = False) -> Outcome:
         try:
-            method, options = self._method(job, keeps_source)
+            text, overlap = split_overlap(job.method)
+            method, options = self._method(job._replace(method=text), keeps_source)
             start = _clock.now()
             found = solve(self.graph, method, k=job.k, seed=job.seed, options=options)
             result = found.cut() if isinstance(found, Hierarchy) else found
+            if overlap and isinstance(result, Partition):
+                result = overlapped(result)
             return Outcome(
                 status="ok",
                 seconds=_clock.now() - start,

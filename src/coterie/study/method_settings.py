@@ -9,6 +9,7 @@ from coterie.algorithms.pipelines import written_pipeline
 from coterie.core.errors import InputError, MethodError
 from coterie.core.method import COMMUNITY_COUNT, Method
 from coterie.core.notation import Stage, parse
+from coterie.core.overlaps import OVERLAP
 from coterie.core.parameter import checked_values
 from coterie.study.jobs import Job, seed_of
 from coterie.study.parameter_grid import as_list, grid
@@ -93,13 +94,16 @@ def _method_setting(
         text, stem = str(pipeline.configured(extra)), pipeline.route.source.name
         return MethodSetting(name, text, stem, k, true_k and not k, method.revision, implied)
     method = find_method(first.name)
-    checked = checked_values(method.name, method.parameters, values)
+    declared = dict(method.parameters)
+    if "overlap" in values:
+        declared.setdefault("overlap", OVERLAP)
+    checked = checked_values(method.name, declared, values)
     if k and not method.takes_k:
         raise MethodError(f"{method.name} chooses the number of communities itself. Leave out k.")
     # Use plain numbers in the declared order, so that equal settings get the same name.
     plain = {
         name: values[name] if type(values[name]) is int else checked[name]
-        for name in method.parameters
+        for name in declared
         if name in checked
     }
     name = str(Stage(method.name, plain | count if k else plain))

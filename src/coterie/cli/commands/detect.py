@@ -72,7 +72,7 @@ def detect(
     check_paths([*output.paths, save, report], inputs)
     report_format(report or "")
 
-    from coterie.api import cluster_for, resolved, solve
+    from coterie.api import cluster_for, resolved, solve, split_overlap
     from coterie.cli.closer import inside, with_enrichment
     from coterie.cli.delivery import check_page, deliver, page_file
     from coterie.core.folding import check_sizes
@@ -87,6 +87,7 @@ def detect(
         "--max-size": max_size is not None,
         "Newick": any(writer.format == "newick" for writer in output.writers().values()),
     }
+    method, overlap = split_overlap(method, overlap)
     check_sizes(min_size, max_size, overlap)
     declared, written = resolved(method, {})
     _check_method(declared, needs_tree, confidence)

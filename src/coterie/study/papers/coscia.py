@@ -10,6 +10,7 @@ from coterie.study.papers.subsets import spread_over_grid
 NAME = "coscia2019"
 QUICK, QUICK_REAL = 96, 24
 SECOND_TRIAL_SHARE = 0.1
+GRID_SEED = 2019  # These graphs judge the methods, so no method may be tuned on them.
 # The most accurate of each kind that needs no extra.
 PIPELINES = (
     "ppmi+average",
@@ -23,8 +24,9 @@ PIPELINES = (
 def coscia2019(
     *, quick: bool = False, sample: int | None = None, real: PathLike | Sequence[PathLike] = ()
 ) -> dict[str, Any]:
-    """The whole catalogue and five pipelines on 960 LFR graphs, and on any real networks.
+    """The catalogue, the default and five pipelines on 960 LFR graphs and any real networks.
 
+    The default runs with and without `overlap`.
     A tenth of the LFR graphs are run with a second seed, to show which methods are random.
     As in the paper, modularity chooses the parameters of covers too.
 
@@ -41,7 +43,8 @@ def coscia2019(
         >>> ct.study.coscia2019(quick=True)["time_limit"]
         300
     """
-    graphs = spread_over_grid(coscia_grid(), 6, 16, QUICK if quick and not sample else sample)
+    grid = coscia_grid(seed=GRID_SEED)
+    graphs = spread_over_grid(grid, 6, 16, QUICK if quick and not sample else sample)
     twice = round(SECOND_TRIAL_SHARE * len(graphs))
     tables: list[dict[str, Any]] = [
         {"objects": graphs[:twice], "trials": 2},
@@ -51,7 +54,7 @@ def coscia2019(
         tables.append({"files": real, "weight": False, "smallest": QUICK_REAL if quick else None})
     return {
         "name": NAME,
-        "methods": ["all", *PIPELINES],
+        "methods": ["all", "nested(overlap=True)", *PIPELINES],
         "criterion": "modularity",
         "time_limit": 300,
         "graphs": tables,
