@@ -113,7 +113,7 @@ def main() -> None:
         analysis = ct.asn.analyse(large, resamples=options.resamples)
         compared = process_time()
         write_map(analysis, Path(folder, "map"))
-        pairs = analysis.evidence.agreement.compared.sum() // 2
+        pairs = analysis.observations.agreement.compared.sum() // 2
         print(f"{options.methods} methods on {options.graphs:,} graphs: {pairs:,} pairs of results")
         print(f"  reading, agreement and the statistics of Table 2: {compared - start:.1f} s")
         print(f"  groups, bootstrap, tables and figures: {process_time() - compared:.1f} s")

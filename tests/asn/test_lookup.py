@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import coterie as ct
-from coterie.asn.evidence import Profile
 from coterie.asn.method_map import SHIPPED
+from coterie.asn.observations import Profile
 from tests.asn.studies import CLANS, SECONDS
 
 

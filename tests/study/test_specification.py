@@ -5,7 +5,7 @@ import pytest
 
 import coterie as ct
 from coterie.core.spelling import spelled_as_flags
-from coterie.study.files import from_files
+from coterie.study.graph_files import from_files
 from coterie.study.jobs import seed_of
 from coterie.study.method_settings import method_settings
 from coterie.study.specification import Study

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from coterie.algorithms.catalogue import FAMILIES
-from coterie.asn.evidence import Evidence, Profile
 from coterie.asn.ground_truth import PathTest, mean_path, nearest_to_truth
 from coterie.asn.method_map import MethodMap
+from coterie.asn.observations import Observations, Profile
 from coterie.asn.robustness import Contrast, contrasts
 from coterie.asn.settings import MapSettings
 from coterie.asn.similarity_network import SimilarityNetwork
@@ -55,24 +55,24 @@ def analyse(results: PathLike, **settings: Any) -> "Analysis":
             raise InputError(
                 f"There is no trait or family {category!r}. {nearest(category, known)}"
             )
-        evidence = Evidence(study, profiles, chosen)
-    if not evidence.agreement.counts().any():
+        observations = Observations(study, profiles, chosen)
+    if not observations.agreement.counts().any():
         raise InputError(
             f"{study.path} has no graph on which two methods gave similar communities. A map "
             "needs a study of several methods; see `coterie study status`."
         )
-    return Analysis(evidence)
+    return Analysis(observations)
 
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
     """A finding that the study cannot give is None, and `notes` says why."""
 
-    evidence: Evidence
+    observations: Observations
 
     @property
     def settings(self) -> MapSettings:
-        return self.evidence.settings
+        return self.observations.settings
 
     @property
     def map(self) -> MethodMap:
@@ -81,27 +81,27 @@ class Analysis:
 
     @cached_property
     def network(self) -> SimilarityNetwork:
-        evidence, places = self.evidence, np.arange(len(self.evidence.profiles))
+        observations, places = self.observations, np.arange(len(self.observations.profiles))
         delta, resamples = self.settings.delta, self.settings.resamples
-        return SimilarityNetwork(evidence, evidence.agreement, places, delta, resamples)
+        return SimilarityNetwork(observations, observations.agreement, places, delta, resamples)
 
     @cached_property
     def category(self) -> SimilarityNetwork | None:
         """The weights among one category's methods, with a backbone and a delta of their own."""
-        evidence, settings = self.evidence, self.settings
+        observations, settings = self.observations, self.settings
         places = np.flatnonzero(
-            [settings.category in each.categories for each in evidence.profiles]
+            [settings.category in each.categories for each in observations.profiles]
         )
         network = SimilarityNetwork(
-            evidence, evidence.agreement, places, resamples=settings.resamples
+            observations, observations.agreement, places, resamples=settings.resamples
         )
         return network if network.weights.any() else None
 
     @cached_property
     def with_truth(self) -> SimilarityNetwork | None:
         """The network of the synthetic graphs, where the truth competes as the last method."""
-        tally = self.evidence.with_truth
-        network = SimilarityNetwork(self.evidence, tally, np.arange(len(tally.compared)))
+        tally = self.observations.with_truth
+        network = SimilarityNetwork(self.observations, tally, np.arange(len(tally.compared)))
         return network if network.weights[-1].any() else None
 
     @cached_property
@@ -133,7 +133,7 @@ class Analysis:
             "format_version": FINDINGS_VERSION,
             "version": __version__,
             "settings": asdict(self.settings),
-            "sample": asdict(self.evidence.sample),
+            "sample": asdict(self.map.sample),
             "weights": {
                 "median": np.median(weights),
                 "largest": np.sort(weights)[:-4:-1].astype(int),
@@ -158,7 +158,7 @@ class Analysis:
     @property
     def gaps(self) -> dict[str, str]:
         """Why each part of the analysis that is missing is missing."""
-        sample, gaps = self.evidence.sample, {}
+        sample, gaps = self.map.sample, {}
         if not (sample.synthetic and sample.real):
             gaps["graphs"] = "Synthetic graphs cannot be set against real ones without both kinds."
         if self.category is None:
@@ -175,12 +175,12 @@ class Analysis:
     def notes(self) -> list[str]:
         """Caveats for the reader."""
         notes = self.map.warnings
-        if np.isnan(self.evidence.means("self_agreement")).all():
+        if np.isnan(self.observations.means("self_agreement")).all():
             notes.append("No method ran with several seeds, so none has a self-agreement.")
         return [*notes, *self.gaps.values()]
 
     def __repr__(self) -> str:
-        counts = len(self.evidence.profiles), len(self.evidence.agreement.synthetic)
+        counts = len(self.observations.profiles), len(self.observations.agreement.synthetic)
         return "<Analysis of {:,} methods on {:,} graphs>".format(*counts)
 
 

@@ -34,7 +34,7 @@ class Contrast(NamedTuple):
 
 
 def contrasts(network: SimilarityNetwork) -> Iterator[Contrast]:
-    tally, settings = network.tally, network.evidence.settings
+    tally, settings = network.tally, network.observations.settings
     for first, second in combinations(VARIANTS, 2):
         weights = (squareform(tally.counts(variant=each)) for each in (first, second))
         yield Contrast("variants", first, second, *weights)

@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from coterie.asn.backbone_groups import GroupedBackbone, Stability, bootstrap
-from coterie.asn.evidence import Evidence, Profile
 from coterie.asn.layout import layout
-from coterie.asn.method_map import Edge, MethodGroup, MethodMap, Node
+from coterie.asn.method_map import Edge, MethodGroup, MethodMap, Node, Sample
+from coterie.asn.observations import Observations, Profile
 from coterie.asn.panel import panel
 from coterie.asn.tally import AgreementTally
 from coterie.core.arrays import Floats, Ints
@@ -21,7 +21,7 @@ LARGEST_Z = 1e9  # z is infinite where sdev is 0, and JSON has no infinity
 
 @dataclass(frozen=True)
 class SimilarityNetwork:
-    evidence: Evidence
+    observations: Observations
     tally: AgreementTally
     places: Ints  # its nodes, among those of the tally
     delta: float | None = None
@@ -29,7 +29,7 @@ class SimilarityNetwork:
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        return [[*self.evidence.profiles, TRUTH][place] for place in self.places]
+        return [[*self.observations.profiles, TRUTH][place] for place in self.places]
 
     @cached_property
     def methods(self) -> list[str]:
@@ -45,7 +45,7 @@ class SimilarityNetwork:
 
     @cached_property
     def grouped(self) -> GroupedBackbone:
-        return GroupedBackbone.of(self.weights, self.delta, self.evidence.settings.seed)
+        return GroupedBackbone.of(self.weights, self.delta, self.observations.settings.seed)
 
     @cached_property
     def stability(self) -> Stability:
@@ -57,19 +57,22 @@ class SimilarityNetwork:
             lambda graphs: self._submatrix(self.tally.counts(graphs)),
             self.tally.synthetic,
             self.resamples,
-            self.evidence.settings.seed,
+            self.observations.settings.seed,
         )
 
     @cached_property
     def map(self) -> MethodMap:
         nodes, groups = self._nodes(), self._groups()
-        evidence, settings, synthetic = self.evidence, self.evidence.settings, self.tally.synthetic
+        observed, synthetic = self.observations, self.tally.synthetic
         return MethodMap(
-            sample=replace(
-                evidence.sample, synthetic=int(synthetic.sum()), real=int((~synthetic).sum())
+            sample=Sample(
+                synthetic=int(synthetic.sum()),
+                real=int((~synthetic).sum()),
+                least_nodes=min(observed.graph_sizes),
+                most_nodes=max(observed.graph_sizes),
             ),
-            variant=settings.variant,
-            top=settings.top,
+            variant=observed.settings.variant,
+            top=observed.settings.top,
             delta=_round_z(self.grouped.backbone.delta),
             panel=panel(nodes, groups, self.agreement),
             groups=groups,
@@ -79,13 +82,13 @@ class SimilarityNetwork:
                 tuple(map(_round_share, row[:place])) for place, row in enumerate(self.agreement)
             ),
             weights=tuple(tuple(row[:place].tolist()) for place, row in enumerate(self.weights)),
-            timed_out=tuple(each for each in self.methods if evidence.failures[each, "timeout"]),
-            notes=evidence.notes,
+            timed_out=tuple(each for each in self.methods if observed.failures[each, "timeout"]),
+            notes=observed.notes,
         )
 
     def _nodes(self) -> tuple[Node, ...]:
-        evidence, membership = self.evidence, self.grouped.membership
-        columns = evidence.seconds, evidence.means("answered"), evidence.means("self_agreement")
+        observed, membership = self.observations, self.grouped.membership
+        columns = observed.seconds, observed.means("answered"), observed.means("self_agreement")
         seconds, answered, self_agreement = (np.r_[each, np.nan][self.places] for each in columns)
         points = layout(self.grouped, self.agreement).round(3).tolist()
         return tuple(

@@ -5,8 +5,8 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from coterie.asn.evidence import MEASURES, Evidence
 from coterie.asn.ground_truth import nearest_to_truth
+from coterie.asn.observations import MEASURES, Observations
 from coterie.asn.robustness import Contrast
 from coterie.asn.similarity_network import SimilarityNetwork
 from coterie.core.method import Trait
@@ -42,12 +42,12 @@ def build_tables(
         "pairs": _pairs(network),
         "weights": _weight_distribution(network),
         "robustness": _robustness(contrasts),
-        "failures": _failures(network.evidence),
+        "failures": _failures(network.observations),
     }
 
 
 def _methods(network: SimilarityNetwork) -> pd.DataFrame:
-    evidence, nodes = network.evidence, network.map.nodes
+    observations, nodes = network.observations, network.map.nodes
     table = pd.DataFrame(
         {
             "method": network.methods,
@@ -56,11 +56,11 @@ def _methods(network: SimilarityNetwork) -> pd.DataFrame:
             "groups": [" ".join(map(str, node.groups)) for node in nodes],
             "strength": [node.strength for node in nodes],
         }
-        | {name: evidence.means(name) for name in MEASURES}
-        | {"seconds": evidence.seconds}
-        | {"timeouts": [evidence.failures[method, "timeout"] for method in network.methods]}
+        | {name: observations.means(name) for name in MEASURES}
+        | {"seconds": observations.seconds}
+        | {"timeouts": [observations.failures[method, "timeout"] for method in network.methods]}
         | {
-            f"{name}_graphs": (~np.isnan(evidence.measurements(name))).sum(axis=0)
+            f"{name}_graphs": (~np.isnan(observations.measurements(name))).sum(axis=0)
             for name in COUNTED
         }
     )
@@ -140,8 +140,9 @@ def _robustness(contrasts: list[Contrast]) -> pd.DataFrame:
     return table.assign(published=[PUBLISHED[each.first, each.second] for each in contrasts])
 
 
-def _failures(evidence: Evidence) -> pd.DataFrame:
+def _failures(observations: Observations) -> pd.DataFrame:
     rows = (
-        (*key, count, *evidence.causes[key]) for key, count in sorted(evidence.failures.items())
+        (*key, count, *observations.causes[key])
+        for key, count in sorted(observations.failures.items())
     )
     return pd.DataFrame(rows, columns=["method", "status", "graphs", "first_graph", "cause"])

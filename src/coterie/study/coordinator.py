@@ -12,7 +12,7 @@ from coterie.core.numerics.cluster import connected
 from coterie.io.atomic import PathLike
 from coterie.study.aggregates import Status, status
 from coterie.study.dask_pool import run_on_cluster
-from coterie.study.files import ChangedError
+from coterie.study.graph_files import ChangedError
 from coterie.study.in_worker import failure
 from coterie.study.jobs import Finished, Task, tasks_on
 from coterie.study.local_pool import run_locally, worker_count

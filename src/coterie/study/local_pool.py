@@ -15,7 +15,7 @@ from coterie.core.parameter import Parameter
 from coterie.study.jobs import Finished, Task
 from coterie.study.worker import BRIEF_SECONDS, Worker
 
-HEARTBEAT_SECONDS = 0.25  # seconds
+HEARTBEAT_SECONDS = 0.25  # The caller regains control at least this often, to store results.
 GATHER_SECONDS = 0.02  # Results are collected at intervals, as waking for each one is costly.
 BATCH_SIZE = 24
 JOBS_AHEAD = 32  # for each worker

@@ -12,7 +12,7 @@ from coterie.core.errors import InputError, nearest
 from coterie.core.method import CRITERION
 from coterie.core.parameter import Parameter, checked_values
 from coterie.io.atomic import PathLike, expanded
-from coterie.study import files, sources
+from coterie.study import graph_files, sources
 from coterie.study.jobs import Limits
 from coterie.study.method_settings import VERSION_1_DEFAULTS, MethodSetting, method_settings
 from coterie.study.parameter_grid import as_list
@@ -122,10 +122,10 @@ def _sources(table: dict[str, Any], folder: Path, seed: int) -> Callable[[], Ite
             raise InputError(f"A grid has {count:,} graphs. Keep it to {MOST_GRAPHS:,}.")
         return partial(sources.from_generator, name, table, repeats, seed)
     if "files" in table:
-        known = ["files", "truth", "exclude", "smallest", *files.READING_OPTIONS]
+        known = ["files", "truth", "exclude", "smallest", *graph_files.READING_OPTIONS]
         _check_keys("A table of files", table, known)
         _check_values({"smallest": COUNT, "header": HEADER}, table)
-        return files.from_files(folder, **table).copy
+        return graph_files.from_files(folder, **table).copy
     _check_keys("A table of objects", table, ["objects"])
     return sources.from_objects(table["objects"]).copy
 

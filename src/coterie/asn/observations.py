@@ -9,7 +9,6 @@ import numpy as np
 
 from coterie import metrics
 from coterie.api import resolved, split_overlap
-from coterie.asn.method_map import Sample
 from coterie.asn.settings import MapSettings
 from coterie.asn.tally import AgreementTally
 from coterie.core import progress
@@ -55,8 +54,11 @@ class Profile(NamedTuple):
         return {self.family, *self.traits} - {""}
 
 
-class Evidence:
-    """The methods are in the order of `profiles`. In `with_truth`, the truth comes after them."""
+class Observations:
+    """The agreement between methods and the MEASURES of their answers, on each graph of a study.
+
+    The methods are in the order of `profiles`. In `with_truth`, the truth comes after them.
+    """
 
     def __init__(
         self, results: Results, profiles: Sequence[Profile], settings: MapSettings
@@ -69,23 +71,13 @@ class Evidence:
         self.n_missing = results.n_jobs  # those that the study has yet to do
         self._study_notes = results.notes
         self._places = {profile.method: place for place, profile in enumerate(profiles)}
-        self._sizes: list[int] = []
+        self.graph_sizes: list[int] = []  # the nodes of each graph that was used
         self._measurements: list[Floats] = []
         with progress.step("Comparing the results", results.n_graphs) as advance:
             for stored in results.graphs():
                 self._add(stored)
                 advance(1)
-        self.n_unused = results.n_graphs - len(self._sizes)
-
-    @property
-    def sample(self) -> Sample:
-        synthetic = int(self.agreement.synthetic.sum())
-        return Sample(
-            synthetic=synthetic,
-            real=len(self._sizes) - synthetic,
-            least_nodes=min(self._sizes),
-            most_nodes=max(self._sizes),
-        )
+        self.n_unused = results.n_graphs - len(self.graph_sizes)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -147,7 +139,7 @@ class Evidence:
                 columns["self_agreement"][place] = self._self_agreement(rows)
         for name, values in zip(STRUCTURE, self._compare(stored, answers), strict=True):
             columns[name][list(answers)] = values
-        self._sizes.append(stored.graph.n_nodes)
+        self.graph_sizes.append(stored.graph.n_nodes)
         self._measurements.append(measured)
 
     def _record_failure(self, stored: StoredGraph, row: Row) -> None:
