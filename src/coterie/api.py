@@ -15,11 +15,11 @@ from coterie.core.cover import Cover
 from coterie.core.errors import CoterieWarning, InputError, MethodError
 from coterie.core.hierarchy import Hierarchy, checked_k, communities_of
 from coterie.core.method import Method
-from coterie.core.notation import parse
+from coterie.core.notation import Stage, parse
 from coterie.core.numerics.cluster import sweeping_on
 from coterie.core.numerics.device import computing_on, require_device, require_extra
 from coterie.core.numerics.memory import memory_budget
-from coterie.core.overlaps import overlapped
+from coterie.core.overlaps import OVERLAP, overlapped
 from coterie.core.parameter import checked_values
 from coterie.core.partition import Partition
 from coterie.core.result import CONTINUED
@@ -124,6 +124,7 @@ def detect(
         >>> ct.detect("karate", k=2)
         <Partition: 2 communities of 34 nodes, nested>
     """
+    method, overlap = split_overlap(method, overlap)
     check_sizes(min_size, max_size, overlap)
     with memory_budget(memory), cluster_for(method, scheduler, previous):
         result = solve(graph, method, parameters, k, seed, previous, device, min_size, max_size)
@@ -135,6 +136,16 @@ def detect(
         return result
     result = result if min_size is None else merge_small(result, min_size)
     return overlapped(result) if overlap else result
+
+
+def split_overlap(method: Any, overlap: bool = False) -> tuple[Any, bool]:
+    """Take the option out of a name such as "nested(overlap=True)", as studies and maps have it."""
+    match parse(method) if isinstance(method, str) else None:
+        case [Stage(name, {"overlap": written, **others}, ())]:
+            if "overlap" not in find_method(name).parameters:  # A plug-in may have its own.
+                checked_values(name, {"overlap": OVERLAP}, {"overlap": written})
+                return str(Stage(name, others)), overlap or bool(written)
+    return method, overlap
 
 
 def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:

@@ -44,7 +44,7 @@ def detect(
     inputs = [file, *reading.files, features, run.previous, result.enrichment]
     check_paths([*output.paths, save], inputs, result.report)
 
-    from coterie.api import cluster_for, resolve_method, solve
+    from coterie.api import cluster_for, resolve_method, solve, split_overlap
     from coterie.core.numerics.device import require_device, require_extra
     from coterie.core.numerics.memory import memory_budget
     from coterie.core.size_limits import check_sizes
@@ -57,6 +57,8 @@ def detect(
         "--max-size": cutting.max_size is not None,
         "Newick": any(writer.format == "newick" for writer in output.writers().values()),
     }
+    method, overlap = split_overlap(run.method, cutting.overlap)
+    run, cutting = replace(run, method=method), replace(cutting, overlap=overlap)
     check_sizes(cutting.min_size, cutting.max_size, cutting.overlap)
     declared, written = resolve_method(run.method, {})
     _check_method(declared, needs_tree, result.confidence)
