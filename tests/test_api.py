@@ -45,3 +45,8 @@ def test_a_citation_names_what_is_needed_to_repeat_the_result(method, words):
     text = ct.detect("karate", method, k=3, seed=4, min_size=2).citation
     assert all(part in text for part in (ct.__version__, "k = 3, min_size = 2", "seed 4", words))
     assert "were analysed" in ct.Partition.of("ab", [0, 1]).citation
+
+
+def test_an_option_of_reading_is_sent_to_read():
+    with pytest.raises(ct.CoterieError, match=r"coterie\.read\(data, weight=\.\.\.\)"):
+        ct.detect("karate", weight=False)

@@ -230,6 +230,13 @@ def solve(
     declared, options = resolve_method(method, options)
     if "k" in options:
         k = _given_once("k", options.pop("k"), k)
+    unknown = options.keys() - declared.parameters.keys()
+    if misplaced := unknown.intersection(read.__kwdefaults__ or ()):
+        name = min(misplaced)
+        raise MethodError(
+            f"{declared.name} has no parameter {name!r}. It is an option of reading, so pass "
+            f"coterie.read(data, {name}=...) as the graph."
+        )
     given = checked_values(declared.name, declared.parameters, options)
     if needs_tree and not declared.hierarchical:
         raise MethodError(
