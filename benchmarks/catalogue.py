@@ -83,7 +83,7 @@ def graph_of(n: int) -> ct.Graph:
 
 
 def accuracy(names: list[str], repeats: int, workers: int) -> None:
-    """Mean overlapping NMI on Coscia's graphs, as the study coscia2019 gives it."""
+    """Mean overlapping NMI on Coscia's grid, with parameters chosen as in the study coscia2019."""
     graphs = [{"objects": ct.generators.coscia_grid(repeats)}]
     study = {"methods": names, "criterion": "modularity", "graphs": graphs}
     with TemporaryDirectory() as folder:
