@@ -13,19 +13,19 @@ from coterie.algorithms.kinds.unused import unused_kinds
 from coterie.algorithms.running import run
 from coterie.core.cover import Cover
 from coterie.core.errors import CoterieWarning, InputError, MethodError
-from coterie.core.hierarchy import Hierarchy, checked_k, communities_of
+from coterie.core.hierarchy import Hierarchy, communities_of, validate_k
 from coterie.core.method import Method
 from coterie.core.notation import Stage, parse
 from coterie.core.numerics.cluster import sweeping_on
 from coterie.core.numerics.device import computing_on, require_device, require_extra
 from coterie.core.numerics.memory import memory_budget
-from coterie.core.overlaps import OVERLAP, overlapped
-from coterie.core.parameter import checked_values
+from coterie.core.overlaps import OVERLAP, add_overlaps
+from coterie.core.parameter import validate_values
 from coterie.core.partition import Partition
 from coterie.core.result import CONTINUED
 from coterie.core.size_limits import check_sizes, merge_small
 from coterie.core.spelling import option
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 from coterie.core.subgraph import subgraph
 from coterie.io import read
 from coterie.io.node_attributes import is_feature_file, with_feature_file
@@ -135,7 +135,7 @@ def detect(
             raise MethodError(f"min_size folds a partition, and {result.method} gives a cover.")
         return result
     result = result if min_size is None else merge_small(result, min_size)
-    return overlapped(result) if overlap else result
+    return add_overlaps(result) if overlap else result
 
 
 def split_overlap(method: Any, overlap: bool = False) -> tuple[Any, bool]:
@@ -143,7 +143,7 @@ def split_overlap(method: Any, overlap: bool = False) -> tuple[Any, bool]:
     match parse(method) if isinstance(method, str) else None:
         case [Stage(name, {"overlap": written, **others}, ())]:
             if "overlap" not in find_method(name).parameters:  # A plug-in may have its own.
-                checked_values(name, {"overlap": OVERLAP}, {"overlap": written})
+                validate_values(name, {"overlap": OVERLAP}, {"overlap": written})
                 return str(Stage(name, others)), overlap or bool(written)
     return method, overlap
 
@@ -179,8 +179,8 @@ def around(graph: Any, nodes: Any, *, max_size: int | None = None) -> list[Any]:
     if not beats_chance:
         warnings.warn(
             f"No community stands out around {members[0]!r}. The best group, of "
-            f"{counted(len(members), 'node')}, is no more distinct than one in a random graph can "
-            "be. The default method tests the whole graph, and can find fainter communities.",
+            f"{pluralise(len(members), 'node')}, is no more distinct than one in a random graph "
+            "can be. The default method tests the whole graph, and can find fainter communities.",
             CoterieWarning,
             stacklevel=2,
         )
@@ -237,7 +237,7 @@ def solve(
             f"{declared.name} has no parameter {name!r}. It is an option of reading, so pass "
             f"coterie.read(data, {name}=...) as the graph."
         )
-    given = checked_values(declared.name, declared.parameters, options)
+    given = validate_values(declared.name, declared.parameters, options)
     if needs_tree and not declared.hierarchical:
         raise MethodError(
             f"{declared.name} builds no tree. Use detect, or a method such as nested."
@@ -257,7 +257,7 @@ def solve(
         if takes_features and is_feature_file(features, graph):
             graph, features, note = with_feature_file(graph, features)
             notes.append(note)
-        k = None if k is None else checked_k(k, graph.n_nodes)
+        k = None if k is None else validate_k(k, graph.n_nodes)
         notes += unused_kinds(declared, graph)
         earlier: Earlier | None = None
         if callable(previous):

@@ -3,7 +3,7 @@
 from coterie.api import resolve_method
 from coterie.core.errors import CoterieError
 from coterie.core.result import Result
-from coterie.core.strings import listed
+from coterie.core.strings import join_parts
 
 SOFTWARE = "The Coterie developers. Coterie: community detection in networks, version {}."
 DEFAULT_REFERENCES = (
@@ -21,7 +21,7 @@ def citation(result: Result) -> str:
     made = result.provenance
     method, references = _method_in_words(made.method)
     limits = made.parameters
-    settings = listed(
+    settings = join_parts(
         made.method.startswith("nested(") and made.method.removeprefix("nested(")[:-1],
         made.k and f"k = {made.k}",
         *(f"{name} = {limits[name]}" for name in ("min_size", "max_size") if name in limits),

@@ -14,9 +14,9 @@ from coterie.core.arrays import is_covered
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
-from coterie.core.hierarchy import checked_k
+from coterie.core.hierarchy import validate_k
 from coterie.core.numerics.seeds import generator
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.core.partition import Partition
 from coterie.io import read
 from coterie.io.atomic import PathLike
@@ -104,11 +104,11 @@ def compare(
     """
     chosen, workers = list_methods(methods), worker_count(workers)
     generator(seed)  # refuses a bad seed here, rather than once for each method
-    settings = checked_values("compare", SETTINGS, {"seeds": seeds, "time_limit": time_limit})
+    settings = validate_values("compare", SETTINGS, {"seeds": seeds, "time_limit": time_limit})
     graph = read(graph)
     if not graph.n_nodes:
         raise InputError("The graph has no nodes, so there is nothing to compare. Check the input.")
-    k = None if k is None else checked_k(k, graph.n_nodes)
+    k = None if k is None else validate_k(k, graph.n_nodes)
     truth = None if truth is None else _known_groups(truth, graph)
     limit = settings.get("time_limit", LEAST_SECONDS + graph.n_edges // EDGES_A_SECOND)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from coterie import CoterieError
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 
 DECLARED = {
     "steps": Parameter(int, "", at_least=1, at_most=9),
@@ -15,7 +15,7 @@ DECLARED = {
 
 def test_values_take_their_declared_types_and_none_is_left_out():
     given = {"steps": np.int32(9), "scale": 2, "share": None, "distance": "cosine", "exact": False}
-    values = checked_values("m", DECLARED, given)
+    values = validate_values("m", DECLARED, given)
     assert values == {"steps": 9, "scale": 2, "distance": "cosine", "exact": False}
     assert [type(value) for value in values.values()] == [int, float, str, bool]
 
@@ -33,11 +33,11 @@ def test_values_take_their_declared_types_and_none_is_left_out():
 def test_a_bad_value_is_told_what_is_expected(name, values, expectation):
     for value in values:
         with pytest.raises(CoterieError, match=f"{name} of m must be {expectation}, not"):
-            checked_values("m", DECLARED, {name: value})
+            validate_values("m", DECLARED, {name: value})
 
 
 def test_a_wrong_name_gets_the_nearest():
     with pytest.raises(CoterieError, match="Did you mean steps"):
-        checked_values("m", DECLARED, {"step": 1})
+        validate_values("m", DECLARED, {"step": 1})
     with pytest.raises(CoterieError, match="There are none"):
-        checked_values("m", {}, {"step": 1})
+        validate_values("m", {}, {"step": 1})

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, issparse, triu
 
 from coterie.core.arrays import Floats, Ints, Mask
 from coterie.core.errors import InputError
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -108,7 +108,7 @@ def backbone(weights: Any, delta: float | None = None) -> Backbone:
         >>> ct.asn.backbone(weights, delta=1).kept.tolist()
         [True, False, False, True]
     """
-    delta = checked_values("backbone", {"delta": DELTA}, {"delta": delta}).get("delta")
+    delta = validate_values("backbone", {"delta": DELTA}, {"delta": delta}).get("delta")
     upper = _upper_triangle(weights).tocoo()
     sources, targets = (ends.astype(np.int64) for ends in upper.coords)
     strengths = upper.sum(axis=0) + upper.sum(axis=1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coterie.asn.method_map import CURE, FILE_NAME, SHIPPED, MethodMap, parse_map
 from coterie.core.errors import InputError, MethodError, nearest
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 
 SQLITE_SIGNATURE = b"SQLite format 3\0"
 COUNT = Parameter(int, "how many methods to list", at_least=1)
@@ -90,7 +90,7 @@ def alternatives(
         >>> first.agreement >= second.agreement
         True
     """
-    checked_values("alternatives", {"count": COUNT}, {"count": count})
+    validate_values("alternatives", {"count": COUNT}, {"count": count})
     found = study if isinstance(study, MethodMap) else load_map(study)
     place = _position(found, method)
     seconds = found.nodes[place].seconds

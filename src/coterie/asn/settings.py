@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from coterie.asn.backboning import DELTA
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.metrics.overlapping_nmi import VARIANTS
 
 PARAMETERS = {
@@ -32,4 +32,4 @@ class MapSettings:
 
     @classmethod
     def of(cls, **given: Any) -> "MapSettings":
-        return cls(**checked_values("the map", PARAMETERS, given))
+        return cls(**validate_values("the map", PARAMETERS, given))

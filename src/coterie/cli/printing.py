@@ -5,7 +5,7 @@ from typing import Any
 
 from coterie.cli.output import summary_terminal
 from coterie.cli.terminal import Terminal, printable, truncate
-from coterie.core.strings import counted, listed
+from coterie.core.strings import join_parts, pluralise
 from coterie.io.plain_json import json_value
 from coterie.report import facts
 from coterie.report.facts import Facts, describe_scores, percentage
@@ -69,7 +69,7 @@ def _print_timeline(terminal: Terminal, summary: dict[str, Any]) -> None:
             f"{each['k']:,}",
             f"{changes['moved']:,}" if (changes := each["changes"]) else "-",
             *(f"{len(changes[name.lower()]):,}" if changes else "-" for name in counts),
-            listed(describe_scores(each), describe_scores(each["truth"] or {})),
+            join_parts(describe_scores(each), describe_scores(each["truth"] or {})),
         ]
         for each in snapshots
     ]
@@ -96,10 +96,10 @@ def _result_facts(summary: dict[str, Any]) -> Facts:
         found.append(("Levels", _levels(summary)))
     found.append(("Result", facts.describe_result(summary)))
     if strays := summary.get("strays"):
-        text = f"{counted(strays, 'node')} of small components, riding along to keep k"
+        text = f"{pluralise(strays, 'node')} of small components, riding along to keep k"
         found.append(("Strays", text))
     if "mean_confidence" in summary:
-        unsure = f"{counted(summary['uncertain_nodes'], 'node')} below {UNSURE}"
+        unsure = f"{pluralise(summary['uncertain_nodes'], 'node')} below {UNSURE}"
         found.append(("Confidence", f"{summary['mean_confidence']:.2f} on average, {unsure}"))
     return found
 
@@ -108,10 +108,10 @@ def _enrichment_facts(summary: dict[str, Any]) -> Facts:
     if (tested := summary.get("enrichment")) is None:
         return []
     rows = tested["significant"]
-    found = counted(len({row["community"] for row in rows}), "community", "communities")
+    found = pluralise(len({row["community"] for row in rows}), "community", "communities")
     text = (
-        f"{tested['attribute']}: {counted(len(rows), 'finding')} in {found} at q < 0.05, among the "
-        f"{counted(tested['population'], 'node')} with a value"
+        f"{tested['attribute']}: {pluralise(len(rows), 'finding')} in {found} at q < 0.05, among "
+        f"the {pluralise(tested['population'], 'node')} with a value"
     )
     return [("Enrichment", text), *facts.note_facts(tested)]
 
@@ -120,7 +120,7 @@ def _levels(summary: dict[str, Any]) -> str:
     stability, texts = summary["level_stability"] or {}, []
     best = "recommended" if summary["verdict"] else "highest modularity"
     for level in summary["levels"]:
-        remarks = listed(
+        remarks = join_parts(
             level == summary["recommended"] and best,
             level in stability and f"stability {stability[level]:.2f}",
         )
@@ -131,8 +131,8 @@ def _levels(summary: dict[str, Any]) -> str:
 def _truth_facts(summary: dict[str, Any]) -> Facts:
     if (truth := summary.get("truth")) is None:
         return []
-    groups = counted(truth["groups"], "overlapping group" if truth["overlapping"] else "group")
-    known = f"{groups} on {truth['nodes']:,} of {counted(summary['graph']['nodes'], 'node')}"
+    groups = pluralise(truth["groups"], "overlapping group" if truth["overlapping"] else "group")
+    known = f"{groups} on {truth['nodes']:,} of {pluralise(summary['graph']['nodes'], 'node')}"
     scores = describe_scores(truth)
     return [("Truth", f"{scores} against {known}" if scores else known), *facts.note_facts(truth)]
 
@@ -150,18 +150,18 @@ def _print_communities(terminal: Terminal, summary: dict[str, Any]) -> None:
             *([f"{each['stability']:.2f}"] if rated else []),
             percentage(each["internal_density"]) if each["size"] > 1 else "-",
             percentage(each["external_density"]),
-            _enriched(each) + _names(each["best_connected"]),
+            _describe_enrichment(each) + _names(each["best_connected"]),
         ]
         for each in communities
     ]
     terminal.line()
     terminal.table(header, rows)
     if rest := summary["k"] - len(communities):
-        terminal.line(f"and {rest:,} more, down to {counted(summary['smallest'], 'node')}")
+        terminal.line(f"and {rest:,} more, down to {pluralise(summary['smallest'], 'node')}")
     terminal.line("Inside, outside: the share of possible edges that exist.", "dim")
 
 
-def _enriched(community: dict[str, Any]) -> str:
+def _describe_enrichment(community: dict[str, Any]) -> str:
     if not (row := community.get("enriched")):
         return ""
     # A number or a flag says little without the name of its attribute.

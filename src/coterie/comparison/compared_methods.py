@@ -20,7 +20,7 @@ from coterie.core.errors import MethodError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 from coterie.study.outcome import Outcome, scores
 from coterie.study.packed_graph import omissions
 
@@ -190,7 +190,7 @@ class ComparedMethods:
         return {name: metrics.onmi(answer, self.agreed) for name, answer in self.answers.items()}
 
     def __repr__(self) -> str:
-        methods, nodes = counted(len(self.rows), "method"), counted(self.graph.n_nodes, "node")
+        methods, nodes = pluralise(len(self.rows), "method"), pluralise(self.graph.n_nodes, "node")
         return f"<Comparison: {methods} on {nodes}, {len(self.answers)} with an answer>"
 
 

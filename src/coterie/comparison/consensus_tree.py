@@ -16,7 +16,7 @@ from coterie.algorithms.shared.network import Network, network_of, pieces, repre
 from coterie.comparison.votes import MAJORITY, Votes, agglomerate_by_votes
 from coterie.core.arrays import Floats, Ints
 from coterie.core.errors import InputError
-from coterie.core.hierarchy import Hierarchy, checked_k
+from coterie.core.hierarchy import Hierarchy, validate_k
 from coterie.core.numerics.forests import merges_along, spanning_edges
 from coterie.core.numerics.seeds import generator
 from coterie.core.result import Provenance
@@ -52,7 +52,7 @@ def consensus(
     n, memberships = graph.n_nodes, [membership_on(result, graph.nodes) for result in results]
     if not n or not memberships:
         raise InputError("A consensus needs a graph with nodes, and at least one result.")
-    k = None if k is None else checked_k(k, n)
+    k = None if k is None else validate_k(k, n)
     order = graph.nodes.shuffled(rng)
     network = network_of(graph.adjacency, order)
     votes = Votes.of([each[order] for each in memberships], network.adjacency)

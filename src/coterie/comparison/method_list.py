@@ -10,7 +10,7 @@ from coterie.asn.lookup import load_map
 from coterie.core.errors import MethodError
 from coterie.core.method import Method
 from coterie.core.notation import parse
-from coterie.core.parameter import checked_values
+from coterie.core.parameter import validate_values
 
 PANEL, ALL = "panel", "all"
 
@@ -56,5 +56,5 @@ def _name_of(method: Any) -> str:
 def _check_method(text: str) -> ListedMethod:
     declared, options = resolve_method(split_overlap(text)[0], {})
     has_k = options.pop("k", None) is not None
-    checked_values(declared.name, declared.parameters, options)
+    validate_values(declared.name, declared.parameters, options)
     return ListedMethod("+".join(map(str, parse(text))), declared.takes_k and not has_k)

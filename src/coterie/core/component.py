@@ -33,14 +33,14 @@ import numpy as np
 from coterie.core.arrays import Floats
 from coterie.core.declaration import Declaration, accepted_arguments
 from coterie.core.graph import Graph, adjacency_view
-from coterie.core.hierarchy import checked_k
+from coterie.core.hierarchy import validate_k
 from coterie.core.notation import Stage
 from coterie.core.numerics.device import computing_on, require_device, require_extra
 from coterie.core.numerics.dimension import estimated_k
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.memory import require_dense
 from coterie.core.numerics.seeds import generator
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 
 DIMENSION = Parameter(int, "the number of dimensions", at_least=1)
 
@@ -88,7 +88,7 @@ class Component(Declaration):
             return self.configured(arguments).alone(source, **context)
 
     def configured(self, settings: Mapping[str, Any]) -> Self:
-        checked = checked_values(self.name, self.parameters, settings)
+        checked = validate_values(self.name, self.parameters, settings)
         return replace(self, settings={**self.settings, **checked})
 
     def alone(self, source: Any) -> Any:
@@ -120,7 +120,7 @@ class Component(Declaration):
 
 def node_vectors(embedder: Component, graph: Graph, k: int | None, seed: int) -> Floats:
     """An embedding's row for each of `graph.nodes`. Isolated nodes sit at the origin."""
-    k = None if k is None else checked_k(k, graph.n_nodes)
+    k = None if k is None else validate_k(k, graph.n_nodes)
     order = graph.nodes.shuffled(generator(seed))
     linked = order[np.diff(graph.adjacency.indptr)[order] > 0]
     if not len(linked):

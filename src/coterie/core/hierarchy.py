@@ -17,7 +17,7 @@ from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.disjoint_sets import connected_pieces
-from coterie.core.overlaps import overlapped
+from coterie.core.overlaps import add_overlaps
 from coterie.core.partition import Partition
 from coterie.core.result import Provenance, Result
 from coterie.core.size_limits import check_sizes, merge_small, split_large
@@ -213,7 +213,7 @@ class Hierarchy(Result):
         check_sizes(min_size, max_size, overlap)
         k = self.provenance.k if k is None else k
         n, adjacency = self.graph.n_nodes, self.analysed.adjacency
-        count = self.best_k if k is None else checked_k(k, n)
+        count = self.best_k if k is None else validate_k(k, n)
         labels = clusters_after(self.merges.copy(), n, n - count)
         if k is None:
             labels = connected_pieces(adjacency.indptr, adjacency.indices, labels)
@@ -230,7 +230,7 @@ class Hierarchy(Result):
             cut = merge_small(cut, min_size, max_size)
         cut = cut._inherit_numbers(self.previous)
         if overlap:
-            return overlapped(cut)
+            return add_overlaps(cut)
         if self.samples is None:
             return cut
         by_level = np.split(self.samples, max(len(self.levels), 1))
@@ -306,7 +306,7 @@ def small_component_notes(components: Ints, labels: Ints) -> list[str]:
     return [note] if count else []
 
 
-def checked_k(k: object, n: int) -> int:
+def validate_k(k: object, n: int) -> int:
     if isinstance(k, bool) or not isinstance(k, Integral) or not 1 <= int(k) <= n:
         raise InputError(f"k must be a whole number from 1 to {n:,} (the nodes), not {k!r}.")
     return int(k)

@@ -13,7 +13,7 @@ OVERLAP = Parameter(bool, "whether nodes may join several communities")
 SHARE = 0.6  # of a node's greatest weight to any community
 
 
-def overlapped(partition: Partition) -> Cover:
+def add_overlaps(partition: Partition) -> Cover:
     """Each node keeps its community, and joins those to which it has `SHARE` of its most weight.
 
     A membership's strength is its part of the node's weight to all of its communities. The

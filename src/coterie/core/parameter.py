@@ -55,7 +55,7 @@ class Parameter:
         )
 
 
-def checked_values(
+def validate_values(
     owner: str, declared: Mapping[str, Parameter], given: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The given values in their declared types. None stands for a value left out."""

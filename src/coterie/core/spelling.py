@@ -36,7 +36,7 @@ def keywords_belong_to(function: str, keywords: Iterable[str]) -> Iterator[None]
         raise type(error)(f"{error} Keywords go to {function}.") from None
 
 
-def spelled(python: str, command: str) -> str:
+def spell_for_caller(python: str, command: str) -> str:
     """Whichever of the two the caller would type."""
     return command if _AS_FLAGS.get() else python
 

@@ -4,16 +4,16 @@ import re
 from typing import Any
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def pluralise(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(*parts: Any) -> str:
+def join_parts(*parts: Any) -> str:
     """The parts that are not empty, with commas between them."""
     return ", ".join(part for part in parts if part)
 
 
-def shortened(text: str, width: int) -> str:
+def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[: width - 1]}…"
 
 

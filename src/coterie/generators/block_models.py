@@ -9,7 +9,7 @@ from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.numerics.seeds import generator
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.core.partition import Partition
 from coterie.generators.planting import planted_graph, require_room
 
@@ -50,7 +50,7 @@ def sbm(
         >>> graph.n_nodes, truth.sizes.tolist()
         (50, [30, 20])
     """
-    given = checked_values("sbm", SETTINGS, {"n": n, "k": k, "p_in": p_in, "p_out": p_out})
+    given = validate_values("sbm", SETTINGS, {"n": n, "k": k, "p_in": p_in, "p_out": p_out})
     if sizes is None:
         n = given.get("n", 100)
         k = given.get("k", min(4, n))

@@ -11,7 +11,7 @@ from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.numerics.seeds import generator
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.core.partition import Partition
 from coterie.generators.assignment import assign_communities
 from coterie.generators.planting import planted_graph, require_room
@@ -96,7 +96,7 @@ def lfr(
         (200, True)
     """
     arguments = {name: value for name, value in locals().items() if name in SETTINGS}
-    settings = _fill_defaults(checked_values("lfr", SETTINGS, arguments))
+    settings = _fill_defaults(validate_values("lfr", SETTINGS, arguments))
     members, communities, edges = _draw_graph(settings, generator(seed))
     graph, provenance = planted_graph("lfr", asdict(settings), seed, settings.n, edges)
     if not settings.overlapping_nodes:

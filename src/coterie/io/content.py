@@ -16,7 +16,7 @@ from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.kinds import Coded, Edges
 from coterie.core.nodes import Nodes
-from coterie.core.overlaps import overlapped
+from coterie.core.overlaps import add_overlaps
 from coterie.core.partition import Partition
 from coterie.core.timeline import Timeline
 from coterie.core.version import __version__
@@ -81,7 +81,7 @@ class Content:
         if isinstance(subject, Graph):
             return cls(subject.nodes, subject)
         if overlap and isinstance(subject, Partition):
-            subject = overlapped(subject)
+            subject = add_overlaps(subject)
         return cls(subject.nodes, subject.graph, subject, k=subject.provenance.k)
 
     def needed_graph(self) -> Graph:

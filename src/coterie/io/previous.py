@@ -17,7 +17,7 @@ from coterie.core.hierarchy import Hierarchy
 from coterie.core.kinds import Coded
 from coterie.core.nodes import Nodes
 from coterie.core.partition import Partition
-from coterie.core.spelling import option, spelled
+from coterie.core.spelling import option, spell_for_caller
 from coterie.core.timeline import Timeline
 from coterie.io.formats.json_files import read_json_communities
 from coterie.io.node_index import NodeIndex
@@ -141,7 +141,7 @@ def _from_table(given: Any, graph: Graph) -> tuple[Earlier, Nodes]:
     with open_node_table(given, NodeIndex(None)) as table:
         titles = [title_key(title) for title in table.titles]
         if title_key("community") not in titles:
-            cure = spelled("result.write(path)", "coterie detect -o")
+            cure = spell_for_caller("result.write(path)", "coterie detect -o")
             raise InputError(
                 f"There is no column community: the table starts with "
                 f"{quote_all(table.header or table.sample[0])}. Give one from `{cure}`, or a tree."

@@ -22,7 +22,7 @@ from coterie.core.kinds import Coded, Edges, Modes, Points
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.nearest import METRICS
 from coterie.core.result import Provenance
-from coterie.core.spelling import spelled
+from coterie.core.spelling import spell_for_caller
 from coterie.core.version import __version__
 from coterie.io.atomic import PathLike, atomic_write, expand_user
 from coterie.io.stored_values import (
@@ -168,7 +168,7 @@ def _starts_as_tree(head: bytes) -> bool:
 
 
 def _not_a_tree(path: PathLike) -> InputError:
-    cure = spelled(python="tree.save(path)", command="coterie detect --save")
+    cure = spell_for_caller(python="tree.save(path)", command="coterie detect --save")
     return InputError(f"{path} is not a saved tree. Make one with `{cure}`.")
 
 

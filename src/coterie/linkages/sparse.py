@@ -14,7 +14,7 @@ from coterie.core.numerics.forests import component_labels
 from coterie.core.numerics.kernel import kernel
 from coterie.core.numerics.nearest_neighbour_chain import agglomerate
 from coterie.core.numerics.pairs import PairDistances
-from coterie.core.numerics.simd import aligned
+from coterie.core.numerics.simd import aligned_copy
 from coterie.linkages.vector_distances import VectorDistances, gap_between
 
 Merges: TypeAlias = tuple[Ints, Floats]
@@ -102,7 +102,7 @@ def average_of_points(points: VectorDistances) -> Merges:
 
 def _by_moments(points: VectorDistances, is_ward: bool) -> Merges:
     vectors, n = points.vectors, points.n
-    singles = _Moments(aligned(vectors), np.ones(n), np.zeros(n), is_ward)
+    singles = _Moments(aligned_copy(vectors), np.ones(n), np.zeros(n), is_ward)
     merges, gaps = _merge_nearest(points.candidates.copy(), singles)
     lower = merges[: max(n - LAST_CLUSTERS, 0)], gaps[: max(n - LAST_CLUSTERS, 0)]
     del singles
@@ -112,7 +112,7 @@ def _by_moments(points: VectorDistances, is_ward: bool) -> Merges:
     variances = np.maximum(squares - np.einsum("ij,ij->i", centres, centres), 0)
     all_pairs = csr_array(np.ones((len(sizes), len(sizes)), np.float32))
     upper = _merge_nearest(
-        all_pairs, _Moments(aligned(centres), sizes, variances, is_ward), is_strict=True
+        all_pairs, _Moments(aligned_copy(centres), sizes, variances, is_ward), is_strict=True
     )
     return _with_heights(points, _stack_merges(lower, members, upper))
 

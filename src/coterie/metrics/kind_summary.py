@@ -9,7 +9,7 @@ from coterie.core.arrays import Ints
 from coterie.core.graph import Graph
 from coterie.core.kinds import Edges
 from coterie.core.spelling import option
-from coterie.core.strings import counted, shortened
+from coterie.core.strings import pluralise, shorten
 
 SHOWN_LAYERS = 12
 
@@ -59,16 +59,16 @@ def kind_facts(summary: dict[str, Any]) -> list[tuple[str, str]]:
     facts, both_ways = {}, summary["pairs_both_ways"]
     if points := summary["points"]:
         nearest = f"each linked to its {points['neighbours']:,} nearest ({points['metric']})"
-        facts["Points"] = f"{counted(points['dimensions'], 'dimension')}, {nearest}"
+        facts["Points"] = f"{pluralise(points['dimensions'], 'dimension')}, {nearest}"
     if modes := summary["modes"]:
-        facts["Modes"] = ", ".join(f"{title}: {counted(n, 'node')}" for title, n in modes.items())
+        facts["Modes"] = ", ".join(f"{title}: {pluralise(n, 'node')}" for title, n in modes.items())
     if summary["directed"]:
-        pairs = f"{counted(both_ways, 'pair')} linked both ways"
-        facts["Direction"] = f"directed, {counted(summary['arcs'], 'arc')}, {pairs}"
+        pairs = f"{pluralise(both_ways, 'pair')} linked both ways"
+        facts["Direction"] = f"directed, {pluralise(summary['arcs'], 'arc')}, {pairs}"
     elif both_ways:
         facts["Direction"] = f"read as undirected. To keep it, pass {option(directed=True)}."
     if negative := summary["negative_edges"]:
-        facts["Signs"] = counted(negative, "negative edge")
+        facts["Signs"] = pluralise(negative, "negative edge")
         if "negative_edges_inside" in summary:
             facts["Signs"] += f", {summary['negative_edges_inside']:,} inside communities"
     layers = sorted(summary["layers"] or (), key=lambda layer: -layer["edges"])
@@ -80,4 +80,4 @@ def kind_facts(summary: dict[str, Any]) -> list[tuple[str, str]]:
 
 def _layer_in_words(layer: dict[str, Any]) -> str:
     fit = f", modularity {layer['modularity']:z.3f}" if "modularity" in layer else ""
-    return f"{shortened(layer['name'], 32)}: {counted(layer['edges'], 'edge')}{fit}"
+    return f"{shorten(layer['name'], 32)}: {pluralise(layer['edges'], 'edge')}{fit}"

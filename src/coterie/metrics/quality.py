@@ -11,7 +11,7 @@ from coterie.core.arrays import Floats, is_covered
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import communities_of
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.core.result import Communities
 from coterie.io import read
 from coterie.metrics import objectives
@@ -238,7 +238,7 @@ def community_table(
         [[0], [33]]
     """
     counts = dict.fromkeys(["members", "limit"], Parameter(int, "a count", at_least=0))
-    checked_values("community_table", counts, {"members": members, "limit": limit})
+    validate_values("community_table", counts, {"members": members, "limit": limit})
     result = communities_of(result)
     graph, membership = _graph_and_membership(graph, result)
     if limit is not None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from coterie.core.graph import Graph
-from coterie.core.strings import shortened
+from coterie.core.strings import shorten
 from coterie.io.readers.node_names import distinct_names, label_column
 
 LEAST_WIDTH = 12
@@ -29,7 +29,7 @@ def abbreviations(texts: Sequence[str], width: int) -> list[str]:
     >>> abbreviations(["Institute of Applied Physics", "Institute of Applied Biology"], 18)
     ['Instit…Physics', 'Instit…Biology']
     """
-    short = {text: shortened(text, width) for text in texts if len(text) > width}
+    short = {text: shorten(text, width) for text in texts if len(text) > width}
     counts, head, alike = Counter(short.values()), width // 3, defaultdict(list)
     for text, cut in short.items():
         if counts[cut] > 1:

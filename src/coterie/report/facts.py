@@ -8,7 +8,7 @@ from coterie.core.cover import Cover
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy
 from coterie.core.partition import Partition
-from coterie.core.strings import counted, listed
+from coterie.core.strings import join_parts, pluralise
 from coterie.metrics.kind_summary import kind_facts
 from coterie.report.summary import graph_summary
 
@@ -50,12 +50,12 @@ def verdict_facts(tree: Hierarchy | None) -> Facts:
     if tree is None or tree.verdict is None:
         return []
     verdict, stability = tree.verdict, tree.stability or {}
-    test = listed(
+    test = join_parts(
         verdict.test,
         verdict.statistic is not None and f"statistic {verdict.statistic:z,.2f}",
         verdict.doubt is not None and f"chance of a wrong verdict {_roughly(verdict.doubt)}",
     )
-    levels = listed(*(f"k = {k:,}: {value:.2f}" for k, value in stability.items()))
+    levels = join_parts(*(f"k = {k:,}: {value:.2f}" for k, value in stability.items()))
     return [("Test", test), ("Stability", levels)]
 
 
@@ -65,16 +65,16 @@ def _roughly(chance: float) -> str:
 
 def graph_facts(graph: dict[str, Any]) -> Facts:
     reading, edge = graph["reading"], "weighted edge" if graph["weighted"] else "edge"
-    size = f"{counted(graph['nodes'], 'node')}, {counted(graph['edges'], edge)}"
+    size = f"{pluralise(graph['nodes'], 'node')}, {pluralise(graph['edges'], edge)}"
     if graph["components"] > 1:
         size += f", {graph['components']:,} components (the largest has "
-        size += counted(graph["largest_component"], "node")
-        size += f"; {counted(graph['lone_nodes'], 'lone node')})" if graph["lone_nodes"] else ")"
-    rows = "source" in reading["columns"] and counted(reading["rows"], "row")
+        size += pluralise(graph["largest_component"], "node")
+        size += f"; {pluralise(graph['lone_nodes'], 'lone node')})" if graph["lone_nodes"] else ")"
+    rows = "source" in reading["columns"] and pluralise(reading["rows"], "row")
     # An attribute named weight, in a file with no columns to choose from, goes without saying.
     columns = {} if reading["columns"] == {"weight": "weight"} else reading["columns"]
     return [
-        ("Read", listed(reading["source"], reading["format"], rows)),
+        ("Read", join_parts(reading["source"], reading["format"], rows)),
         ("Columns", ", ".join(f"{role} = {name}" for role, name in columns.items())),
         ("Cleaned", _describe_cleaning(reading, graph["directed"])),
         *note_facts(reading),
@@ -98,18 +98,18 @@ def file_name(graph: Graph) -> str:
 def _describe_cleaning(reading: Mapping[str, Any], directed: bool) -> str:
     both_ways, mirrored = (0, 0) if directed else (reading["both_ways"], reading["mirrored"])
     repeats = reading["repeats"] - both_ways
-    return listed(
-        reading["loops"] and f"{counted(reading['loops'], 'loop')} dropped",
-        reading["zero_weights"] and f"{counted(reading['zero_weights'], 'zero weight')} dropped",
-        repeats and f"{counted(repeats, 'repeated row')} added up",
-        both_ways and f"{counted(both_ways, 'pair')} listed both ways and added up",
-        mirrored and f"{counted(mirrored, 'edge')} listed both ways and counted once",
+    return join_parts(
+        reading["loops"] and f"{pluralise(reading['loops'], 'loop')} dropped",
+        reading["zero_weights"] and f"{pluralise(reading['zero_weights'], 'zero weight')} dropped",
+        repeats and f"{pluralise(repeats, 'repeated row')} added up",
+        both_ways and f"{pluralise(both_ways, 'pair')} listed both ways and added up",
+        mirrored and f"{pluralise(mirrored, 'edge')} listed both ways and counted once",
     )
 
 
 def describe_method(provenance: Mapping[str, Any]) -> str:
     searched, seed = provenance["searched"], provenance["seed"]
-    return listed(
+    return join_parts(
         provenance["method"],
         searched and f"{' and '.join(searched)} chosen automatically",
         seed is not None and f"seed {seed}",
@@ -125,12 +125,12 @@ def note_facts(summary: Mapping[str, Any]) -> Facts:
 
 
 def describe_result(summary: dict[str, Any]) -> str:
-    return listed(
-        counted(summary["k"], "community", "communities")
+    return join_parts(
+        pluralise(summary["k"], "community", "communities")
         + " (unlinked pieces set apart)" * summary.get("pieces_apart", False),
         describe_scores(summary),
-        summary.get("in_several") and f"{counted(summary['in_several'], 'node')} in several",
-        summary.get("in_none") and f"{counted(summary['in_none'], 'node')} in none",
+        summary.get("in_several") and f"{pluralise(summary['in_several'], 'node')} in several",
+        summary.get("in_none") and f"{pluralise(summary['in_none'], 'node')} in none",
     )
 
 
@@ -141,8 +141,8 @@ def describe_scores(summary: dict[str, Any]) -> str:
 def change_facts(changes: Mapping[str, Any] | None) -> Facts:
     if not changes:
         return []
-    nodes = listed(
-        f"{counted(changes['moved'], 'node')} moved",
+    nodes = join_parts(
+        f"{pluralise(changes['moved'], 'node')} moved",
         f"{changes['stayed']:,} kept their number",
         changes["arrived"] and f"{changes['arrived']:,} arrived",
         changes["left"] and f"{changes['left']:,} left",

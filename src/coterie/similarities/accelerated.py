@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
-from coterie.core.numerics.device import compiled, jax
+from coterie.core.numerics.device import jax, jit_once
 
 STRIP_COLUMNS = 128  # a strip of a large matrix stays in the GPU's cache
 NARROWEST_BAND = 16
@@ -17,13 +17,13 @@ def product(left: csr_array, right: csr_array) -> Any:
 
 
 def resolvent(matrix: csr_array, factor: float) -> Any:
-    inverse, condition = compiled(_inverse)(_dense(matrix), factor)
+    inverse, condition = jit_once(_inverse)(_dense(matrix), factor)
     return inverse if condition < 1e13 else None
 
 
 def polynomial(matrix: csr_array, coefficients: Floats) -> Any:
     order = np.argsort(np.diff(matrix.indptr), kind="stable")
-    return compiled(_horner)(_bands(matrix[order][:, order]), np.argsort(order), coefficients)
+    return jit_once(_horner)(_bands(matrix[order][:, order]), np.argsort(order), coefficients)
 
 
 def _dense(matrix: csr_array) -> Any:

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats
 from coterie.core.errors import InputError
 from coterie.core.numerics.csr import entry_rows, node_strengths, with_weights
-from coterie.core.numerics.device import assigned, entrywise, namespace
+from coterie.core.numerics.device import assign_at, entrywise, namespace
 from coterie.core.numerics.pairs import PairDistances
 from coterie.similarities.algebra import product
 from coterie.similarities.partners import strongest_partners
@@ -41,7 +41,7 @@ def wasserman_faust(adjacency: csr_array) -> Floats:
     squares = product(unit, unit)
     norms = squares.diagonal().copy()
     links = entry_rows(unit), unit.indices
-    squares = assigned(squares, links, squares[links] + unit.data**2)  # leaves out their own link
+    squares = assign_at(squares, links, squares[links] + unit.data**2)  # leaves out their own link
     distances = entrywise(_distances, squares, norms)
     distances *= scale
     return distances

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from coterie.core.arrays import Floats
 from coterie.core.errors import MethodError
-from coterie.core.numerics.device import assigned, namespace, on_device
+from coterie.core.numerics.device import assign_at, namespace, on_device
 from coterie.core.numerics.eigen import spectral_radius
 from coterie.core.numerics.pairs import PairDistances
 from coterie.core.parameter import Parameter
@@ -60,7 +60,7 @@ def katz(adjacency: csr_array, *, decay: float | None) -> Floats:
     paths = resolvent(adjacency, decay)
     if paths is None:
         raise MethodError(f"katz is undefined on this graph for decay={decay:g}. Leave out decay.")
-    return assigned(paths, np.diag_indices(len(paths)), paths.diagonal() - 1)
+    return assign_at(paths, np.diag_indices(len(paths)), paths.diagonal() - 1)
 
 
 @Similarity.declare(

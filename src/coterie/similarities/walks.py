@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from coterie.core.arrays import Floats
 from coterie.core.errors import MethodError
 from coterie.core.numerics.csr import node_strengths, transitions, with_weights
-from coterie.core.numerics.device import assigned, entrywise, namespace, on_host
+from coterie.core.numerics.device import assign_at, entrywise, namespace, on_host
 from coterie.core.numerics.pairs import PairDistances
 from coterie.core.parameter import Parameter
 from coterie.similarities.algebra import polynomial, resolvent, row_slices
@@ -126,7 +126,7 @@ def ppmi(adjacency: csr_array, *, continuation: float, steps: int) -> Floats:
     cooccurrences = polynomial(transitions(adjacency), _visits(continuation, steps))
     strengths = node_strengths(adjacency)
     cooccurrences *= (strengths / (strengths.max() or 1))[:, None]
-    cooccurrences = assigned(cooccurrences, np.diag_indices(len(strengths)), 0)
+    cooccurrences = assign_at(cooccurrences, np.diag_indices(len(strengths)), 0)
     totals = on_host(cooccurrences.sum(axis=1))
     scales = np.divide(np.sqrt(totals.sum()), totals, out=np.zeros(len(totals)), where=totals > 0)
     return entrywise(_positive_pmi, cooccurrences, scales)

@@ -8,7 +8,7 @@ from typing import Any
 
 from coterie.core import progress
 from coterie.core.errors import CoterieError, InputError
-from coterie.core.numerics.cluster import connected
+from coterie.core.numerics.cluster import open_client
 from coterie.io.atomic import PathLike
 from coterie.study.aggregates import Status, status
 from coterie.study.dask_pool import run_on_cluster
@@ -67,7 +67,7 @@ def run(
     checked = Study.of(study) if isinstance(study, Mapping) else Study.load(study)
     ran = 0
     with ExitStack() as stack:
-        client = None if scheduler is None else stack.enter_context(connected(scheduler))
+        client = None if scheduler is None else stack.enter_context(open_client(scheduler))
         store = stack.enter_context(Store(output, checked, retry))
         advance = stack.enter_context(progress.step(STEP, store.plan()))
 

@@ -19,7 +19,7 @@ from coterie.core.method import Method
 from coterie.core.notation import parse
 from coterie.core.numerics.eigen import one_blas_thread
 from coterie.core.numerics.memory import require_dense
-from coterie.core.overlaps import overlapped
+from coterie.core.overlaps import add_overlaps
 from coterie.core.partition import Partition
 from coterie.io.stored_values import encode_record
 from coterie.study.jobs import Job, pipeline_of
@@ -53,7 +53,7 @@ class LoadedGraph:
             found = solve(self.graph, method, k=job.k, seed=job.seed, options=options)
             result = found.cut() if isinstance(found, Hierarchy) else found
             if overlap and isinstance(result, Partition):
-                result = overlapped(result)
+                result = add_overlaps(result)
             return Outcome(
                 status="ok",
                 seconds=_clock.now() - start,

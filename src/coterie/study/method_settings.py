@@ -10,7 +10,7 @@ from coterie.core.errors import InputError, MethodError
 from coterie.core.method import COMMUNITY_COUNT, Method
 from coterie.core.notation import Stage, parse
 from coterie.core.overlaps import OVERLAP
-from coterie.core.parameter import checked_values
+from coterie.core.parameter import validate_values
 from coterie.study.jobs import Job, seed_of
 from coterie.study.parameter_grid import as_list, grid
 
@@ -85,7 +85,7 @@ def _method_setting(
         raise MethodError(f"{twice[0]} of {'+'.join(map(str, stages))} is given twice. Keep one.")
     values = {**values} if pipeline else {**written, **values}
     count = {"k": values.pop("k", None)}
-    k = checked_values(first.name, {"k": COMMUNITY_COUNT}, count).get("k")
+    k = validate_values(first.name, {"k": COMMUNITY_COUNT}, count).get("k")
     if pipeline:
         pipeline = pipeline.configured(values)
         name, method = f"{pipeline}, k={k}" if k else str(pipeline), pipeline.as_method()
@@ -97,7 +97,7 @@ def _method_setting(
     declared = dict(method.parameters)
     if "overlap" in values:
         declared.setdefault("overlap", OVERLAP)
-    checked = checked_values(method.name, declared, values)
+    checked = validate_values(method.name, declared, values)
     if k and not method.takes_k:
         raise MethodError(f"{method.name} chooses the number of communities itself. Leave out k.")
     # Use plain numbers in the declared order, so that equal settings get the same name.

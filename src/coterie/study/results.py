@@ -11,7 +11,7 @@ from coterie.core.cover import Cover
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 from coterie.io.atomic import PathLike, expand_user
 from coterie.study.outcome import Outcome
 from coterie.study.packed_graph import PackedGraph
@@ -195,7 +195,7 @@ class Results:
         )
         # Without the graph's folders, as the note goes on pages that are sent on.
         return [
-            f"Not used: the {kind} of {counted(count, 'graph')}, such as {PurePath(name).name}. "
+            f"Not used: the {kind} of {pluralise(count, 'graph')}, such as {PurePath(name).name}. "
             "Every method saw one layer of undirected edges."
             for kind, count, name in found
         ]

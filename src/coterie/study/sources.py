@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from coterie.core.cover import Cover
 from coterie.core.errors import InputError, nearest
 from coterie.core.graph import Graph
-from coterie.core.parameter import checked_values
+from coterie.core.parameter import validate_values
 from coterie.core.partition import Partition
 from coterie.generators import Recipe, block_models, lfr_benchmark
 from coterie.io import read, read_groups
@@ -56,7 +56,7 @@ def from_generator(
     for repeat in range(repeats):
         for point in grid(axes):
             own = {"sizes": point.pop("sizes")} if "sizes" in point else {}
-            settings = own | checked_values(name, declared, point)
+            settings = own | validate_values(name, declared, point)
             identity = seed, name, sorted(settings.items()), repeat
             yield from_recipe(Recipe(model, settings, seed_of(*identity)))
 

@@ -10,7 +10,7 @@ from typing import Any
 from coterie.algorithms.pipelines.routes import DISTANCE
 from coterie.core.errors import InputError, nearest
 from coterie.core.method import CRITERION
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.io.atomic import PathLike, expand_user
 from coterie.study import graph_files, sources
 from coterie.study.jobs import Limits
@@ -131,7 +131,7 @@ def _sources(table: dict[str, Any], folder: Path, seed: int) -> Callable[[], Ite
 
 
 def _check_values(declared: Mapping[str, Parameter], table: Mapping[str, Any]) -> dict[str, Any]:
-    return checked_values("a study", declared, {key: table.get(key) for key in declared})
+    return validate_values("a study", declared, {key: table.get(key) for key in declared})
 
 
 def _with_lower_keys(table: Mapping[str, Any]) -> dict[str, Any]:

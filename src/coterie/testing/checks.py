@@ -11,7 +11,7 @@ from coterie.core.errors import MethodError
 from coterie.core.method import Method, Trait
 from coterie.core.notation import parse
 from coterie.metrics import omega
-from coterie.testing.runs import CLIQUES, SEED, checked_run, noisy_graph, require, ring_of_cliques
+from coterie.testing.runs import CLIQUES, SEED, noisy_graph, require, ring_of_cliques, run_and_check
 
 
 def _declaration(method: Method) -> None:
@@ -38,7 +38,7 @@ def _awkward_graphs(method: Method) -> None:
         "a ring with odd names": nx.cycle_graph(names),
     }
     for description, graph in graphs.items():
-        checked_run(method, graph, description)
+        run_and_check(method, graph, description)
 
 
 def _planted_cliques(method: Method) -> None:
@@ -49,7 +49,7 @@ def _planted_cliques(method: Method) -> None:
             for scale in (1e-6, 1e6)
         }
     for description, graph in graphs.items():
-        found = [set(group) for group in checked_run(method, graph, description).communities]
+        found = [set(group) for group in run_and_check(method, graph, description).communities]
         # Where nodes can be shared, a bridge may join its cliques or be a community itself.
         reach = [nx.node_boundary(graph, each if method.overlapping else []) for each in CLIQUES]
         recovered = len(found) <= len(CLIQUES) + sum(map(len, reach)) / 2 and all(
@@ -61,11 +61,11 @@ def _planted_cliques(method: Method) -> None:
 
 def _same_answer(method: Method) -> None:
     graph = noisy_graph()
-    result = checked_run(method, graph, "a noisy graph")
+    result = run_and_check(method, graph, "a noisy graph")
     backwards = nx.Graph((v, u, data) for u, v, data in reversed(list(graph.edges(data=True))))
-    again = checked_run(method, graph, "the same again")
+    again = run_and_check(method, graph, "the same again")
     require(again == result, "the same seed gave another answer")
-    again = checked_run(method, backwards, "reversed rows")
+    again = run_and_check(method, backwards, "reversed rows")
     require(again == result, "the order of the rows matters")
     for recorded in (parse(result.method)[0].options, result.parameters):
         again = detect(graph, method, seed=SEED, **recorded)
@@ -74,9 +74,9 @@ def _same_answer(method: Method) -> None:
 
 def _sorted_nodes(method: Method) -> None:
     # The blocks are in the names alone, so any agreement with them has leaked from the order.
-    results = [checked_run(method, nx.gnm_random_graph(24, 60, seed=1), "a random graph")]
+    results = [run_and_check(method, nx.gnm_random_graph(24, 60, seed=1), "a random graph")]
     with suppress(MethodError):
-        results.append(checked_run(method, nx.complete_graph(24), "a large clique", k=4))
+        results.append(run_and_check(method, nx.complete_graph(24), "a large clique", k=4))
     require(max(omega(each, CLIQUES) for each in results) < 0.3, "it reads the nodes' order")
 
 
@@ -84,7 +84,7 @@ def _number_of_communities(method: Method) -> None:
     ring, apart = ring_of_cliques(), nx.caveman_graph(3, 3)
     for graph, k in ((ring, 4), (ring, 1), (ring, 7), (apart, 2), (apart, 9)):
         try:
-            found = checked_run(method, graph, f"{len(graph)} nodes with k={k}", k=k).k
+            found = run_and_check(method, graph, f"{len(graph)} nodes with k={k}", k=k).k
         except MethodError:
             is_easy = k == len(CLIQUES) and method.takes_k and not method.misses_cliques
             require(not is_easy and not method.hierarchical, f"it refused k={k} on cliques")
@@ -94,7 +94,7 @@ def _number_of_communities(method: Method) -> None:
 
 def _weights(method: Method) -> None:
     if not method.weighted:
-        result = checked_run(method, noisy_graph(), "a weighted graph")
+        result = run_and_check(method, noisy_graph(), "a weighted graph")
         require(any("weights" in note for note in result.notes), "it ignores weights silently")
         return
     # Twelve nodes are too few for a method that tests significance.
@@ -104,7 +104,7 @@ def _weights(method: Method) -> None:
             for u, v in graph.edges:
                 together = ((u + turn) % n < n / 2) == ((v + turn) % n < n / 2)
                 graph[u][v]["weight"] = 10 if together else 0.1
-            answers.add(checked_run(method, graph, "two heavy halves"))
+            answers.add(run_and_check(method, graph, "two heavy halves"))
         if len(answers) > 1:
             return
     require(False, "it is declared weighted, but moving the weights changes nothing")

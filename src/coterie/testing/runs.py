@@ -41,7 +41,7 @@ def noisy_graph() -> nx.Graph:
     return nx.Graph((f"n{u}", f"n{v}", {"weight": 1 + (u + v) % 3 / 10}) for u, v in edges)
 
 
-def checked_run(
+def run_and_check(
     method: Method, graph: Any, description: str, k: int | None = None
 ) -> Partition | Cover:
     """A result that has been checked, from a call that left no trace."""

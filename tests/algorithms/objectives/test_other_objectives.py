@@ -8,7 +8,12 @@ from scipy.special import rel_entr
 import coterie as ct
 from coterie.algorithms.objectives.conclude import _centrality, _distances
 from coterie.algorithms.shared.edges import reverse_edges, two_step_weights
-from coterie.algorithms.shared.genetic import _community_scores, _decoded, _inner_degrees, evolve
+from coterie.algorithms.shared.genetic import (
+    _community_scores,
+    _decode_genomes,
+    _inner_degrees,
+    evolve,
+)
 from coterie.core.numerics.seeds import generator
 from tests.graphs import as_sets, karate
 
@@ -88,7 +93,7 @@ def test_genomes_are_decoded_and_scored_by_the_definition():
     graph, rng = nx.karate_club_graph(), generator(0)
     adjacency = ct.read(graph).adjacency
     genomes = np.array([[rng.choice(graph[node]) for node in graph] for _ in range(5)], np.int32)
-    decoded = _decoded(genomes)
+    decoded = _decode_genomes(genomes)
     degrees = _inner_degrees(adjacency.indptr, adjacency.indices, adjacency.data, decoded)
     scores = _community_scores(decoded, degrees, 1.5)
     for genome, labels, score in zip(genomes, decoded, scores, strict=True):

@@ -26,7 +26,7 @@ def test_the_exact_search_agrees_with_scipy(dimensions, metric, scipys):
     rng = np.random.default_rng(0)
     points = 3 + rng.normal(size=(120, dimensions)) * np.arange(1, dimensions + 1)
     norm = 1 if metric == "manhattan" else 2
-    found = nearest.nearest_neighbours(nearest.embedded(points, metric), 7, rng, norm)
+    found = nearest.nearest_neighbours(nearest.euclidean_coordinates(points, metric), 7, rng, norm)
     assert (np.sort(found) == true_nearest(points, 7, scipys)).all()
 
 

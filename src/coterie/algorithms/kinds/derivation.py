@@ -1,7 +1,8 @@
 """The ordinary graph that the default method analyses in place of one that holds more."""
 
 from collections.abc import Callable
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, triu
@@ -19,25 +20,28 @@ from coterie.core.graph import Graph
 from coterie.core.numerics.seeds import generator
 
 
+class Derivation(NamedTuple):
+    graph: Graph | None  # None if the given graph serves
+    notes: tuple[str, ...] = ()  # on how it was made
+    is_dependent: bool = False  # whether its edges are known to depend on each other
+
+
 def derive_graph(
     graph: Graph, features: Any, seed: int, is_structured: Callable[[Graph], bool]
-) -> tuple[Graph | None, list[str]]:
-    """The graph, or None if the given one serves; and notes.
-
-    `features` has a row for each node. `is_structured` is the verdict on a plain graph.
-    """
+) -> Derivation:
+    """`features` has a row for each node. `is_structured` is the verdict on a plain graph."""
     n, is_layered = graph.n_nodes, len(graph.layers) > 1
     if not (is_layered or graph.signed or graph.modes or features is not None):
-        return None, []
+        return Derivation(None)
     # Each step sees the nodes in an order that the order of the input cannot change.
     rng = generator(seed, 3)
     order = graph.nodes.shuffled(rng)
     ranks, edges = np.argsort(order).astype(np.int32), graph.edges
     edges = edges._replace(sources=ranks[edges.sources], targets=ranks[edges.targets])
-    notes: list[str] = []
+    reports: list[tuple[list[str], bool]] = []
 
     def apply_step(step: Step) -> csr_array:
-        notes.extend(step.notes)
+        reports.append((step.notes, step.is_dependent))
         step.matrix.eliminate_zeros()
         return relative_weights(step.matrix)
 
@@ -56,7 +60,8 @@ def derive_graph(
             matrix = apply_step(weigh_two_modes(matrix, graph.modes.sides[order] == 0, rng))
         if features is not None:
             matrix = apply_step(add_features(matrix, features[order], has_communities, rng))
-    return on_nodes_of(graph, matrix, order), notes
+    notes, dependent = zip(*reports, strict=True)
+    return Derivation(on_nodes_of(graph, matrix, order), tuple(chain(*notes)), any(dependent))
 
 
 def on_nodes_of(graph: Graph, matrix: csr_array, order: Ints) -> Graph:

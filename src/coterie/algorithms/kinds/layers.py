@@ -11,7 +11,7 @@ from coterie.algorithms.kinds.reduction import relative_weights
 from coterie.algorithms.kinds.step import Step
 from coterie.core.cleaning import net_matrix
 from coterie.core.kinds import Edges
-from coterie.core.strings import shortened
+from coterie.core.strings import shorten
 
 NOISE = 1 / 3  # a layer is noise only if its modularity is surely below this share of the best
 
@@ -38,7 +38,7 @@ def merge_layers(
     kept = [layer / np.sqrt(layer.nnz) for name, layer in layers.items() if name not in noise]
     notes = ["Each layer was put on a common scale, and the layers were added up."]
     if noise:
-        names = ", ".join(repr(shortened(name, 32)) for name in noise[:8]) + ", ..." * (
+        names = ", ".join(repr(shorten(name, 32)) for name in noise[:8]) + ", ..." * (
             len(noise) > 8
         )
         notes.append(f"Layers left out, as they fit no communities better than chance: {names}.")

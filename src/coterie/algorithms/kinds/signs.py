@@ -22,9 +22,6 @@ ADOPTIONS = 3
 SAMPLED_NODES = 500
 # The share of all pairs from which a matrix is dense. Small graphs need more.
 DENSE, COMPLETE = 0.4, 0.9
-CORRELATIONS = (
-    f"The weights were taken for correlations: each node's {STRONGEST} strongest decided."
-)
 
 
 def resolve_signs(signed: csr_array, rng: np.random.Generator) -> Step:
@@ -48,7 +45,10 @@ def _resolve_dense(signed: csr_array, positive: csr_array, rng: np.random.Genera
     """
     sample = signed[:SAMPLED_NODES, :SAMPLED_NODES]  # the nodes are in a random order
     if not any(_are_planted(sample, labels) for labels in _significant_camps(sample, rng)):
-        return Step(mutual_edges(positive), [CORRELATIONS])
+        note = (
+            f"The weights were taken for correlations: each node's {STRONGEST} strongest decided."
+        )
+        return Step(mutual_edges(positive), [note], is_dependent=True)
     matrix = signed.toarray()
     rows = unit_rows(matrix - matrix.mean(axis=0))
     with one_blas_thread():

@@ -16,6 +16,7 @@ ONE_SIDED = 0.1
 class Step(NamedTuple):
     matrix: csr_array  # symmetric
     notes: list[str]  # what was done, for the result to say
+    is_dependent: bool = False  # whether its edges depend on each other, as correlations do
 
 
 def strongest_edges(adjacency: csr_array, counts: Ints) -> csr_array:

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from coterie.algorithms.features import FEATURES, are_asked_for, node_features
-from coterie.algorithms.kinds.derivation import derive_graph
+from coterie.algorithms.kinds.derivation import Derivation, derive_graph
 from coterie.algorithms.kinds.point_levels import review_levels
-from coterie.algorithms.kinds.signs import CORRELATIONS
 from coterie.algorithms.nested.fit import Fit, fit_network
 from coterie.algorithms.nested.posterior import posterior_samples, sample_count
 from coterie.algorithms.nested.stability import Level
@@ -21,7 +20,7 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.graph import Graph
 from coterie.core.hierarchy import Hierarchy, Verdict
 from coterie.core.method import algorithm
-from coterie.core.numerics.nearest import embedded
+from coterie.core.numerics.nearest import euclidean_coordinates
 from coterie.core.numerics.scratch import require_node_memory
 from coterie.core.numerics.seeds import generator, new_state
 from coterie.core.parameter import Parameter
@@ -47,29 +46,27 @@ def nested(
     graph: Graph, seed: int, *, confidence: bool, features: str, own: Any = None
 ) -> Hierarchy:
     """Nested communities for every k, with the levels that the data supports."""
-    derived, notes = analysed_graph(graph, features, own, seed)
+    derived, notes, is_dependent = analysed_graph(graph, features, own, seed)
     points = None
     if graph.points is not None and derived is None:
         by_name = graph.nodes.order[graph.nodes.order < len(graph.points.coordinates)]
-        points = embedded(graph.points.coordinates[by_name], graph.points.metric)[
+        points = euclidean_coordinates(graph.points.coordinates[by_name], graph.points.metric)[
             np.argsort(by_name)
         ]
-    tree = nested_tree(derived or graph, seed, confidence, points, CORRELATIONS in notes)
+    tree = nested_tree(derived or graph, seed, confidence, points, is_dependent)
     return replace(tree, graph=graph, derived=derived, provenance=Provenance(notes=notes))
 
 
-def analysed_graph(
-    graph: Graph, features: str, own: Any, seed: int
-) -> tuple[Graph | None, tuple[str, ...]]:
+def analysed_graph(graph: Graph, features: str, own: Any, seed: int) -> Derivation:
     """The graph to analyse in place of the given one, if any, and the notes on how it was made."""
     # `features` only names an array or a frame, which itself comes as `own`.
     table, given = None, features if own is None else own
     if are_asked_for(given):
         table = node_features(graph, given, keep_counts=True)
-    derived, notes = derive_graph(
+    derived = derive_graph(
         graph, table and table.values, seed, lambda plain: bool(nested_tree(plain, seed).levels)
     )
-    return derived, (table.note, *notes) if table else tuple(notes)
+    return derived._replace(notes=(table.note, *derived.notes)) if table else derived
 
 
 def nested_tree(

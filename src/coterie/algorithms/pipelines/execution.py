@@ -17,7 +17,7 @@ from coterie.core.method import Method
 from coterie.core.numerics.device import on_gpu
 from coterie.core.numerics.memory import require_dense
 from coterie.core.numerics.seeds import generator, new_state
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.core.result import Provenance
 from coterie.core.trees import Tree, complete_tree
 from coterie.linkages import Linkage
@@ -49,7 +49,7 @@ class Pipeline:
 
     def configured(self, settings: Mapping[str, Any]) -> "Pipeline":
         """A copy in which each setting has gone to the stage that takes it."""
-        checked = checked_values(str(self), self.parameters, settings)
+        checked = validate_values(str(self), self.parameters, settings)
         later = {name: checked.pop(name) for name in self.linkage.parameters if name in checked}
         route, linkage = self.route.configured(checked), self.linkage.configured(later)
         if route.settings.get("refine") and linkage.name != "average":

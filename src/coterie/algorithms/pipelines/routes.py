@@ -18,7 +18,7 @@ from coterie.core.numerics.eigen import leading_eigenpairs
 from coterie.core.numerics.pairs import PairDistances
 from coterie.core.numerics.seeds import generator
 from coterie.core.numerics.subspace import dominant_eigenpairs, needs_sketch, sketch
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.embeddings.embedding import Embedder, normalise_rows
 from coterie.linkages import Linkage
 from coterie.linkages.linkage import condensed, real_array, upper_triangle
@@ -101,7 +101,7 @@ class Route(ABC, Generic[Source]):
         return max(self.source.dense_copies, 0.5)
 
     def configured(self, settings: Mapping[str, Any]) -> Self:
-        checked = checked_values(str(self), self.parameters, settings)
+        checked = validate_values(str(self), self.parameters, settings)
         own = {name: checked.pop(name) for name in self.own_parameters if name in checked}
         source = self.source.configured(checked)
         return replace(self, source=source, own_settings={**self.own_settings, **own})

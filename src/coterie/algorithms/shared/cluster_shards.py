@@ -87,7 +87,7 @@ class ClusterShards:
             missing = [number for number in range(len(self._spans)) if number not in self._shards]
             for number in progress.track(missing, "Sending shards to the workers"):
                 worker = min(threads, key=lambda worker: held[worker] / threads[worker])
-                payload = _Arrays(_packed(self.network, *self._spans[number]))
+                payload = _Arrays(_pack_shard(self.network, *self._spans[number]))
                 self._shards[number] = worker, self._scatter(payload, worker)
                 held[worker] += 1
             return dict(self._shards)
@@ -124,14 +124,14 @@ class _Arrays:
         return sum(array.nbytes for array in self.arrays)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, (self.arrays,)
+        return _receive_arrays, (self.arrays,)
 
 
-def _received(arrays: list[np.ndarray]) -> _Arrays:
+def _receive_arrays(arrays: list[np.ndarray]) -> _Arrays:
     return _Arrays([np.require(array, requirements=["A", "W"]) for array in arrays])
 
 
-def _packed(network: Network, first: int, last: int) -> list[np.ndarray]:
+def _pack_shard(network: Network, first: int, last: int) -> list[np.ndarray]:
     start, stop = network.indptr[[first, last]]
     indptr = (network.indptr[first : last + 1] - start).astype(np.int32)
     weights = network.weights[start : start + 1 if scratch.is_constant(network.weights) else stop]

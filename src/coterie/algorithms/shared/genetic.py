@@ -42,7 +42,7 @@ def evolve(
     degrees_of = inner_degrees or partial(_inner_degrees, *links, weights)
 
     def scored(genomes: Ints) -> Floats:
-        labels = _decoded(genomes)
+        labels = _decode_genomes(genomes)
         return _community_scores(labels, degrees_of(labels), float(exponent))
 
     state = new_state(rng)
@@ -57,7 +57,7 @@ def evolve(
         children = _breed(*links, genomes, parents, state)
         genomes = np.concatenate([genomes[elite], children])
         fitness = np.concatenate([fitness[elite], scored(children)])
-    return _decoded(genomes[[fitness.argmax()]])[0]
+    return _decode_genomes(genomes[[fitness.argmax()]])[0]
 
 
 @kernel
@@ -89,7 +89,7 @@ def _breed(indptr: Ints, indices: Ints, genomes: Ints, parents: Ints, state: Sta
 
 
 @kernel
-def _decoded(genomes: Ints) -> Ints:
+def _decode_genomes(genomes: Ints) -> Ints:
     n = genomes.shape[1]
     labels, parents = np.empty(genomes.shape, np.int32), np.empty(n, np.int32)
     for row in range(len(genomes)):

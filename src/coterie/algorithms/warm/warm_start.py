@@ -44,7 +44,7 @@ def warm_start(
 
     Splits, merges and moves respect the least and greatest `sizes`, which the caller will apply.
     """
-    derived, notes = analysed_graph(graph, features, own, seed)
+    derived, notes, _ = analysed_graph(graph, features, own, seed)
     analysed, n = derived or graph, graph.n_nodes
     order = graph.nodes.shuffled(generator(seed))
     # With each community's nodes side by side, a pass over the edges mostly stays in the cache.

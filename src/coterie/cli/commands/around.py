@@ -6,7 +6,7 @@ import typer
 from coterie.cli.long_work import long_work
 from coterie.cli.shared_options import AsJson, GraphFile, ReadingOptions, option
 from coterie.cli.terminal import Terminal, printable
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 
 
 def around(
@@ -40,7 +40,7 @@ def around(
     summary = graph_summary(graph) | {"around": found | {"notes": notes, "members": members}}
     if as_json:
         return print_summary(summary, [], as_json)
-    size = f"{counted(len(members), 'node')}, conductance {found['conductance']:.3f}"
+    size = f"{pluralise(len(members), 'node')}, conductance {found['conductance']:.3f}"
     match = "" if truth is None else f"Jaccard index {found['jaccard']:.3f} with the nearest group"
     facts = [("Best group" if notes else "Community", size), *(("Note", note) for note in notes)]
     # The names alone go to standard output, so that they can be piped.

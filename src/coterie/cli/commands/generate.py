@@ -9,7 +9,7 @@ from coterie.cli.output import STANDARD_OUTPUT, Files, check_paths, summary_term
 from coterie.cli.shared_options import Seed, option
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 
 app = typer.Typer(help="Make a random graph with known communities.")
 
@@ -85,9 +85,9 @@ def _generate(model: str, output: str, truth: str | None, **settings: Any) -> No
     }
     write_all(files)
     size = [
-        counted(graph.n_nodes, "node"),
-        counted(graph.n_edges, "edge"),
-        counted(planted.k, "community", "communities"),
+        pluralise(graph.n_nodes, "node"),
+        pluralise(graph.n_edges, "edge"),
+        pluralise(planted.k, "community", "communities"),
     ]
     written = [path for path in files if path not in STANDARD_OUTPUT]
     summary_terminal(files).facts(

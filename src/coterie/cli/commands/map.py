@@ -7,7 +7,7 @@ from coterie.cli.output import check_paths, report_file, summary_terminal, write
 from coterie.cli.shared_options import AsJson, Seed, option
 from coterie.cli.terminal import Terminal
 from coterie.core.errors import InputError
-from coterie.core.strings import counted, listed
+from coterie.core.strings import join_parts, pluralise
 
 DOTS_PER_INCH = 200
 
@@ -80,7 +80,7 @@ def map_(
     return (
         terminal.json(findings)
         if as_json
-        else _print_map(terminal, findings, listed(output, report))
+        else _print_map(terminal, findings, join_parts(output, report))
     )
 
 
@@ -98,7 +98,7 @@ def _print_map(terminal: Terminal, findings: dict[str, Any], written: str) -> No
             ("No answer", ", ".join(f"{count:,} {status}" for status, count in failures)),
             (
                 "Backbone",
-                f"{counted(network['edges'], 'edge')} at delta {network['delta']:.2f}{setter}; "
+                f"{pluralise(network['edges'], 'edge')} at delta {network['delta']:.2f}{setter}; "
                 f"density {network['density']:.2f}, transitivity {network['transitivity']:.2f}",
             ),
             (

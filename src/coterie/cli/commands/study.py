@@ -14,7 +14,7 @@ from coterie.cli.shared_options import AsJson, Workers, option
 from coterie.cli.terminal import Terminal
 from coterie.core import progress
 from coterie.core.errors import InputError
-from coterie.core.strings import counted, listed
+from coterie.core.strings import join_parts, pluralise
 
 if TYPE_CHECKING:
     from coterie.study import Status
@@ -62,7 +62,7 @@ def run(
     except KeyboardInterrupt:
         print("Stopped. The same command resumes from here.", file=sys.stderr)
         raise
-    _print_status(state, as_json, [("This run", counted(state.ran, "job"))])
+    _print_status(state, as_json, [("This run", pluralise(state.ran, "job"))])
 
 
 @app.command()
@@ -102,7 +102,7 @@ def report(
 
     with progress_bars():
         first, *others = study.report(results, output)
-    Terminal().facts([("Wrote", f"{first}, and {counted(len(others), 'file')} beside it")])
+    Terminal().facts([("Wrote", f"{first}, and {pluralise(len(others), 'file')} beside it")])
 
 
 def _find_specification(name: str, **options: Any) -> Any:
@@ -126,11 +126,11 @@ def _print_status(state: "Status", as_json: bool, more: list[tuple[str, str]]) -
         terminal.json(asdict(state) | {"failures": [each._asdict() for each in state.failures]})
         return
     counts = {"ok": 0, **state.finished, "missing": state.missing}
-    size = f"{counted(state.graphs, 'graph')}, {counted(state.methods, 'method')}"
-    aside = f"{counted(state.set_aside, 'row')} from earlier specifications"
+    size = f"{pluralise(state.graphs, 'graph')}, {pluralise(state.methods, 'method')}"
+    aside = f"{pluralise(state.set_aside, 'row')} from earlier specifications"
     terminal.facts(
         [
-            ("Study", listed(state.name, size, counted(state.jobs, "job"))),
+            ("Study", join_parts(state.name, size, pluralise(state.jobs, "job"))),
             ("Jobs", ", ".join(f"{count:,} {name}" for name, count in counts.items())),
             *more,
             ("Set aside", aside if state.set_aside else ""),

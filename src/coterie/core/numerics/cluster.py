@@ -14,7 +14,7 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 
 @contextmanager
-def connected(scheduler: Any) -> Iterator[Any]:
+def open_client(scheduler: Any) -> Iterator[Any]:
     """A client for an address, a cluster or another client, which is left open."""
     try:
         from distributed import Client
@@ -43,7 +43,7 @@ def sweeping_on(scheduler: Any) -> Iterator[None]:
     if scheduler is None:
         yield
         return
-    with connected(scheduler) as client:
+    with open_client(scheduler) as client:
         token = _client.set(client)
         try:
             yield

@@ -56,7 +56,7 @@ def jax() -> ModuleType:
 
 
 @cache
-def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+def jit_once(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """`jax.jit`, once for each function."""
     return jax().jit(function, **options)
 
@@ -132,7 +132,7 @@ def on_host(array: Any) -> Floats:
     return result
 
 
-def assigned(array: Any, index: Any, values: Any) -> Any:
+def assign_at(array: Any, index: Any, values: Any) -> Any:
     """The array after `array[index] = values`."""
     if not isinstance(array, np.ndarray):
         return array.at[index].set(values)
@@ -143,7 +143,7 @@ def assigned(array: Any, index: Any, values: Any) -> Any:
 def entrywise(formula: Callable[[Any, Any, Any], Any], matrix: Any, per_node: Any) -> Any:
     """`formula(entries, their rows' values, their columns' values)`, in the matrix's own memory."""
     if not isinstance(matrix, np.ndarray):
-        return compiled(formula, donate_argnums=0)(matrix, per_node[:, None], per_node)
+        return jit_once(formula, donate_argnums=0)(matrix, per_node[:, None], per_node)
     for start in range(0, len(matrix), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
         matrix[rows] = formula(matrix[rows], per_node[rows, None], per_node)

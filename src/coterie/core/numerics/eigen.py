@@ -60,7 +60,7 @@ def leading_eigenpairs(matrix: Any, count: int, rng: np.random.Generator) -> tup
             values, vectors = eigh(dense, driver="evd", check_finite=False)
         else:
             require_memory(8.0 * n * (5 * count + 40), f"Finding {count:,} eigenvectors")
-            values, vectors = _iterated(matrix, count, rng)
+            values, vectors = _repeat_lanczos(matrix, count, rng)
     leading = np.argsort(-values, kind="stable")[:count]
     vectors = vectors[:, leading]
     peaks = vectors[np.abs(vectors).round(10).argmax(axis=0), np.arange(count)]
@@ -72,10 +72,10 @@ def spectral_radius(adjacency: csr_array) -> float:
     with one_blas_thread():
         if adjacency.shape[0] <= DIRECT_SIZE:
             return float(eigvalsh(adjacency.toarray(), driver="evd", check_finite=False)[-1])
-        return float(_iterated(adjacency, 1, np.random.default_rng(0))[0][0])
+        return float(_repeat_lanczos(adjacency, 1, np.random.default_rng(0))[0][0])
 
 
-def _iterated(matrix: Any, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def _repeat_lanczos(matrix: Any, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Lanczos may miss copies of a repeated eigenvalue, so it looks again beside what it found."""
     n = matrix.shape[0]
     rows = range(0, n, 256)

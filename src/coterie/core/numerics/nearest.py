@@ -25,7 +25,7 @@ LEAST_KEPT = 24  # descent needs about this many neighbours to find its way in m
 ROUNDS, SETTLED = 8, 0.03  # it stops once fewer than this share of the neighbours are new
 
 
-def embedded(points: Floats, metric: str) -> Floats:
+def euclidean_coordinates(points: Floats, metric: str) -> Floats:
     """Coordinates whose Euclidean distances are in the order of the metric's, but for Manhattan."""
     points = points / np.abs(points).max(initial=1e-300)
     if metric == "standardised":

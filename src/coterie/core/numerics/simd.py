@@ -17,19 +17,19 @@ LANES = 16
 CACHE_LINE = 64
 
 
-def padded(width: int) -> int:
+def padded_width(width: int) -> int:
     return -(-width // LANES) * LANES
 
 
 def aligned_zeros(rows: int, columns: int, dtype: type = np.float32) -> np.ndarray:
-    """Rows `padded` to whole lanes. Wide loads are much slower across two cache lines."""
-    size = rows * padded(columns)
+    """Rows `padded_width` to whole lanes. Wide loads are much slower across two cache lines."""
+    size = rows * padded_width(columns)
     room: np.ndarray = np.zeros(size + CACHE_LINE, dtype)
     first = -room.ctypes.data % CACHE_LINE // room.itemsize
-    return room[first : first + size].reshape(rows, padded(columns))
+    return room[first : first + size].reshape(rows, padded_width(columns))
 
 
-def aligned(matrix: np.ndarray) -> np.ndarray:
+def aligned_copy(matrix: np.ndarray) -> np.ndarray:
     """A float32 copy, laid out as by `aligned_zeros`."""
     copy = aligned_zeros(*matrix.shape)
     copy[:, : matrix.shape[1]] = matrix
@@ -55,7 +55,7 @@ def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> A
     return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
 
 
-def _picked(builder: Any, vector: Any, lanes: list[int]) -> Any:
+def _pick_lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
     return builder.shuffle_vector(vector, vector, mask)
 
@@ -81,7 +81,7 @@ def _spread(typing_context: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         blank = ir.Constant(context.get_value_type(signature.return_type), None)
         first = builder.insert_element(blank, arguments[0], cgutils.int32_t(0))
-        return _picked(builder, first, [0] * LANES)
+        return _pick_lanes(builder, first, [0] * LANES)
 
     return _Lanes(value)(value), generate
 
@@ -92,7 +92,9 @@ def _total(typing_context: Any, lanes: Any) -> Any:
         vector = arguments[0]
         while half := vector.type.count // 2:
             low, high = list(range(half)), list(range(half, 2 * half))
-            vector = builder.fadd(_picked(builder, vector, low), _picked(builder, vector, high))
+            vector = builder.fadd(
+                _pick_lanes(builder, vector, low), _pick_lanes(builder, vector, high)
+            )
         return builder.extract_element(vector, cgutils.int32_t(0))
 
     return lanes.dtype(lanes), generate

@@ -19,7 +19,15 @@ from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.eigen import leading_eigenpairs, one_blas_thread
 from coterie.core.numerics.kernel import kernel_with, prefetch
 from coterie.core.numerics.memory import require_memory
-from coterie.core.numerics.simd import LANES, aligned, aligned_zeros, load, padded, spread, store
+from coterie.core.numerics.simd import (
+    LANES,
+    aligned_copy,
+    aligned_zeros,
+    load,
+    padded_width,
+    spread,
+    store,
+)
 from coterie.core.numerics.threads import map_ranges
 from coterie.core.progress import track
 
@@ -70,11 +78,11 @@ def dominant_eigenpairs(matrix: Any, count: int, rng: np.random.Generator) -> tu
     n = matrix.shape[0]
     if not issparse(matrix) or n <= max(LANCZOS_SIZE, 8 * count):
         return leading_eigenpairs(matrix, count, rng)
-    width = padded(count + LANES // 2)
+    width = padded_width(count + LANES // 2)
     require_memory(20.0 * n * width, f"Finding {count:,} eigenvectors", "Use a smaller dim.")
     with one_blas_thread():
         operator = _Operator.of(matrix, rng)
-        values, block = _rotated(operator, _random_block(n, width, rng))
+        values, block = _rayleigh_ritz(operator, _random_block(n, width, rng))
         for _ in track(range(MAX_ROUNDS), "Finding eigenvectors"):
             # All below the least value so far is damped, and all above it grows.
             span = operator.highest - operator.lowest
@@ -82,7 +90,7 @@ def dominant_eigenpairs(matrix: Any, count: int, rng: np.random.Generator) -> tu
             growth = np.arccosh(max(2 * span / (top - operator.lowest) - 1, 1.0001))
             degree = min(int(np.arccosh(MAX_GAIN) / growth), MAX_DEGREE)
             block = next(islice(operator.chebyshev(block, top), degree, None))
-            before, (values, block) = values, _rotated(operator, block)
+            before, (values, block) = values, _rayleigh_ritz(operator, block)
             if np.abs(values - before)[:count].max() <= SETTLED * np.ptp(values) + 1e-6 * span:
                 break
     return values[:count] * operator.unit, block[:, :count].astype(np.float64)
@@ -126,7 +134,7 @@ def sketch(
 def _edge(operator: _Operator, n: int, count: int, rng: np.random.Generator) -> float:
     """Where in (-1, 1) the spectrum has `count` values above it, from estimates of traces."""
     probes = _random_block(n, LANES, rng)
-    terms = islice(operator.chebyshev(aligned(probes), operator.highest), SKETCH_DEGREE + 1)
+    terms = islice(operator.chebyshev(aligned_copy(probes), operator.highest), SKETCH_DEGREE + 1)
     traces = np.array([(probes * term).sum(dtype=np.float64) / LANES for term in terms])
     angles, orders = np.linspace(0, np.pi, 4096)[1:-1, None], np.arange(1, len(traces))
     above = np.hstack([angles, 2 * np.sin(orders * angles) / orders]) @ (traces * _jackson())
@@ -141,7 +149,7 @@ def _jackson() -> Floats:
 
 
 def _random_block(n: int, width: int, rng: np.random.Generator) -> Floats:
-    return aligned(rng.integers(2, size=(n, width), dtype=np.int8) * 2 - 1)
+    return aligned_copy(rng.integers(2, size=(n, width), dtype=np.int8) * 2 - 1)
 
 
 def _extremes(matrix: csr_array, rng: np.random.Generator) -> tuple[float, float]:
@@ -160,7 +168,7 @@ def _extremes(matrix: csr_array, rng: np.random.Generator) -> tuple[float, float
     return float(values[0]), float(values[-1])
 
 
-def _rotated(operator: _Operator, block: Floats) -> tuple[Floats, Floats]:
+def _rayleigh_ritz(operator: _Operator, block: Floats) -> tuple[Floats, Floats]:
     """The best eigenpairs within the span of a block, falling, in the block's own memory."""
     image, runs = aligned_zeros(*block.shape), range(0, len(block), RUN)
     operator.step(block, image, 1, 0)

@@ -16,7 +16,15 @@ from scipy.special import expit
 
 from coterie.core.arrays import Floats, Ints
 from coterie.core.numerics.kernel import kernel_with, prefetch
-from coterie.core.numerics.simd import LANES, aligned, aligned_zeros, load, spread, store, total
+from coterie.core.numerics.simd import (
+    LANES,
+    aligned_copy,
+    aligned_zeros,
+    load,
+    spread,
+    store,
+    total,
+)
 from coterie.core.numerics.threads import parallel_map
 from coterie.core.parameter import Parameter
 from coterie.core.progress import step
@@ -70,7 +78,7 @@ def skip_gram(
     bounds = [0, n] if tied or n <= SHARED_NODES else [0, n // 2, n]
     parts = [range(*ends) for ends in pairwise(bounds)]
     samplers = [ExampleSampler(part, corpus.visits, window, negatives, rng) for part in parts]
-    inputs = aligned(vectors)
+    inputs = aligned_copy(vectors)
     weights = inputs if tied else aligned_zeros(n, dim)
     # A tuple's length is part of its type, so the kernel is compiled and unrolled for this width.
     blocks = (0,) * (weights.shape[1] // LANES) if dim <= UNROLLED_DIM else ()

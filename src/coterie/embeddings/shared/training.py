@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from coterie.core.arrays import Ints
-from coterie.core.numerics.device import compiled, jax, jax_arithmetic
+from coterie.core.numerics.device import jax, jax_arithmetic, jit_once
 from coterie.core.progress import track
 
 Loss: TypeAlias = Callable[..., Any]  # of the parameters, a batch and any constants
@@ -72,7 +72,7 @@ def train_parameters(
         rate: The first rate.
     """
     steps, chunk, batches = schedule
-    descend = compiled(_descend, static_argnums=0)
+    descend = jit_once(_descend, static_argnums=0)
     with jax_arithmetic(np.float32):
         import optax  # not before `jax()`, which guards the first import of JAX
 
@@ -90,7 +90,7 @@ def train_parameters(
 def evaluate_on_device(function: Callable[..., Any], *arguments: Any) -> Any:
     """A function of arrays, run on the chosen device. The result is in NumPy."""
     with jax_arithmetic(np.float32):
-        return jax().device_get(compiled(function)(*arguments))
+        return jax().device_get(jit_once(function)(*arguments))
 
 
 def _descend(loss: Loss, state: Any, tasks: Any, constants: Any) -> Any:

@@ -15,7 +15,7 @@ import numpy as np
 from coterie.core.errors import InputError
 from coterie.core.graph import Graph
 from coterie.core.partition import Partition
-from coterie.core.spelling import spelled
+from coterie.core.spelling import spell_for_caller
 from coterie.io.content import Content, TimelineContent, write_pieces
 from coterie.io.plain_json import json_value
 from coterie.io.readers.builder import GraphBuilder
@@ -214,5 +214,5 @@ def read_json_communities(path: Any) -> Any:
         except InputError:
             raise
         except (ValueError, LookupError, TypeError):
-            cure = spelled("result.write(path)", "coterie detect -o")
+            cure = spell_for_caller("result.write(path)", "coterie detect -o")
             raise InputError(f"It holds no communities. Give a file from `{cure}`.") from None

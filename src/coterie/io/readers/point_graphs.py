@@ -14,7 +14,12 @@ from coterie.core.graph import Graph, Reading
 from coterie.core.kinds import Points
 from coterie.core.nodes import Nodes
 from coterie.core.numerics.memory import require_memory
-from coterie.core.numerics.nearest import METRICS, embedded, neighbour_count, neighbour_graph
+from coterie.core.numerics.nearest import (
+    METRICS,
+    euclidean_coordinates,
+    neighbour_count,
+    neighbour_graph,
+)
 from coterie.core.numerics.seeds import generator
 from coterie.core.parameter import Parameter
 from coterie.core.spelling import option
@@ -63,7 +68,7 @@ def graph_from_points(values: Any, names: Sequence[Any] | None, options: Options
     require_memory(
         BYTES_PER_NEIGHBOUR * n * count, "The neighbours", f"Lower {option('neighbours')}."
     )
-    points = embedded(coordinates[nodes.order], metric)
+    points = euclidean_coordinates(coordinates[nodes.order], metric)
     if metric in ("cosine", "correlation") and not (has_direction := points.any(axis=1)).all():
         raise InputError(
             f"The point {quote(nodes[nodes.order[has_direction.argmin()]])} has no {metric} with "

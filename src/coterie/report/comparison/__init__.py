@@ -1,7 +1,7 @@
 """The page of a comparison, and its display in a notebook."""
 
 from coterie.comparison.compared_methods import ComparedMethods
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 from coterie.report import facts, notebook
 from coterie.report.base_page import render
 from coterie.report.comparison import comparison_text
@@ -13,7 +13,7 @@ MOST_ROWS = 20  # in a notebook
 
 def comparison_page(found: ComparedMethods, title: str | None = None) -> bytes:
     data, ((_, headline), *others) = page_data(found), comparison_text.main_facts(found)
-    methods = f"{counted(len(found.rows), 'method')}, seed {found.seed}"
+    methods = f"{pluralise(len(found.rows), 'method')}, seed {found.seed}"
     return render(
         "comparison",
         SCRIPTS,
@@ -23,7 +23,7 @@ def comparison_page(found: ComparedMethods, title: str | None = None) -> bytes:
         warnings=comparison_text.warnings(found),
         facts=[
             *facts.shareable_graph_facts(found.graph),
-            ("Truth", found.truth is not None and counted(found.truth.k, "group")),
+            ("Truth", found.truth is not None and pluralise(found.truth.k, "group")),
             ("Ran", f"{methods}, up to {found.time_limit:g} s each"),
             *others,
         ],

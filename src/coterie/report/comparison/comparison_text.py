@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coterie.comparison.compared_methods import ComparedMethods
-from coterie.core.strings import counted, listed
+from coterie.core.strings import join_parts, pluralise
 from coterie.report.display_names import abbreviations, node_labels
 from coterie.report.facts import Facts
 
@@ -87,7 +87,7 @@ def warnings(found: ComparedMethods) -> list[str]:
     """What a reader must know before any figure."""
     said, n = [], found.graph.n_nodes
     if failed := [name_and_status(asdict(row)) for row in found.rows if row.status != "ok"]:
-        total = counted(len(found.rows), "method")
+        total = pluralise(len(found.rows), "method")
         said.append(f"{len(failed)} of {total} gave no answer: {', '.join(failed)}.")
     if found.truth is not None and (known := len(found.truth.nodes)) < n:
         said.append(f"The truth covers {known:,} of {n:,} nodes, and only those are scored.")
@@ -106,14 +106,14 @@ def main_facts(found: ComparedMethods) -> Facts:
         ("Answers", headline(found) + (spread or "")),
         (
             "Consensus",
-            listed(
-                counted(len(sizes), "community", "communities"),
+            join_parts(
+                pluralise(len(sizes), "community", "communities"),
                 alone and f"{alone:,} of them a single node",
             ),
         ),
         (
             "Disputed",
-            f"{len(disputed):,} of {counted(found.graph.n_nodes, 'node')}"
+            f"{len(disputed):,} of {pluralise(found.graph.n_nodes, 'node')}"
             + (f": {' · '.join(names)}" if names else "")
             + " · …" * (len(disputed) > NAMES_SHOWN),
         ),

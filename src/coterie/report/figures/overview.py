@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 from coterie.io.content import Content
 from coterie.report import facts
 from coterie.report.arrangement import Arrangement
@@ -15,10 +15,10 @@ from coterie.report.summary import size_summary
 def overview(content: Content) -> Figure:
     arrangement = Arrangement(content)
     graph, result = arrangement.graph, arrangement.result
-    edges = counted(len(graph.edges.sources), "arc" if graph.directed else "edge")
+    edges = pluralise(len(graph.edges.sources), "arc" if graph.directed else "edge")
     title = f"{facts.file_name(graph) or 'Network'}: {facts.describe_result(size_summary(result))}"
     caption = [
-        f"{counted(graph.n_nodes, 'node')}, {edges}.",
+        f"{pluralise(graph.n_nodes, 'node')}, {edges}.",
         f"Method: {facts.describe_method(vars(result.provenance))}.",
         facts.describe_verdict(content.tree).headline,
         *result.provenance.notes,

@@ -10,7 +10,7 @@ from matplotlib.ticker import LogLocator
 from coterie.core.arrays import Ints
 from coterie.core.errors import InputError
 from coterie.core.hierarchy import Hierarchy
-from coterie.core.parameter import Parameter, checked_values
+from coterie.core.parameter import Parameter, validate_values
 from coterie.report import palette
 from coterie.report.arrangement import Arrangement
 from coterie.report.figures.axes import (
@@ -48,7 +48,9 @@ def dendrogram(
         >>> len(ax.get_yticklabels())
         8
     """
-    checked_values("dendrogram", {"leaves": Parameter(int, "rows", at_least=1)}, {"leaves": leaves})
+    validate_values(
+        "dendrogram", {"leaves": Parameter(int, "rows", at_least=1)}, {"leaves": leaves}
+    )
     arrangement = Arrangement.of(_hierarchy(tree, "A dendrogram"), k)
     branches, k = arrangement.branches, arrangement.k
     assert branches is not None

@@ -5,7 +5,7 @@ from typing import Any
 
 from coterie.asn.lookup import alternatives, load_map
 from coterie.asn.method_map import MethodMap
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 from coterie.io.atomic import PathLike
 from coterie.report.base_page import render, write_page
 from coterie.report.display_names import short_method_names
@@ -47,7 +47,7 @@ def map_page(found: MethodMap) -> bytes:
         top=found.top,
         warnings=found.warnings,
         lead=(
-            f"{counted(len(found.nodes), 'method')}, linked where their answers are most often "
+            f"{pluralise(len(found.nodes), 'method')}, linked where their answers are most often "
             f"alike (z of {found.delta:.2f} or more), on {sample.synthetic:,} synthetic and "
             f"{sample.real:,} real graphs of {sample.least_nodes:,} to {sample.most_nodes:,} nodes."
         ),

@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from coterie.core.strings import counted
+from coterie.core.strings import pluralise
 from coterie.report.display_names import short_method_names
 from coterie.report.palette import HUES
 from coterie.report.study.sections import ReportFigure, ReportTable, Section, mark_timeouts
@@ -45,7 +45,7 @@ def partial_truths(results: Results) -> list[str]:
         return []
     known, n, name = min(short, key=lambda each: each[0] / each[1])
     return [
-        f"On {counted(len(short), 'graph')} the truth leaves out nodes, which are not scored. "
+        f"On {pluralise(len(short), 'graph')} the truth leaves out nodes, which are not scored. "
         f"It covers least of {name}: {known:,} of {n:,} nodes."
     ]
 
