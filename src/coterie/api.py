@@ -31,6 +31,7 @@ from coterie.io import read
 from coterie.io.node_attributes import is_feature_file, with_feature_file
 from coterie.io.node_index import seed_positions
 from coterie.io.previous import Earlier, read_previous
+from coterie.io.readers.read_options import READ_KEYWORDS
 
 Found = TypeVar("Found", bound=Partition | Cover | Hierarchy)
 
@@ -231,7 +232,7 @@ def solve(
     if "k" in options:
         k = _given_once("k", options.pop("k"), k)
     unknown = options.keys() - declared.parameters.keys()
-    if misplaced := unknown.intersection(read.__kwdefaults__ or ()):
+    if misplaced := unknown.intersection(READ_KEYWORDS):
         name = min(misplaced)
         raise MethodError(
             f"{declared.name} has no parameter {name!r}. It is an option of reading, so pass "

@@ -49,7 +49,8 @@ def test_pipelines_through_jax_equal_those_through_numpy(stand_in, graph, method
     found, expected = (ct.hierarchy(graph, method, k=3, device=each) for each in ("gpu", "cpu"))
     assert found.cut() == expected.cut()
     assert np.allclose(found.heights, expected.heights, atol=1e-3)
-    assert "GPU" in found.notes[-1] and found.notes[:-1] == expected.notes
+    (added,) = set(found.notes) ^ set(expected.notes)
+    assert "GPU" in added and added in found.notes
     assert configuration == jax.config.values and not device.on_gpu()
 
 
