@@ -60,7 +60,10 @@ function labelPlacer(view, markers, fontSize = 11) {
 
   function place(anchors, text, { color, weight, ...style } = {}, mayCover = () => false) {
     const padding = 2 * (style.borderpad ?? 0);
-    const label = { width: textWidth(text, fontSize) + 4 + padding, height: 14 + padding };
+    const label = {
+      width: textWidth(text, fontSize) + 4 + padding,
+      height: Math.round(1.3 * fontSize) + padding,
+    };
     const [best] = anchors
       .flatMap((anchor) => spotsBeside(anchor, label).filter(isFree))
       .map((spot) => ({ spot, covered: boxes.filter((box) => overlap(spot, box)) }))
