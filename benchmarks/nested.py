@@ -19,6 +19,7 @@ from benchmarks.contenders import answer, flat_answer, lfr, measured
 from benchmarks.datasets import NESTED_MODELS, NOISE, planted_levels
 from coterie.generators import brzozowski_grid, coscia_grid, sbm
 from coterie.metrics import ami, ari, onmi
+from coterie.study.papers.coscia import GRID_SEED
 
 
 def battery() -> None:
@@ -45,9 +46,9 @@ def battery() -> None:
 
 
 def coscia() -> None:
-    """The 480 disjoint LFR graphs of Coscia, of 50 to 100 nodes."""
+    """The 480 disjoint LFR graphs of Coscia, of 50 to 100 nodes, from a seed that is held out."""
     rows = []
-    for recipe in coscia_grid():
+    for recipe in coscia_grid(seed=GRID_SEED):
         if not recipe.settings["overlapping"]:
             graph, truth = recipe.build()
             cuts = {name: flat_answer(name, graph) for name in ("nested", "leiden", "infomap")}
