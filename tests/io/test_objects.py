@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tracemalloc
 
 import igraph
 import networkx as nx
@@ -166,3 +167,15 @@ def test_small_inputs_load_no_heavy_library(tmp_path):
         "print(*{'pandas', 'igraph', 'openpyxl'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).split() == []
+
+
+def test_reading_a_large_unweighted_matrix_takes_no_room_for_weights():
+    n, offsets = 2**16, [*range(-40, 0), *range(1, 41)]
+    matrix = ct.read(
+        sparse.diags_array([1.0] * 80, offsets=offsets, shape=(n, n)).tocsr()
+    ).adjacency
+    tracemalloc.start()
+    ct.read(matrix)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 6 * matrix.nnz  # an index takes 4 bytes, and a weight would take 8 more

@@ -98,7 +98,7 @@ def _from_matrix(matrix: Any, options: Options) -> Graph:
         height, width = matrix.shape
         return two_mode_graph(coo_array(matrix), range(height), range(width), options)
     graph = graph_of_matrix(matrix, None, Reading(format="matrix"), options)
-    return refuse_distances(graph, matrix.diagonal(), options)
+    return refuse_distances(graph, matrix, options)
 
 
 def _from_networkx(graph: Any, options: Options) -> Graph:

@@ -1,5 +1,7 @@
 """Tell a matrix of distances from one of weights, in which a higher entry is a closer tie."""
 
+from typing import Any
+
 import numpy as np
 
 from coterie.core.arrays import Floats
@@ -16,11 +18,12 @@ SKEWED = 0.2  # a skewness that deserves a note where the nodes are too few to b
 _CURE = "turn each distance d into a similarity, such as exp(-d / mean(d))"
 
 
-def refuse_distances(graph: Graph, diagonal: Floats, options: Options) -> Graph:
-    """The graph of a matrix with this diagonal, unless it has every mark of distances."""
+def refuse_distances(graph: Graph, matrix: Any, options: Options) -> Graph:
+    """The graph, unless the matrix that it was made from has every mark of distances."""
     if options.format is not None or (entries := _sample(graph)) is None:
         return graph
-    is_hollow = np.abs(diagonal).max() <= 1e-6 * entries.max()  # a cosine leaves rounding errors
+    # A cosine leaves rounding errors on the diagonal.
+    is_hollow = np.abs(matrix.diagonal()).max() <= 1e-6 * entries.max()
     if is_hollow and _skewness(entries) < -SURE * _noise(entries) and _is_metric(entries):
         raise InputError(
             "The matrix seems to hold distances, as nodes with like rows have small entries "

@@ -182,7 +182,7 @@ def _in_one_mode_or_two(
         numbers = rows is None or (columns and are_numbers(list(map(str, rows))))
         labels = (columns if numbers and columns != numerals(width, "V") else rows) or range(height)
         names, notes = distinct_names(labels, numerals(height))
-        graph = refuse_distances(one_mode_graph(matrix, names, options), matrix.diagonal(), options)
+        graph = refuse_distances(one_mode_graph(matrix, names, options), matrix, options)
         return amend_reading(graph, *notes)
     if options.format == "matrix" and not (rows and columns):
         raise InputError(
@@ -198,7 +198,7 @@ def _in_one_mode_or_two(
         moved = np.array([positions[name] for name in columns])[matrix.col]
         square = coo_array((matrix.data, (matrix.row, moved)), shape=(len(positions),) * 2)
         graph = one_mode_graph(square, list(positions), options)
-        graph = refuse_distances(graph, square.diagonal(), options)
+        graph = refuse_distances(graph, square, options)
     elif labelled and not two_mode and 2 * len(shared) > min(height, width):
         odd = next(name for name in (*rows, *columns) if name not in shared)
         raise InputError(
