@@ -45,6 +45,8 @@ def test_a_study_that_is_killed_again_and_again_ends_like_an_unbroken_one(start,
 def test_a_worker_in_a_long_job_ends_with_its_coordinator_and_ctrl_c_is_clean(start, tmp_path):
     study = tmp_path / "study.toml"
     study.write_text('methods = ["dawdler", "dawdler(pause=500)"]\n[[graphs]]\ngenerator = "sbm"')
+    # A shell's background jobs ignore Ctrl-C, and their children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for how in (signal.SIGKILL, signal.SIGINT):
         path = tmp_path / f"{how.name}.sqlite"
         run = launch(start, study, path, stderr=subprocess.PIPE, text=True)
