@@ -1,18 +1,18 @@
 import os
 import signal
 from itertools import count
+from time import sleep
 
 import pytest
 
 import coterie as ct
-from coterie.algorithms.shared.cluster_shards import ClusterShards
 from coterie.core.errors import InputError, MethodError
 from tests.large.test_method import planted
 
 distributed = pytest.importorskip("distributed")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def client():
     settings = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
     with (
@@ -40,20 +40,40 @@ def test_the_workers_sweep_and_the_tree_is_the_same(client):
     assert all(tasks > before[worker] + 20 for worker, tasks in executed(client).items())
 
 
-def test_a_killed_worker_changes_nothing(client, monkeypatch):
-    matrix, calls, original = planted()[0], count(), ClusterShards._replicas
-    victim = min(client.run(os.getpid).values())
+def kill(client, worker):
+    """Return once the scheduler has noticed."""
+    os.kill(client.run(os.getpid, workers=[worker])[worker], signal.SIGKILL)
+    while worker in client.nthreads():
+        sleep(0.01)
 
-    def kill_midway(*arguments):
-        replicas = original(*arguments)
-        if next(calls) == 6:
-            os.kill(victim, signal.SIGKILL)
-        return replicas
 
-    monkeypatch.setattr(ClusterShards, "_replicas", kill_midway)
+@pytest.mark.parametrize(
+    ("step", "call"),
+    [("scatter", 1), ("scatter", 20), ("submit", 20), ("gather", 6)],
+    ids=["sending shards", "sending labels", "starting tasks", "fetching moves"],
+)
+def test_a_killed_worker_changes_nothing(client, monkeypatch, step, call):
+    matrix, calls, original, killed = planted()[0], count(), getattr(distributed.Client, step), []
+
+    def kill_first(*arguments, **options):
+        if next(calls) == call:
+            killed.append(options["workers"][0] if step == "scatter" else min(client.nthreads()))
+            kill(client, killed[0])
+        return original(*arguments, **options)
+
+    monkeypatch.setattr(distributed.Client, step, kill_first)
     tree = ct.hierarchy(matrix, scheduler=client.scheduler.address)
-    assert victim not in client.run(os.getpid).values()
+    assert killed
     assert (tree.merges == ct.hierarchy(matrix).merges).all()
+
+
+def test_a_cluster_that_keeps_failing_is_given_up(client, monkeypatch):
+    def fail(*arguments, **options):
+        raise KeyError("no such worker")
+
+    monkeypatch.setattr(distributed.Client, "scatter", fail)
+    with pytest.raises(InputError, match=r"The Dask cluster failed \(KeyError"):
+        ct.hierarchy(planted()[0], scheduler=client)
 
 
 def test_what_cannot_use_a_cluster_is_refused():

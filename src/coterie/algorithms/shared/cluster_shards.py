@@ -38,15 +38,12 @@ class ClusterShards:
         self._spans = list(pairwise(batch_bounds(network.indptr, size).tolist()))
 
     def map(self, function: Callable[..., Any], first: int, last: int, *shared: Any) -> list[Any]:
-        from concurrent.futures import CancelledError
-
-        from distributed import KilledWorker
-
         # By name, since a pickled kernel would be compiled anew.
         name = f"{function.__module__}:{function.__name__}"
         with explained_failures():
             for _ in range(ATTEMPTS - 1):
-                with suppress(CancelledError, KilledWorker, OSError):
+                # Dask reports a lost worker by many errors, among them a plain KeyError.
+                with suppress(Exception):
                     return self._attempt(name, first, last, shared)
                 self._own.replicas = {}
             return self._attempt(name, first, last, shared)
