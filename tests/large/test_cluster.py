@@ -63,7 +63,7 @@ def test_a_killed_worker_changes_nothing(client, monkeypatch, step, call):
 
     monkeypatch.setattr(distributed.Client, step, kill_first)
     tree = ct.hierarchy(matrix, scheduler=client.scheduler.address)
-    assert killed
+    assert killed[0] not in client.nthreads()
     assert (tree.merges == ct.hierarchy(matrix).merges).all()
 
 
